@@ -50,3 +50,5 @@ function editDistance(from: string, to: string): number {
 }
 
 export const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
+
+export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");

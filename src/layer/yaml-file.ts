@@ -14,7 +14,7 @@ import * as z from "zod/mini";
 import { groupBy, valueAt } from "../core/collections.ts";
 import { broken, errorMessage, Problem } from "../core/problem.ts";
 import { Exit, type Finding, fail, warn } from "../core/report.ts";
-import { excerpt, listed, nearest } from "../core/text.ts";
+import { excerpt, listed, nearest, withLineFeeds } from "../core/text.ts";
 
 export interface YamlFile<Value> {
   /** Named in findings, with a line. */
@@ -30,7 +30,9 @@ export const formatVersion = z.literal(1, "the number 1, the only version that t
 const MOST_WARNINGS = 50;
 
 /** Reads a file that a person may have edited. A wrong value is a problem at its line; an unknown key only warns. */
-export function parseYamlFile<Value>(file: YamlFile<Value>, text: string): { value: Value; warnings: Finding[] } {
+export function parseYamlFile<Value>(file: YamlFile<Value>, saved: string): { value: Value; warnings: Finding[] } {
+  // YAML ends a line at a lone CR too, but the parser does not.
+  const text = withLineFeeds(saved);
   const lineCounter = new LineCounter();
   // The parser's own search for a repeated key takes time that grows with the square of the keys.
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false });

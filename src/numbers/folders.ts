@@ -26,7 +26,7 @@ export function declaredAdrFolder({ repo, policy }: Project): string | undefined
 }
 
 export function folderNamedIn(adrDirText = ""): string | undefined {
-  const lines = adrDirText.split(/\r?\n/).map((line) => line.trim());
+  const lines = adrDirText.split(/[\r\n]/).map((line) => line.trim());
   const line = lines.find((each) => each !== "" && !each.startsWith("#"));
   if (line === undefined) return undefined;
   if (/^[\\/]|\0|(^|[\\/])\.\.([\\/]|$)/.test(line)) {

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { timeSchema } from "../board/records.ts";
 import { LIMITS } from "../core/limits.ts";
 import { broken } from "../core/problem.ts";
+import { withLineFeeds } from "../core/text.ts";
 import { formatVersion, parseYamlFile } from "../layer/yaml-file.ts";
 import { readText } from "../system/read.ts";
 import { identityShape } from "./state.ts";
@@ -30,9 +31,9 @@ export const handoverText = ({ body, ...fields }: Handover): string =>
 const FILE_LIMIT = 2 * LIMITS.handover;
 
 export function readHandoverFile(path: string): Handover | undefined {
-  const text = readText(path, FILE_LIMIT)?.replaceAll("\r\n", "\n");
+  const text = readText(path, FILE_LIMIT);
   if (text === undefined) return undefined;
-  const [, frontMatter, body = ""] = /^(\s*---[ \t]*\n.*?\n)---[ \t]*\n(.*)$/s.exec(text) ?? [];
+  const [, frontMatter, body = ""] = /^(\s*---[ \t]*\n.*?\n)---[ \t]*\n(.*)$/s.exec(withLineFeeds(text)) ?? [];
   if (!frontMatter)
     throw broken("handover", path, "has no front matter", "majordomus handover < FILE takes plain text");
   return { ...parseYamlFile({ path, category: "handover", schema }, frontMatter).value, body: body.trim() };

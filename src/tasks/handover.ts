@@ -1,6 +1,7 @@
 import { LIMITS, requireNote } from "../core/limits.ts";
 import { misuse } from "../core/problem.ts";
 import { type Finding, ok, type Report, report, warn } from "../core/report.ts";
+import { withLineFeeds } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { replaceFile } from "../system/write.ts";
@@ -63,7 +64,7 @@ function shareHandover(repo: Repository, handover: Handover): Finding | undefine
 
 /** Text from a pipe cannot be typed again, so one that is refused is kept. */
 function checked(repo: Repository, text: string): string {
-  const body = text.trim() && requireNote("handover", text, LIMITS.handover).replace(/\r\n?/g, "\n");
+  const body = text.trim() && withLineFeeds(requireNote("handover", text, LIMITS.handover));
   const missing = missingSections(body);
   if (missing.length === 0) return body;
   const draft = statePath(repo, "handover-draft.md");

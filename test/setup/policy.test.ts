@@ -150,3 +150,12 @@ test("a key that is given twice is named at its line, and thousands of unknown o
     50,
   );
 });
+
+test("a policy and an .adr-dir whose lines end in CR read as any other", async () => {
+  const repo = await repository({ ".adr-dir": "# Where they are\rnotes\r", "notes/0007-a.md": "# 7\n" });
+  await repo.branch("develop", { a: "a" });
+  repo.write({ ".ai/repo/policy.yaml": "# Ours\rversion: 1\rbase: develop\r" });
+  expect((await repo.json("adr next --offline")).data).toMatchObject({ base: "develop", next: "0008" });
+  repo.write({ ".ai/repo/policy.yaml": "# Ours\rversion: 1\rguard: { paths: maybe }\r" });
+  expect(await repo.json("check")).toMatchObject({ exit: 10, failing: [".ai/repo/policy.yaml:3"] });
+});
