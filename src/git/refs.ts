@@ -1,5 +1,5 @@
 import { askAbout } from "./objects.ts";
-import { answerOf, git, linesOf, type Place, tryGit } from "./run.ts";
+import { answerOf, git, gitFailure, gitOrNone, linesOf, type Place } from "./run.ts";
 
 export interface Ref {
   /** In full: "refs/heads/main". */
@@ -54,6 +54,8 @@ export async function treesOf(place: Place, commits: readonly string[]): Promise
     commits.map((commit) => `${commit}^{tree}`),
     "objectname",
   );
+  const lacking = trees.find((answer) => answer.endsWith(" missing"));
+  if (lacking) throw gitFailure(["cat-file"], lacking.replace(/(.*)\^\{tree\}/, "the tree of $1 is"));
   return new Map(commits.map((commit, index) => [commit, trees[index] ?? ""]));
 }
 
@@ -61,9 +63,9 @@ export async function treesOf(place: Place, commits: readonly string[]): Promise
 export async function mergeBases(place: Place, base: string, heads: readonly string[]): Promise<string[]> {
   if (heads.length === 0) return [];
   if (heads.includes(base)) return [base];
-  return linesOf((await tryGit(place, ["merge-base", "--all", base, ...heads])).stdout.toString());
+  return linesOf(await gitOrNone(place, ["merge-base", "--all", base, ...heads]));
 }
 
 /** Every stash's commit. `--all` knows only the newest. */
 export const stashes = async (place: Place): Promise<string[]> =>
-  linesOf((await tryGit(place, ["rev-list", "--walk-reflogs", "refs/stash", "--"])).stdout.toString());
+  linesOf(await git(place, ["rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--"]));

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { misuse } from "../core/problem.ts";
 import { entryAt, realPath } from "../system/read.ts";
-import { complaintIn, linesOf, type Place, tryGit } from "./run.ts";
+import { complaintIn, linesOf, type Place, requireRecentGit, tryGit } from "./run.ts";
 
 export interface Repository extends Place {
   /** This checkout's real path; in a bare repository, the git directory. */
@@ -29,6 +29,8 @@ export async function openRepository(directory: string): Promise<Repository> {
   // With no checkout, git answers every question but the last.
   const { stdout, stderr } = await tryGit({ root: cwd }, ["rev-parse", "--path-format=absolute", ...questions]);
   const [gitDir, commonDir, shallow, format, top] = linesOf(stdout.toString());
+  // An old git repeats an option that it does not know.
+  if (gitDir?.startsWith("--")) await requireRecentGit({ root: cwd });
   if (!gitDir || !commonDir) {
     const message = /not a git repository/.test(stderr) ? "is not in a git repository" : complaintIn(stderr);
     throw misuse(cwd, message, "run this inside a repository, or name one with --repo PATH");

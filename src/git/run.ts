@@ -1,6 +1,7 @@
 import { once } from "../core/collections.ts";
 import { unmeasured } from "../core/problem.ts";
 import { excerpt } from "../core/text.ts";
+import { isOlder } from "../core/version.ts";
 import { type Outcome, type RunOptions, run } from "../system/process.ts";
 
 /** Where git runs: any checkout, or a bare repository. */
@@ -49,6 +50,16 @@ export function environmentAt(place: Place): NodeJS.ProcessEnv {
   };
 }
 
+const OLDEST_GIT = "2.39";
+const INSTALL_GIT = `install git ${OLDEST_GIT} or later, and put it on PATH`;
+const USAGE_ERROR = 129;
+
+/** Asked only once git has misunderstood something, so that no other run pays for it. */
+export async function requireRecentGit(place: Place): Promise<void> {
+  const version = /\d+\.\d+/.exec((await run("git", ["--version"], { cwd: place.root })).stdout.toString())?.[0];
+  if (version && isOlder(version, OLDEST_GIT)) throw unmeasured("git", `git ${version}`, "is too old", INSTALL_GIT);
+}
+
 /** Runs git where a failure is an answer too. A git that was killed, as when memory runs out, has given none. */
 export async function tryGit(place: Place, args: readonly string[], options: GitOptions = {}): Promise<Outcome> {
   const outcome = await run("git", args, {
@@ -57,13 +68,9 @@ export async function tryGit(place: Place, args: readonly string[], options: Git
     env: { ...environmentAt(place), ...options.env },
   });
   if (outcome.status === "missing") {
-    throw unmeasured(
-      "git",
-      place.root,
-      "git could not be started here",
-      "install git 2.39 or later, and put it on PATH",
-    );
+    throw unmeasured("git", place.root, "git could not be started here", INSTALL_GIT);
   }
+  if (outcome.code === USAGE_ERROR) await requireRecentGit(place);
   if (outcome.status === "killed" && !options.mayBeKilled) throw gitFailure(args, outcome.stderr);
   return outcome;
 }
@@ -74,10 +81,20 @@ export async function answerOf(place: Place, args: readonly string[]): Promise<s
   return (code === 0 && stdout.toString().trim()) || undefined;
 }
 
+const SKIPPED_SOMETHING = /^error: (could not|unable to) read|^warning: ignoring broken ref (?!\S+\/HEAD$)/im;
+
 export async function gitBytes(place: Place, args: readonly string[], options?: GitOptions): Promise<Buffer> {
   const outcome = await tryGit(place, args, options);
-  if (outcome.code !== 0) throw gitFailure(args, outcome.stderr);
+  // Past an object or a ref that it cannot read, some commands go on, and still exit with 0.
+  if (outcome.code !== 0 || SKIPPED_SOMETHING.test(outcome.stderr)) throw gitFailure(args, outcome.stderr);
   return outcome.stdout;
+}
+
+/** For a command that says "none" with exit 1. Any other failure is no answer. */
+export async function gitOrNone(place: Place, args: readonly string[], options?: GitOptions): Promise<string> {
+  const { code, stdout, stderr } = await tryGit(place, args, options);
+  if (code !== 0 && code !== 1) throw gitFailure(args, stderr);
+  return stdout.toString();
 }
 
 export const git = async (place: Place, args: readonly string[], options?: GitOptions): Promise<string> =>
@@ -91,7 +108,7 @@ export function complaintIn(stderr: string): string {
 
 export function gitFailure(args: readonly string[], stderr: string): Error {
   const command = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
-  const remedy = /promisor|lazy fetch|unable to read|missing/.test(stderr)
+  const remedy = /promisor|lazy fetch|(could not|unable to) read|missing/i.test(stderr)
     ? "in a partial clone: git fetch --refetch --filter=blob:none; otherwise: git fsck"
     : "mend what git names, then run this again";
   return unmeasured("git", `git ${command}`, `failed: ${complaintIn(stderr)}`, remedy);

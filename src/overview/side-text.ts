@@ -12,6 +12,7 @@ export async function readSide(repo: Repository, { checkout, path, object }: Sid
   const content = checkout ? onDisk(join(checkout, path)) : object ? await readBlob(repo, object, LARGEST) : undefined;
   if (content === undefined) return { note: "No such file on this side." };
   if (content === "too large") return { note: `Larger than ${shownSize(LARGEST)}, so not shown.` };
+  if (content === "not fetched") return { note: "Its content is not in this clone." };
   if (content === "link") return { note: "A symbolic link, which is not followed." };
   return content.includes(0) ? { note: `A binary file of ${content.length} bytes.` } : { text: decode(content) };
 }
