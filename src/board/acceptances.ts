@@ -2,7 +2,11 @@ import * as z from "zod/mini";
 import type { Repository } from "../git/repository.ts";
 import { nameFor } from "../system/digest.ts";
 import { boardPath } from "./folders.ts";
-import { readRecords, serialized, timeSchema } from "./records.ts";
+import { branchMarkSchema, readRecords, serialized, timeSchema } from "./records.ts";
+
+/** Tells a branch, or a detached checkout, from a later one of its name. The base needs none. */
+const markSchema = z.extend(branchMarkSchema, { checkout_id: z.optional(z.string()) });
+export type Mark = z.infer<typeof markSchema>;
 
 const acceptanceSchema = z.object({
   version: z.literal(1),
@@ -10,6 +14,8 @@ const acceptanceSchema = z.object({
   /** The branch (or detached checkout) and path that it is for. Both null: all that the holder has, for everyone. */
   owner: z.nullable(z.string()),
   path: z.nullable(z.string()),
+  holder_mark: z.optional(markSchema),
+  owner_mark: z.optional(markSchema),
   why: z.string(),
   accepted_at: timeSchema,
 });
@@ -19,6 +25,9 @@ export const readAcceptances = (repo: Repository) => readRecords(boardPath(repo,
 
 export async function recordAcceptance(repo: Repository, acceptance: Acceptance): Promise<void> {
   const { replaceFile } = await import("../system/write.ts");
-  const name = nameFor(acceptance.holder, acceptance.owner ?? "", acceptance.path ?? "");
+  const { holder, owner, path, holder_mark, owner_mark } = acceptance;
+  // One of the same names may be for branches that have been renamed since.
+  const births = [holder_mark, owner_mark].map((mark) => mark?.checkout_id ?? mark?.born ?? "");
+  const name = nameFor(holder, owner ?? "", path ?? "", ...births);
   replaceFile(boardPath(repo, "accepted", `${name}.json`), serialized(acceptance));
 }

@@ -3,7 +3,8 @@ import { byText } from "../core/collections.ts";
 import type { Finding } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { DAY, timestamp } from "../core/time.ts";
-import { gitDirOf, lastMoveOf } from "../git/checkouts.ts";
+import { branchInHeadFile, lastMoveOf } from "../git/checkouts.ts";
+import { whereIsNow } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { boardPath } from "./folders.ts";
 import { type Entry, entrySchema } from "./formats.ts";
@@ -25,11 +26,15 @@ export interface Peer {
 /** A lapsed entry is shown for a day, and may then be removed. */
 export const isForgotten = (lapsesAt: number): boolean => Date.now() > lapsesAt + DAY;
 
-/** This clone's entries, forgotten ones too. */
+/** This clone's entries, forgotten ones too. Each names the folder and the branch that its checkout has now. */
 export function readLocalPeers({ repo, policy }: Project): { peers: Peer[]; damage: Finding[] } {
   const { stored, damage } = readRecords(boardPath(repo, "entries"), entrySchema);
-  const peers = stored.map(({ record: entry, file, modifiedAt }) => {
-    const gitDir = gitDirOf(entry.checkout);
+  const peers = stored.map(({ record: { checkout_id, ...stored }, file, modifiedAt }) => {
+    const now = whereIsNow(repo, { root: stored.checkout, id: checkout_id, time: stored.announced_at });
+    const gitDir = now?.gitDir;
+    const entry = now
+      ? { ...stored, checkout: now.root, branch: branchInHeadFile(now.gitDir) ?? stored.branch }
+      : stored;
     const activeAt = Math.floor(Math.max(modifiedAt, lastMoveOf({ gitDir })));
     // When a checkout went is not known, only that it was after its last activity.
     const lapsesAt = activeAt + (gitDir ? policy.board.expiresAfter : 0);

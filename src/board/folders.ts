@@ -1,5 +1,6 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
+import { type CheckoutLocation, checkoutIdOf } from "../git/whereabouts.ts";
 import { entriesOf, readText } from "../system/read.ts";
 
 type Shelf = "entries" | "reservations" | "accepted" | "handovers" | "remote.json" | "clone-id";
@@ -12,12 +13,15 @@ export const recordFilesIn = (folder: string): string[] =>
   entriesOf(folder).flatMap(({ name }) => (name.endsWith(".json") ? [join(folder, name)] : []));
 
 /** Marks a checkout as active: an entry's file time is its last activity. It runs on every edit, and never fails. */
-export function keepAlive(checkout: { root: string; commonDir: string }): void {
+export function keepAlive(checkout: CheckoutLocation): void {
   const now = new Date();
-  const mark = `"checkout":${JSON.stringify(checkout.root)}`;
+  const isOwn = (text = "") =>
+    text.includes('"checkout_id":')
+      ? text.includes(`"checkout_id":"${checkoutIdOf(checkout.gitDir)}"`)
+      : text.includes(`"checkout":${JSON.stringify(checkout.root)}`);
   for (const file of recordFilesIn(boardPath(checkout, "entries"))) {
     try {
-      if (readText(file)?.includes(mark)) utimesSync(file, now, now);
+      if (isOwn(readText(file))) utimesSync(file, now, now);
     } catch {
       // Withdrawn meanwhile, or the board is read-only here.
     }

@@ -12,6 +12,8 @@ const origin = {
 
 export const entrySchema = z.object({
   ...origin,
+  /** Tells its checkout from a later one in the same folder, and finds it after a move. It is not published. */
+  checkout_id: z.optional(z.string()),
   agent: z.string(),
   name: z.nullable(z.string()),
   /** The task that `start` announced, if it was that. */

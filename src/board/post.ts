@@ -1,5 +1,6 @@
 import { LIMITS, shownSize } from "../core/limits.ts";
 import { misuse } from "../core/problem.ts";
+import { markCheckout } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { nameFor } from "../system/digest.ts";
 import { removeFile, replaceFile } from "../system/write.ts";
@@ -9,7 +10,7 @@ import type { Entry } from "./formats.ts";
 import { serialized } from "./records.ts";
 
 /** A checkout has one task, whichever agent started it; every other entry is one agent's, under one name. */
-export const entryId = ({ checkout, agent, name, task }: Entry): string =>
+export const slotOf = ({ checkout, agent, name, task }: Entry): string =>
   task ? nameFor(checkout) : nameFor(checkout, agent, name ?? "");
 
 /** A published entry gains a few keys, and must still be within the limit for those who fetch it. */
@@ -17,7 +18,8 @@ const ROOM_TO_PUBLISH = 1024;
 
 /** Each entry is a file of its own, so writers never meet. */
 export function postEntry(project: Project, entry: Entry): void {
-  const text = serialized(entry);
+  const id = markCheckout(project.repo);
+  const text = serialized({ ...entry, checkout_id: id });
   if (Buffer.byteLength(text) > LIMITS.boardRecord - ROOM_TO_PUBLISH) {
     throw misuse(
       "scope",
@@ -25,14 +27,17 @@ export function postEntry(project: Project, entry: Entry): void {
       "name folders or globs",
     );
   }
-  removeEntries(project, () => false);
-  replaceFile(boardPath(project.repo, "entries", `${entryId(entry)}.json`), text);
+  const file = boardPath(project.repo, "entries", `${nameFor(slotOf(entry), id ?? "")}.json`);
+  replaceFile(file, text);
+  // An entry that was posted before its checkout moved has another file.
+  removeEntries(project, (other, its) => its !== file && slotOf(other) === slotOf(entry));
 }
 
 /** Removes and returns the entries that `matches`. Forgotten ones go with them. */
-export function removeEntries(project: Project, matches: (entry: Entry) => boolean): Entry[] {
+export function removeEntries(project: Project, matches: (entry: Entry, file: string) => boolean): Entry[] {
   return readLocalPeers(project).peers.flatMap(({ entry, file, lapsesAt }) => {
-    if (file && (matches(entry) || isForgotten(lapsesAt))) removeFile(file);
-    return matches(entry) ? [entry] : [];
+    const isMatch = file !== undefined && matches(entry, file);
+    if (file && (isMatch || isForgotten(lapsesAt))) removeFile(file);
+    return isMatch ? [entry] : [];
   });
 }

@@ -7,6 +7,11 @@ import { recordFilesIn } from "./folders.ts";
 
 export const timeSchema = z.string().check(z.refine((text) => !Number.isNaN(Date.parse(text))));
 
+export const branchMarkSchema = z.object({
+  born: z._default(z.nullable(z.string()), null),
+  work: z._default(z.nullable(z.string()), null),
+});
+
 export function parseRecord<Value>(schema: z.ZodMiniType<Value>, text: string): Value | undefined {
   try {
     return schema.safeParse(JSON.parse(text)).data;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Finding } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
+import { wasOnceAt } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { entriesOf } from "../system/read.ts";
 import { boardPath } from "./folders.ts";
@@ -51,7 +52,7 @@ export function isHeldBy(
 ): boolean {
   if (reservation.machine) return reservation.branch === branch && branch !== baseBranch;
   if (reservation.branch === branch) return true;
-  if (reservation.checkout !== checkout) return false;
+  if (reservation.checkout !== checkout && !wasOnceAt(checkout, reservation.checkout)) return false;
   // Work that is given a branch afterwards, or whose branch is renamed, takes its reservation along.
   const { branch: reserver, document: reservedFor } = reservation;
   return (

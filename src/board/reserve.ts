@@ -1,5 +1,6 @@
 import type { Finding } from "../core/report.ts";
 import { timestamp } from "../core/time.ts";
+import { markCheckout } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { randomHex } from "../system/digest.ts";
 import { createFile, replaceFile } from "../system/write.ts";
@@ -25,6 +26,7 @@ export interface Reserved {
 /** Takes the first of `candidates` that nobody has. link(2) decides within the clone, and the remote between clones. */
 export async function reserveFirstOf(project: Project, claim: Claim, candidates: Iterable<string>): Promise<Reserved> {
   const { repo } = project;
+  markCheckout(repo);
   const race = claim.remote ? (await import("./race.ts")).raceOn(project, claim.remote) : undefined;
   for (const number of candidates) {
     const reservation: Reservation = {

@@ -4,31 +4,38 @@ import { unique, uniqueBy } from "../core/collections.ts";
 import { requireNote } from "../core/limits.ts";
 import { shownPath } from "../core/paths.ts";
 import { misuse } from "../core/problem.ts";
-import { info, ok, type Report, report } from "../core/report.ts";
+import { info, ok, type Report, report, softened } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import { shortNameOf } from "../holders/branches.ts";
+import { gapsIn } from "../holders/gaps.ts";
 import { holdersIn } from "../holders/holder.ts";
 import type { Standpoint } from "../holders/standpoint.ts";
 import { realPath } from "../system/read.ts";
 import { contestPatterns } from "./contest.ts";
-import { acceptedName } from "./excuses.ts";
 import { fieldOf } from "./field.ts";
-import { ownerOf } from "./findings.ts";
 import { isCollision } from "./judge.ts";
+import { acceptedName, headParty, marksOf } from "./parties.ts";
 
 /** Accepts the collisions that these paths have today, for this branch. A holder that comes later is a new one. */
 export async function acceptPaths(standpoint: Standpoint, paths: readonly string[], reason: string): Promise<Report> {
   const why = requireNote("--why", reason);
   const { judgements } = await contestPatterns(standpoint, fieldOf(standpoint, standpoint.holders), paths, true);
   const collisions = uniqueBy(judgements.filter(isCollision), ({ subject, holder }) => `${subject}\0${holder.name}`);
-  const owner = ownerOf(standpoint);
+  const head = headParty(standpoint);
+  const owner = acceptedName(head);
+  const marks = await marksOf(
+    standpoint,
+    collisions.length > 0 ? [head, ...collisions.map(({ holder }) => holder)] : [],
+  );
   for (const { subject, holder } of collisions) {
     await recordAcceptance(standpoint.repo, {
       version: 1,
       holder: acceptedName(holder),
       owner,
       path: subject,
+      holder_mark: marks.get(acceptedName(holder)),
+      owner_mark: marks.get(owner),
       why,
       accepted_at: timestamp(),
     });
@@ -39,11 +46,12 @@ export async function acceptPaths(standpoint: Standpoint, paths: readonly string
     holders.length > 0
       ? ok("accept", subject, `accepted for ${standpoint.head.name} against ${listed(holders)}; it now only warns`)
       : info("accept", subject, `collides with nothing (base ${standpoint.base.name}), so nothing was recorded`);
-  return report([finding], { base: standpoint.base.name, holders });
+  return report([...gapsIn(standpoint.clone).map(softened), finding], { base: standpoint.base.name, holders });
 }
 
 /** Accepts all that one branch holds, now and later, for every checkout of the clone. */
-export async function acceptHolder({ repo, clone, base }: Standpoint, name: string, reason: string): Promise<Report> {
+export async function acceptHolder(standpoint: Standpoint, name: string, reason: string): Promise<Report> {
+  const { repo, clone, base } = standpoint;
   const why = requireNote("--why", reason);
   if (name === base.name) {
     throw misuse(name, "is the base, which is accepted a path at a time", "majordomus accept PATH --why TEXT");
@@ -59,6 +67,7 @@ export async function acceptHolder({ repo, clone, base }: Standpoint, name: stri
     holder: acceptedName(holder),
     owner: null,
     path: null,
+    holder_mark: (await marksOf(standpoint, [holder])).get(acceptedName(holder)),
     why,
     accepted_at: timestamp(),
   });

@@ -1,4 +1,3 @@
-import { readAcceptances } from "../board/acceptances.ts";
 import { entryOf, unique } from "../core/collections.ts";
 import { folded, foldersAbove } from "../core/paths.ts";
 import type { FileChange } from "../git/raw-diff.ts";
@@ -11,6 +10,7 @@ import { excusesAmong } from "./excuses.ts";
 import type { Field } from "./field.ts";
 import type { Judgement } from "./judge.ts";
 import { type Claim, crowdsOf, onePairEach, type Pair, pairsWith } from "./pairing.ts";
+import { acceptancesAmong } from "./parties.ts";
 import { readSides, type Sides } from "./sides.ts";
 import { verdictOn } from "./verdict.ts";
 
@@ -26,10 +26,11 @@ export async function rivalriesAmong(
   field: Field,
   focus?: readonly Holder[],
 ): Promise<Rivalry[]> {
-  const [inBase, { works: everyWork, narrowed }] = await Promise.all([
+  const [inBase, { works: read, narrowed }] = await Promise.all([
     standpoint.baseFiles(),
     readAdditions(standpoint, field, focus),
   ]);
+  const everyWork = await withCopiesApart(narrowed, read);
   const isOpen = ({ kind, path, blob, uncommitted }: Change) =>
     kind === "added" && (!!uncommitted || inBase.get(path) !== blob);
   const works = contestedIn([
@@ -49,11 +50,12 @@ export async function rivalriesAmong(
     if (other.side.isBase && ours.path !== theirs.path && changesOf.get(holder)?.some(isRemoved)) return false;
     return verdictOn({ head: side, holder: other.side, ours, theirs }, sides.facts) === "collision";
   };
-  const focused = new Set(focus);
-  const excuseOf = excusesAmong(standpoint.policy, readAcceptances(standpoint.repo).records);
+  const focused = new Set(focus?.map(({ revision }) => revision));
+  const { records } = await acceptancesAmong(standpoint, focus ? [] : works.map(({ holder }) => holder));
+  const excuseOf = excusesAmong(standpoint.policy, records);
   return crowdsOf(claimsIn(sides)).flatMap((crowd) => {
     const pairs = focus
-      ? pairsWith(crowd, ({ holder }) => focused.has(holder), collide)
+      ? pairsWith(crowd, ({ holder }) => focused.has(holder.revision), collide)
       : onePairEach(crowd, collide, excuseOf);
     // Of several spellings of one path, the first names them all.
     const spellings = new Map<string, string>();
@@ -62,6 +64,26 @@ export async function rivalriesAmong(
       return [judged(one, subject), judged(other, subject)];
     });
   });
+}
+
+/** What someone else pushed to a branch's remote copy is a holder of its own, which may collide with that branch. */
+async function withCopiesApart(standpoint: Standpoint, works: readonly Work[]): Promise<Work[]> {
+  const locals = new Set(works.flatMap(({ holder }) => (holder.copyOf ? [] : holder.name)));
+  const copies = works.filter(({ holder }) => holder.copyOf && locals.has(holder.name));
+  const paths = new Set(copies.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  const pushed = await readWork(
+    standpoint,
+    copies.map(({ holder }) => ({ ...holder, name: holder.revision })),
+    { paths: [...paths], keep: ({ kind, path }) => kind === "added" && paths.has(path) },
+  );
+  const taken = new Map(
+    pushed.map(({ holder, changes }) => [holder.revision, new Set(changes.map(({ path }) => path))]),
+  );
+  const rest = works.map(({ holder, changes }) => ({
+    holder,
+    changes: changes.filter(({ path }) => !taken.get(holder.revision)?.has(path)),
+  }));
+  return [...rest, ...pushed];
 }
 
 const baseLast = ([one, other]: Pair): Pair => (one.side.isBase ? [other, one] : [one, other]);

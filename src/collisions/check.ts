@@ -2,16 +2,11 @@ import { currentAgent } from "../board/agent.ts";
 import { boardPath, recordFilesIn } from "../board/folders.ts";
 import { unique } from "../core/collections.ts";
 import { isGlob, shownPath } from "../core/paths.ts";
-import { Exit, type Finding, info, isFailure, isWarning, ok, report, warn } from "../core/report.ts";
+import { Exit, type Finding, info, isFailure, isWarning, ok, report, softened, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
+import { gapsIn, loneBaseIn } from "../holders/gaps.ts";
 import { holdersIn } from "../holders/holder.ts";
-import {
-  blindSpotOf,
-  comparisonOf,
-  hasManyBranches,
-  type Standpoint,
-  unfetchedBranchesOf,
-} from "../holders/standpoint.ts";
+import { comparisonOf, hasManyBranches, type Standpoint } from "../holders/standpoint.ts";
 import { type Contest, contestFiles, contestPatterns, newFoldersAbove } from "./contest.ts";
 import { fieldOf, type Setting } from "./field.ts";
 import { isCollision } from "./judge.ts";
@@ -62,13 +57,14 @@ export async function checkPaths(standpoint: Standpoint, question: PathQuestion,
     passed: passed.map(judgementData),
   };
   const failures = findings.filter(isFailure).length;
-  if (failures === 0 && !outcome.isMoot) {
-    // An excused collision shows that there was something to compare, but not that every branch is here.
-    const blindSpot = collisions.length > 0 ? unfetchedBranchesOf(standpoint) : blindSpotOf(standpoint, check);
-    if (blindSpot) {
-      return report([...findings, blindSpot, info("compared", subject, compared.text)], data, Exit.unmeasured);
-    }
+  const gaps = outcome.isMoot ? [] : gapsIn(standpoint.clone);
+  // An excused collision shows that there was something to compare, but not that every branch is here.
+  const mayBeAlone = !outcome.isMoot && collisions.length === 0 && !check.hasUnseenBranch && !gaps.some(isFailure);
+  if (mayBeAlone) gaps.push(...loneBaseIn(standpoint));
+  if (failures === 0 && gaps.some(isFailure)) {
+    return report([...findings, ...gaps, info("compared", subject, compared.text)], data, Exit.unmeasured);
   }
+  findings.push(...gaps.map(softened));
   const leftOut = check.exclude?.length ? `; leaving out ${listed(check.exclude)}` : "";
   const basis = `(${compared.text}${leftOut})${passed.length > 0 ? `; shared but no collision: ${passedSummary(passed)}` : ""}`;
   const verdict =
@@ -89,7 +85,7 @@ async function everyHolder(standpoint: Standpoint, setting: Setting): Promise<Ou
     import("./findings.ts"),
   ]);
   const field = fieldOf(standpoint, holdersIn(standpoint.clone, standpoint.base, undefined), setting);
-  const found = findingsOfRivalries(standpoint, await rivalriesAmong(standpoint, field), setting);
+  const found = await findingsOfRivalries(standpoint, await rivalriesAmong(standpoint, field), setting);
   return { subject: "every branch and checkout", paths: [], passed: [], ...found };
 }
 
@@ -131,7 +127,7 @@ async function resultOf(standpoint: Standpoint, contest: Contest, setting: Setti
   const passed = contest.judgements.filter((judgement) => !isCollision(judgement));
   const isClear = passed.length === contest.judgements.length && contest.sharedFolders.length === 0;
   if (isClear) return { passed, collisions: [], findings: [] };
-  return { passed, ...(await import("./findings.ts")).findingsOfContest(standpoint, contest, setting) };
+  return { passed, ...(await (await import("./findings.ts")).findingsOfContest(standpoint, contest, setting)) };
 }
 
 /** What the board has to say about some paths; undefined while it is empty. */

@@ -4,13 +4,9 @@ import { isMigration } from "../core/numbered-name.ts";
 import { isWithin, relativeTo } from "../core/paths.ts";
 import { quoted } from "../core/text.ts";
 import { span } from "../core/time.ts";
-import type { Holder } from "../holders/holder.ts";
 import type { Policy } from "../layer/policy.ts";
 import type { Judgement } from "./judge.ts";
-
-/** The name under which a holder is accepted: the same for a branch, its remote copy and its checkout. */
-export const acceptedName = ({ kind, branch, name }: Holder): string =>
-  kind === "base" ? `base ${name}` : (branch ?? name);
+import { acceptedName } from "./parties.ts";
 
 /** A database migration, or a numbered companion of one. */
 export const isMigrationFile = (path: string, { sequences }: Policy): boolean =>

@@ -1,5 +1,4 @@
-import { readAcceptances } from "../board/acceptances.ts";
-import { byText, uniqueBy } from "../core/collections.ts";
+import { byText, unique, uniqueBy } from "../core/collections.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Standpoint } from "../holders/standpoint.ts";
 import type { Rivalry } from "./among.ts";
@@ -7,10 +6,9 @@ import type { Contest } from "./contest.ts";
 import { excuseFor, excusesAmong, isMigrationFile } from "./excuses.ts";
 import { ACCEPTING_LABEL, type Setting } from "./field.ts";
 import { isCollision } from "./judge.ts";
+import { acceptancesAmong, acceptedName, headParty } from "./parties.ts";
 import type { Voice } from "./remedies.ts";
 import { type Collision, collisionFindings, sharedFolderFindings } from "./wording.ts";
-
-export const ownerOf = ({ head, repo }: Standpoint): string => head.branch ?? repo.root;
 
 const voiceOf = ({ base, repo, policy }: Standpoint, { ci, verbose }: Setting): Voice => ({
   base: base.name,
@@ -23,15 +21,17 @@ const voiceOf = ({ base, repo, policy }: Standpoint, { ci, verbose }: Setting): 
 const bySubject = (one: Collision, other: Collision) => byText(one.subject, other.subject);
 
 /** What a contest means for the head, once acceptances and the policy have had their say. */
-export function findingsOfContest(standpoint: Standpoint, contest: Contest, setting: Setting = {}) {
+export async function findingsOfContest(standpoint: Standpoint, contest: Contest, setting: Setting = {}) {
   const found = contest.judgements.filter(isCollision);
   const isQuiet = setting.ci || found.length + contest.sharedFolders.length === 0;
-  const { records, damage } = isQuiet ? { records: [], damage: [] } : readAcceptances(standpoint.repo);
+  const owner = headParty(standpoint);
+  const parties = [owner, ...unique([...found, ...contest.sharedFolders].map(({ holder }) => holder))];
+  const { records, damage } = isQuiet ? { records: [], damage: [] } : await acceptancesAmong(standpoint, parties);
   const excused = (judgement: Collision): Collision => ({
     ...judgement,
     excuse: setting.ci?.hasLabel
       ? `accepted by the label ${ACCEPTING_LABEL}`
-      : excuseFor(judgement, ownerOf(standpoint), standpoint.policy, records),
+      : excuseFor(judgement, acceptedName(owner), standpoint.policy, records),
   });
   const collisions = found.map(excused).sort(bySubject);
   const sharedFolders = contest.sharedFolders.filter((judgement) => !excused(judgement).excuse);
@@ -43,8 +43,12 @@ export function findingsOfContest(standpoint: Standpoint, contest: Contest, sett
 }
 
 /** The same between holders: a pair only warns when either side is excused by the other. */
-export function findingsOfRivalries(standpoint: Standpoint, rivalries: readonly Rivalry[], setting: Setting = {}) {
-  const { records, damage } = readAcceptances(standpoint.repo);
+export async function findingsOfRivalries(
+  standpoint: Standpoint,
+  rivalries: readonly Rivalry[],
+  setting: Setting = {},
+) {
+  const { records, damage } = await acceptancesAmong(standpoint, unique(rivalries.flat().map(({ holder }) => holder)));
   const excuseOf = excusesAmong(standpoint.policy, records);
   const sides = rivalries.flatMap(([one, other]) => {
     const excuse = excuseOf(one, other);

@@ -112,4 +112,7 @@ async function driftIn(repo: Repository, commit: Files): Promise<Verdict[]> {
 /** pre-merge-commit runs before MERGE_HEAD is written; there, only the environment names the other parent. */
 const takesOthersCommit = ({ gitDir }: Repository): boolean =>
   Object.keys(process.env).some((name) => /^GITHEAD_[0-9a-f]+$/.test(name)) ||
-  ["MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD"].some((name) => exists(join(gitDir, name)));
+  // A cherry-pick and a revert leave MERGE_MSG, also where a reftable keeps their refs.
+  ["MERGE_HEAD", "SQUASH_MSG", "MERGE_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD"].some((name) =>
+    exists(join(gitDir, name)),
+  );

@@ -1,12 +1,15 @@
-import { dirname, join, resolve } from "node:path";
-import { entryAt, exists, readText, realPath } from "../system/read.ts";
+import { join, resolve } from "node:path";
+import { entryAt, readText, realPath } from "../system/read.ts";
 import type { Repository } from "./repository.ts";
-import { git, linesOf } from "./run.ts";
+import { answerOf, git, linesOf } from "./run.ts";
+import { findCheckout, gitDirOf, linkedGitDirs, listedRootOf } from "./whereabouts.ts";
 
 export interface Checkout {
   root: string;
-  /** Undefined when its folder is gone. */
+  /** Undefined when its folder was not found. */
   gitDir: string | undefined;
+  /** Why not: it is gone from where git lists it, or it is a main checkout of which git keeps no address. */
+  absence?: "gone" | "unlisted";
   /** Undefined on an unborn branch. */
   commit: string | undefined;
   /** Undefined when detached. A rebase detaches HEAD, but the work is still that branch's. */
@@ -14,23 +17,41 @@ export interface Checkout {
 }
 
 export async function listCheckouts(repo: Repository): Promise<Checkout[]> {
-  const records = (await git(repo, ["worktree", "list", "--porcelain", "-z"])).split("\0\0").filter(Boolean);
-  return records.flatMap((record, index) => {
+  const listing = git(repo, ["worktree", "list", "--porcelain", "-z"]);
+  const gitDirs = new Map(linkedGitDirs(repo.commonDir).map((gitDir) => [listedRootOf(gitDir), gitDir]));
+  const checkouts: Checkout[] = [];
+  for (const [index, record] of (await listing).split("\0\0").filter(Boolean).entries()) {
     const lines = record.split("\0");
     const value = (key: string) => lines.find((line) => line.startsWith(`${key} `))?.slice(key.length + 1);
-    if (lines.includes("bare")) return [];
-    // Git guesses the main checkout's folder from the git directory's, wrongly in a submodule.
-    const isThisMain = index === 0 && repo.hasCheckout && repo.gitDir === repo.commonDir;
-    const root = isThisMain ? repo.root : realPath(value("worktree") ?? "");
-    const gitDir = root === repo.root ? repo.gitDir : gitDirOf(root);
+    if (lines.includes("bare")) continue;
+    const listed = realPath(value("worktree") ?? "");
+    const gitDir = index === 0 ? repo.commonDir : (gitDirs.get(listed) ?? gitDirOf(listed));
+    const root = gitDir && (await rootOf(repo, gitDir, listed));
     const ref = value("branch") ?? (gitDir && branchBeingRebased(gitDir));
-    const branch = ref?.startsWith("refs/heads/") ? ref.slice("refs/heads/".length) : undefined;
-    return [{ root, gitDir, commit: /^0*$/.test(value("HEAD") ?? "") ? undefined : value("HEAD"), branch }];
-  });
+    checkouts.push({
+      ...(root ? { root, gitDir } : { root: listed, gitDir: undefined, absence: index === 0 ? "unlisted" : "gone" }),
+      commit: /^0*$/.test(value("HEAD") ?? "") ? undefined : value("HEAD"),
+      branch: ref?.startsWith("refs/heads/") ? ref.slice("refs/heads/".length) : undefined,
+    });
+  }
+  return checkouts;
+}
+
+/** Git lists a worktree where it last saw it, and guesses the main checkout's folder from the git directory's. */
+async function rootOf(repo: Repository, gitDir: string, listed: string): Promise<string | undefined> {
+  if (repo.hasCheckout && gitDir === repo.gitDir) return repo.root;
+  if (gitDir !== repo.commonDir || gitDirOf(listed) === gitDir) return findCheckout(gitDir, [listed, repo.root]);
+  // A submodule names its folder, and so may a repository that was made with --separate-git-dir.
+  const named = await answerOf({ root: gitDir }, ["--git-dir=.", "config", "core.worktree"]);
+  return named ? realPath(resolve(gitDir, named)) : findCheckout(gitDir, [listed, repo.root]);
 }
 
 export const branchBeingRebased = (gitDir: string): string | undefined =>
   (readText(join(gitDir, "rebase-merge/head-name")) ?? readText(join(gitDir, "rebase-apply/head-name")))?.trim();
+
+/** A checkout's branch, without starting git. Undefined when it is detached, or keeps HEAD in a reftable. */
+export const branchInHeadFile = (gitDir: string): string | undefined =>
+  /^ref: refs\/heads\/(?!\.invalid$)(.+)$/m.exec(readText(join(gitDir, "HEAD")) ?? "")?.[1];
 
 /** The other parents of a merge in progress. Before pre-merge-commit, git names them only in the environment. */
 export function mergingCommits(repo: Repository): string[] {
@@ -39,27 +60,11 @@ export function mergingCommits(repo: Repository): string[] {
   return Object.keys(process.env).flatMap((name) => /^GITHEAD_([0-9a-f]{40,64})$/.exec(name)?.[1] ?? []);
 }
 
-export function gitDirOf(root: string): string | undefined {
-  const dotGit = join(root, ".git");
-  if (!entryAt(dotGit)) return undefined;
-  const pointer = /^gitdir: (.+)/.exec(readText(dotGit) ?? "")?.[1];
-  const gitDir = realPath(pointer ? resolve(root, pointer.trim()) : dotGit);
-  return exists(join(gitDir, "HEAD")) ? gitDir : undefined;
+/** When HEAD last moved there, in milliseconds; 0 when git kept no trace of it. */
+export function lastMoveOf({ gitDir }: Pick<Checkout, "gitDir">): number {
+  if (!gitDir) return 0;
+  const timeOf = (name: string) => entryAt(join(gitDir, name))?.mtimeMs ?? 0;
+  // A reftable has no log file. A linked worktree has tables of its own; the main checkout's change with every branch.
+  const tables = timeOf("commondir") ? timeOf("reftable/tables.list") : 0;
+  return timeOf("logs/HEAD") || tables || Math.max(timeOf("COMMIT_EDITMSG"), timeOf("rebase-merge"));
 }
-
-export interface CheckoutLocation {
-  root: string;
-  gitDir: string;
-  commonDir: string;
-}
-
-/** The innermost checkout that holds a real path, found without starting git. */
-export function locateCheckout(path: string): CheckoutLocation | undefined {
-  const gitDir = gitDirOf(path);
-  if (!gitDir) return dirname(path) === path ? undefined : locateCheckout(dirname(path));
-  return { root: path, gitDir, commonDir: resolve(gitDir, readText(join(gitDir, "commondir"))?.trim() ?? "") };
-}
-
-/** When HEAD last moved there, in milliseconds; 0 when git kept no log of it. */
-export const lastMoveOf = ({ gitDir }: Pick<Checkout, "gitDir">): number =>
-  (gitDir && entryAt(join(gitDir, "logs/HEAD"))?.mtimeMs) || 0;

@@ -53,6 +53,15 @@ export class UnmergedGraph {
     return commits;
   }
 
+  /** The first commits of `known` that the history of `tip` reaches. */
+  edgeOf(tip: string, known: ReadonlySet<string>): string[] {
+    const reached = new Set([tip]);
+    for (const commit of reached) {
+      if (!known.has(commit)) for (const parent of this.#parents.get(commit) ?? []) reached.add(parent);
+    }
+    return [...reached].filter((commit) => known.has(commit));
+  }
+
   /** What `git merge-base --all` gives for the base and `tip`. */
   async forksOf(tip: string): Promise<string[]> {
     if (!this.#parents.has(tip)) return [tip];

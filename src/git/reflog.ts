@@ -1,10 +1,14 @@
-import { linesOf, type Place, tryGit } from "./run.ts";
+import { asLines, git, linesOf, type Place } from "./run.ts";
 
 /** How a ref came to point at a commit. */
 export interface Move {
   /** "HEAD", or a branch's full name. */
   ref: string;
   commit: string;
+  /** In seconds. */
+  time: number;
+  /** In git's words. */
+  action: string;
   /** `made`: the commit was written there. `brought`: it existed, and the ref was moved to it. */
   kind: "made" | "brought" | "created" | "rebased" | "unknown";
   /** What a rebase put the branch on. */
@@ -24,10 +28,10 @@ function kindOf(action: string): Move["kind"] {
 export async function readMoves(place: Place, refs: readonly string[]): Promise<Move[]> {
   if (refs.length === 0) return [];
   const flags = ["--walk-reflogs", "--ignore-missing", "--no-show-signature", "--date=unix", "--format=%gD %H %gs"];
-  const { stdout } = await tryGit(place, ["log", ...flags, ...refs, "--"]);
-  return linesOf(stdout.toString()).map((line) => {
-    const [, ref = "", commit = "", action = ""] = /^(\S+)@\{\d+\} (\w+) (.*)/s.exec(line) ?? [];
+  return linesOf(await git(place, ["log", ...flags, "--stdin", "--"], { input: asLines(refs) })).map((line) => {
+    const [, ref = "", time, commit = "", action = ""] = /^(\S+)@\{(\d+)\} (\w+) (.*)/s.exec(line) ?? [];
     const kind = kindOf(action);
-    return { ref, commit, kind, onto: kind === "rebased" ? action.slice(action.lastIndexOf(" ") + 1) : undefined };
+    const onto = kind === "rebased" ? action.slice(action.lastIndexOf(" ") + 1) : undefined;
+    return { ref, commit, time: Number(time), action, kind, onto };
   });
 }

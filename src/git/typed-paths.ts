@@ -2,9 +2,9 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { misuse } from "../core/problem.ts";
 import { excerpt, shellWord } from "../core/text.ts";
 import { realPath } from "../system/read.ts";
-import { locateCheckout } from "./checkouts.ts";
 import type { Repository } from "./repository.ts";
 import { absolutePath, pathInside } from "./repository.ts";
+import { locateCheckout } from "./whereabouts.ts";
 
 /** Matching takes time that grows with the name's length to the power of its wildcards. */
 const MOST_WILDCARDS = 6;

@@ -2,8 +2,9 @@ import { fieldOf } from "../collisions/field.ts";
 import type { Finding } from "../core/report.ts";
 import { type Report, report, softened } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
+import { gapsIn } from "../holders/gaps.ts";
 import type { Standpoint, StandpointChoice } from "../holders/standpoint.ts";
-import { takeStandpoint, unfetchedBranchesOf } from "../holders/standpoint.ts";
+import { takeStandpoint } from "../holders/standpoint.ts";
 import { numberedFoldersAbove, sequencesAmong } from "../numbers/folders.ts";
 import type { Sequence } from "../numbers/sequence.ts";
 import type { Project } from "../project/project.ts";
@@ -26,8 +27,8 @@ export async function judgeAdditions(
     sequences.length > 0 ? judgeNumbers(standpoint, sequences, choice.staged) : { findings: [], judged: [] },
     introduced.length > 0 ? judgePaths(standpoint, introduced) : [],
   ]);
-  const unfetched = introduced.length + numbers.judged.length > 0 ? unfetchedBranchesOf(standpoint) : undefined;
-  return report([...numbers.findings, ...[...paths, ...(unfetched ? [unfetched] : [])].map(softened)], {});
+  const gaps = introduced.length + numbers.judged.length > 0 ? gapsIn(clone) : [];
+  return report([...numbers.findings, ...[...paths, ...gaps].map(softened)], {});
 }
 
 async function judgeNumbers(standpoint: Standpoint, sequences: readonly Sequence[], onlyUncommittedFail: boolean) {
@@ -46,5 +47,5 @@ async function judgePaths(standpoint: Standpoint, paths: readonly string[]): Pro
     import("../collisions/findings.ts"),
   ]);
   const contest = await contestFiles(standpoint, fieldOf(standpoint, standpoint.holders), paths, []);
-  return findingsOfContest(standpoint, contest).findings;
+  return (await findingsOfContest(standpoint, contest)).findings;
 }

@@ -1,9 +1,8 @@
 import { keepAlive } from "../board/folders.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { distinct, type Finding, isFailure } from "../core/report.ts";
-import { absolutePath } from "../git/repository.ts";
-import { LAYER } from "../layer/layout.ts";
 import { exists } from "../system/read.ts";
+import { catchUpSpare, storedPath, TASK } from "../tasks/spare.ts";
 import { failingOpen } from "./write-mode.ts";
 import { type Target, targetOf, type Write } from "./write-target.ts";
 
@@ -14,10 +13,17 @@ import { type Target, targetOf, type Write } from "./write-target.ts";
 export async function guardWrites(writes: readonly Write[]): Promise<Finding[]> {
   const byCheckout = [...groupBy(writes.flatMap(targetOf), ({ checkout }) => checkout.root)];
   const findings: Finding[] = [];
-  for (const [root, targets] of byCheckout) {
+  for (const [, targets] of byCheckout) {
     const { checkout } = targets[0] as Target;
     keepAlive(checkout);
-    if (!exists(absolutePath({ root }, LAYER.task))) continue;
+    // A full disk there is no reason to leave the write unjudged.
+    findings.push(
+      ...(await failingOpen(async () => {
+        catchUpSpare(checkout);
+        return [];
+      })),
+    );
+    if (!exists(storedPath(checkout, TASK))) continue;
     findings.push(...(await failingOpen(async () => (await import("./write-scope.ts")).guardScope(checkout, targets))));
   }
   for (const [root, targets] of byCheckout) {

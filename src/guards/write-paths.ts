@@ -24,7 +24,7 @@ export async function guardPaths(standpoint: Standpoint, paths: readonly string[
   // A file of the merge base that is deleted and written again is not new.
   const inherited = contest.judgements.length > 0 ? (await head.files()).atFork : new Set<string>();
   const judgements = contest.judgements.filter(({ subject }) => !inherited.has(subject));
-  const { collisions, findings } = findingsOfContest(standpoint, { ...contest, judgements });
+  const { collisions, findings } = await findingsOfContest(standpoint, { ...contest, judgements });
   const advised = findings.map((finding) => {
     const blocking = collisions.filter(({ subject, excuse }) => subject === finding.subject && !excuse);
     const first = blocking.find(({ holder }) => holder.kind === "base") ?? blocking[0];

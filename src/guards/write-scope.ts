@@ -1,6 +1,6 @@
 import { isWithin } from "../core/paths.ts";
 import type { Finding } from "../core/report.ts";
-import type { CheckoutLocation } from "../git/checkouts.ts";
+import type { CheckoutLocation } from "../git/whereabouts.ts";
 import { plainScopeIn } from "../tasks/plain-scope.ts";
 import type { Target } from "./write-target.ts";
 

@@ -1,11 +1,11 @@
 import type { Finding } from "../core/report.ts";
 import { shellWord } from "../core/text.ts";
 import { ignoredAmong } from "../git/attributes.ts";
-import type { CheckoutLocation } from "../git/checkouts.ts";
 import type { Repository } from "../git/repository.ts";
 import { openRepository } from "../git/repository.ts";
 import { trackedAmong } from "../git/tracked.ts";
 import { typedPath } from "../git/typed-paths.ts";
+import type { CheckoutLocation } from "../git/whereabouts.ts";
 import { policyOfCheckout } from "../project/project.ts";
 import { readBaseline } from "../tasks/baseline.ts";
 import type { Task } from "../tasks/record.ts";

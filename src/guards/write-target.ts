@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { isWithin } from "../core/paths.ts";
-import { type CheckoutLocation, locateCheckout } from "../git/checkouts.ts";
 import { pathInside } from "../git/repository.ts";
+import { type CheckoutLocation, locateCheckout } from "../git/whereabouts.ts";
 import { LAYER } from "../layer/layout.ts";
 import { exists, realPath } from "../system/read.ts";
 

@@ -31,6 +31,8 @@ export interface Head {
   /** For a person: its branch, or what it was called. */
   name: string;
   branch: string | undefined;
+  /** Its local branch in full, when it is one, and not a commit that stands for a branch. */
+  ref: string | undefined;
   /** More than one during a merge, and none on an unborn branch. */
   commits: string[];
   /** Whether this checkout is the head, and so no holder. */
@@ -58,7 +60,9 @@ export interface HeadFiles {
 
 export async function resolveHead(repo: Repository, clone: Clone, base: Base, choice: HeadChoice): Promise<Head> {
   const revision = choice.head ?? (clone.here ? undefined : "HEAD");
-  const { commits, branch, isThisCheckout } = revision ? await named(repo, clone, revision) : checkedOut(repo, clone);
+  const { commits, branch, isThisCheckout, isLocal } = revision
+    ? await named(repo, clone, revision)
+    : checkedOut(repo, clone);
   const forks = once(() => mergeBases(repo, base.commit, commits));
   const state = revision ? "committed" : choice.staged ? "staged" : "working";
   const list = async (): Promise<Listing> =>
@@ -70,6 +74,7 @@ export async function resolveHead(repo: Repository, clone: Clone, base: Base, ch
   return {
     name: own ?? revision?.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, "$1") ?? "this checkout",
     branch: own,
+    ref: isLocal && branch && !choice.ownBranch ? `refs/heads/${branch}` : undefined,
     commits,
     isThisCheckout,
     forks,
@@ -93,6 +98,7 @@ const checkedOut = (repo: Repository, { here }: Clone) => ({
   commits: here?.commit ? [here.commit, ...mergingCommits(repo)] : [],
   branch: here?.branch,
   isThisCheckout: true,
+  isLocal: true,
 });
 
 async function named(repo: Repository, { branches, here }: Clone, revision: string) {
@@ -101,7 +107,8 @@ async function named(repo: Repository, { branches, here }: Clone, revision: stri
     throw unmeasured("head", revision, "does not resolve", "git fetch, or name a branch or commit that exists");
   const branch = branches.find(({ name }) => name === ref)?.short;
   const isThisCheckout = branch ? branch === here?.branch : commit === here?.commit;
-  return { commits: [commit], branch: isThisCheckout ? here?.branch : branch, isThisCheckout };
+  const isLocal = ref?.startsWith("refs/heads/") ?? false;
+  return { commits: [commit], branch: isThisCheckout ? here?.branch : branch, isThisCheckout, isLocal };
 }
 
 async function readFiles(

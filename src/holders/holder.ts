@@ -23,6 +23,8 @@ export interface Holder {
   checkout?: Checkout;
   /** The commits of its twins. One that contains this holder's commit speaks for it. */
   twins: string[];
+  /** For a remote copy: the local branch, and where that is. Only what others pushed to the copy is another's work. */
+  copyOf?: { ref: string; commits: readonly string[] };
 }
 
 export const baseHolder = ({ name, commit, branch }: Base): Holder => ({
@@ -40,7 +42,7 @@ export function refHolder(kind: "branch" | "tag", ref: Ref, branch?: string): Ho
   return { kind, name, branch, revision: name, commit: ref.commit, tree: ref.tree, time: ref.time, twins: [] };
 }
 
-/** Every branch and checkout but the base and, unless `head` is undefined, the head's own. */
+/** Every branch and checkout but the base and, unless `head` is undefined, the head's own work. */
 export function holdersIn({ branches, checkouts, here, config }: Clone, base: Base, head: Head | undefined): Holder[] {
   const own = head?.branch;
   const others = branches.filter((branch) => branch !== base.branch && !(own && isCopyOf(branch, own, config)));
@@ -70,14 +72,20 @@ export function holdersIn({ branches, checkouts, here, config }: Clone, base: Ba
     });
   const holderOf = (branch: Branch): Holder => {
     const holder = refHolder("branch", branch, branch.short);
-    if (branch.remote && isTwin(branch)) holder.name = branch.short;
-    return holder;
+    const local = branch.remote && isTwin(branch) ? locals.get(branch.short) : undefined;
+    return local ? { ...holder, name: local.short, copyOf: { ref: local.name, commits: [local.commit] } } : holder;
   };
+  const ownCopies = branches.flatMap((branch): Holder[] => {
+    const isMoved = branch.remote && branch !== base.branch && !head?.commits.includes(branch.commit);
+    if (!head?.ref || !own || !isMoved || !isCopyOf(branch, own, config)) return [];
+    return [{ ...refHolder("branch", branch, own), copyOf: { ref: head.ref, commits: head.commits } }];
+  });
   const remotes = others.filter(({ remote }) => remote);
   const known = [...siblings, ...[...locals.values(), ...remotes.filter(isTwin)].map(holderOf)];
   return [
     ...[...groupBy(known, ({ name }) => name).values()].flatMap(distinctTwins),
     ...remotes.filter((branch) => !isTwin(branch)).map(holderOf),
+    ...ownCopies,
   ];
 }
 

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { once, unique } from "../core/collections.ts";
-import { type Finding, fail } from "../core/report.ts";
-import { count, shellWord } from "../core/text.ts";
+import { count } from "../core/text.ts";
 import { ago, timestamp } from "../core/time.ts";
 import { UnmergedGraph } from "../git/graph.ts";
 import { fetchEveryRemote, lastFetchOf } from "../git/network.ts";
@@ -9,8 +8,7 @@ import { readRefs } from "../git/refs.ts";
 import { filesInCommit } from "../git/trees.ts";
 import type { Project } from "../project/project.ts";
 import { entryAt } from "../system/read.ts";
-import { type Base, chosenBase, fetchAllCommand, missingBase } from "./base.ts";
-import { fetchesOneBranch } from "./branches.ts";
+import { type Base, chosenBase, missingBase } from "./base.ts";
 import { type Clone, readClone, requireWholeHistory } from "./clone.ts";
 import { type Head, type HeadChoice, resolveHead } from "./head.ts";
 import { type Holder, holdersIn, refHolder } from "./holder.ts";
@@ -112,22 +110,4 @@ export async function comparisonOf({ repo, clone, base, graph }: Standpoint, { c
   const fetched = fetchedAt ? [`fetched ${ago(fetchedAt)}`] : clone.remote ? ["no fetch on record"] : [];
   const branches = `${unmerged ? `${data.unmerged} unmerged of` : "all"} ${count(data.branches, "branch", "branches")}`;
   return { data, text: [`base ${base.name}`, branches, count(data.checkouts, "checkout"), ...fetched].join(", ") };
-}
-
-export function unfetchedBranchesOf({ clone: { remote, config } }: Pick<Standpoint, "clone">): Finding | undefined {
-  if (!remote || !fetchesOneBranch(remote, config)) return undefined;
-  const remedy = `git remote set-branches ${shellWord(remote)} '*' && git fetch ${shellWord(remote)}`;
-  return fail("branches", "single-branch clone", `the other branches of ${remote} are not here to compare`, remedy);
-}
-
-/** Why finding no path would prove nothing here, if it would not. */
-export function blindSpotOf(standpoint: Standpoint, { hasUnseenBranch = false } = {}): Finding | undefined {
-  const { clone, base } = standpoint;
-  const isOther = (name: string | undefined) => name !== undefined && name !== base.branch?.short;
-  const hasOthers =
-    clone.branches.some(({ short }) => isOther(short)) || clone.checkouts.some(({ branch }) => isOther(branch));
-  const unfetched = unfetchedBranchesOf(standpoint);
-  if (unfetched || hasUnseenBranch || hasOthers) return unfetched;
-  const remedy = `${clone.remote ? `fetch the others (${fetchAllCommand(clone.remote)}), or ` : ""}start your own: git switch -c NAME`;
-  return fail("branches", base.name, "is the only branch here, so there was nothing to compare", remedy);
 }

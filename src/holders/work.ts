@@ -9,6 +9,7 @@ import type { FileChange } from "../git/raw-diff.ts";
 import { readUncommitted, type Uncommitted } from "../git/status.ts";
 import { probeDisk } from "../system/probe.ts";
 import { baseHolder, type Holder } from "./holder.ts";
+import { pushedByOthers } from "./pushed-by-others.ts";
 import type { Standpoint } from "./standpoint.ts";
 
 export interface Change extends FileChange {
@@ -91,12 +92,16 @@ async function committedChanges({ repo, head, graph }: Standpoint, holders: read
   if (holders.length === 0) return new Map<Holder, FileChange[]>();
   const unmerged = await graph();
   const forks = new Map<string, Promise<string[]>>();
+  // A copy that goes by its branch's name is one holder with it. Under its own, it holds only what others pushed.
+  const isApart = ({ copyOf, name, branch }: Holder) => copyOf !== undefined && name !== branch;
+  const pushed = await pushedByOthers(repo, unmerged, holders.filter(isApart));
   const departures = [];
-  for (const holder of holders) {
+  for (const holder of holders.filter((each) => !isApart(each) || pushed.has(each))) {
     const { kind, commit: tip = "", twins } = holder;
     if (kind === "base") departures.push({ holder, tip, forks: await head.forks() });
     else if (unmerged.isUnmerged(tip) && !unmerged.commitsOf(twins).has(tip)) {
-      departures.push({ holder, tip, forks: await entryOf(forks, tip, () => unmerged.forksOf(tip)) });
+      const fromBase = await entryOf(forks, tip, () => unmerged.forksOf(tip));
+      departures.push({ holder, tip, forks: [...fromBase, ...(pushed.get(holder) ?? [])] });
     }
   }
   const changes = await changesSince(repo, departures, { ...filter, paths: unique(filter.paths) });

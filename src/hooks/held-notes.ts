@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DAY } from "../core/time.ts";
-import { locateCheckout } from "../git/checkouts.ts";
+import { locateCheckout, ownPath } from "../git/whereabouts.ts";
 import { nameFor } from "../system/digest.ts";
 import { entriesOf, entryAt, readText, realPath } from "../system/read.ts";
 import type { HookEvent } from "./event.ts";
@@ -12,7 +12,7 @@ import type { HookEvent } from "./event.ts";
 function folderFor({ writes }: HookEvent): string | undefined {
   for (const { path } of writes) {
     const checkout = locateCheckout(realPath(path));
-    if (checkout) return join(checkout.gitDir, "majordomus", "notes");
+    if (checkout) return ownPath(checkout.gitDir, "notes");
   }
   return undefined;
 }

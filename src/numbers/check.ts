@@ -2,8 +2,9 @@ import { groupBy, once, unique } from "../core/collections.ts";
 import { isWithin, shownPath } from "../core/paths.ts";
 import { Exit, type Finding, info, isFailure, ok, report, softened, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
+import { gapsIn } from "../holders/gaps.ts";
 import type { HeadFiles } from "../holders/head.ts";
-import { comparisonOf, type Standpoint, unfetchedBranchesOf, withTags } from "../holders/standpoint.ts";
+import { comparisonOf, type Standpoint, withTags } from "../holders/standpoint.ts";
 import { type Document, documentsIn, isPlaceholder } from "./documents.ts";
 import { duplicatesInBase, withOwnDuplicates } from "./duplicates.ts";
 import { declaredAdrFolder, sequencesAmong } from "./folders.ts";
@@ -106,17 +107,17 @@ export async function checkNumbers(standpoint: Standpoint, sequences: readonly S
     .map(({ dir }) =>
       warn("adr", dir, "is named as the ADR folder, but has no file here or in the base", "check its spelling"),
     );
-  const endingWith = (last: Finding, failing?: Exit) =>
-    report([...findings, ...misspelt, ...duplicates.map(({ finding }) => finding), last], data, failing);
+  const gaps = judged.length > 0 ? gapsIn(standpoint.clone) : [];
+  const endingWith = (last: Finding[], failing?: Exit) =>
+    report([...findings, ...misspelt, ...duplicates.map(({ finding }) => finding), ...last], data, failing);
 
   const subject = listed(data.sequences) || standpoint.head.name;
-  if (findings.some(isFailure)) return endingWith(info("compared", subject, compared.text));
-  const blindSpot = judged.length > 0 && unfetchedBranchesOf(standpoint);
-  if (blindSpot) return endingWith(blindSpot, Exit.unmeasured);
+  if (findings.some(isFailure)) return endingWith([...gaps.map(softened), info("compared", subject, compared.text)]);
+  if (gaps.some(isFailure)) return endingWith(gaps, Exit.unmeasured);
   const category = sequences.length > 0 && sequences.every(({ kind }) => kind === "adr") ? "adr" : "number";
   const verdict =
     judged.length > 0 ? `${count(judged.length, "new document")}, none refused` : "no new numbered document";
-  return endingWith(ok(category, subject, `${verdict} (${compared.text})`));
+  return endingWith([...gaps, ok(category, subject, `${verdict} (${compared.text})`)]);
 }
 
 const collisionData = ({ document, rivals }: Challenge) =>

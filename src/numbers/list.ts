@@ -1,12 +1,13 @@
 import { readSides } from "../collisions/sides.ts";
 import { unique, uniqueBy } from "../core/collections.ts";
 import { isWithin, shownPath } from "../core/paths.ts";
-import { info, report } from "../core/report.ts";
+import { info, report, softened, warn } from "../core/report.ts";
 import { table } from "../core/table.ts";
 import { excerpt } from "../core/text.ts";
 import { readObjectsIfAny } from "../git/objects.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import { absolutePath } from "../git/repository.ts";
+import { gapsIn } from "../holders/gaps.ts";
 import type { Holder } from "../holders/holder.ts";
 import { type Standpoint, takeStandpoint } from "../holders/standpoint.ts";
 import { readWork } from "../holders/work.ts";
@@ -105,13 +106,17 @@ export async function listDecisions(project: Project, choice: SequenceChoice) {
     };
   });
   const data = { dir: shownPath(sequence.dir), base: base?.name ?? null, decisions };
+  const gaps = gapsIn(clone).map(softened);
+  if (!base && clone.branches.length > 1) {
+    gaps.push(warn("base", "the base branch", "is unknown, so no other branch was read", "name it with --base REF"));
+  }
   if (decisions.length === 0)
-    return report([info("adr", data.dir, "has no decisions yet", 'majordomus adr new "TITLE"')], data);
+    return report([...gaps, info("adr", data.dir, "has no decisions yet", 'majordomus adr new "TITLE"')], data);
   const rows = decisions.map(({ number, status, title, holder }) => [
     number,
     excerpt(status ?? "-", 12),
     excerpt(title, 60),
     holder,
   ]);
-  return { ...report([], data), body: table([["NUMBER", "STATUS", "TITLE", "HOLDER"], ...rows]) };
+  return { ...report(gaps, data), body: table([["NUMBER", "STATUS", "TITLE", "HOLDER"], ...rows]) };
 }

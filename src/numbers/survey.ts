@@ -3,7 +3,7 @@ import { uniqueBy } from "../core/collections.ts";
 import type { NumberedName } from "../core/numbered-name.ts";
 import { shownPath } from "../core/paths.ts";
 import { type Finding, info, softened, warn } from "../core/report.ts";
-import { unfetchedBranchesOf } from "../holders/standpoint.ts";
+import { gapsIn } from "../holders/gaps.ts";
 import { isPlaceholder } from "./documents.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
 import type { Shelf } from "./shelf.ts";
@@ -48,10 +48,9 @@ export async function survey(shelf: Shelf, { offline = false } = {}): Promise<Su
       ? [(isReached ? warn : info)("source", name, `${isReached ? "read in part" : "unreachable"}: ${gap}`)]
       : [],
   );
-  const unfetched = unfetchedBranchesOf(shelf);
   const findings = [
     ...farJumps(shelf, claims.filter(isFollowed)),
-    ...(unfetched ? [softened(unfetched)] : []),
+    ...gapsIn(shelf.clone).map(softened),
     ...gaps,
     ...reserved.damage,
     ...exchanged.findings,

@@ -9,7 +9,7 @@ import { requireCheckout } from "../git/repository.ts";
 import { readUncommitted } from "../git/status.ts";
 import { takeStandpoint } from "../holders/standpoint.ts";
 import type { Project } from "../project/project.ts";
-import { findHandover } from "../tasks/handover-find.ts";
+import { findHandover, textWithSequel } from "../tasks/handover-find.ts";
 import { readLedger } from "../tasks/ledger.ts";
 import { saidIn } from "../tasks/notes.ts";
 import { readQuestions } from "../tasks/questions.ts";
@@ -30,7 +30,7 @@ export async function context(
   const [git, task, handover, unguarded] = await Promise.all([
     gitSection(project),
     attempt(async () => taskSection(project, lines)),
-    findHandover(repo),
+    findHandover(project),
     readConfig(repo).then((config) => unguardedCheckouts(project, config, [repo.root])),
   ]);
   const { questions, damage } = readQuestions(repo);
@@ -65,7 +65,7 @@ export async function context(
     {
       name: "handover",
       heading: `Last handover: ${handover.found?.summary ?? "none"}`,
-      lines: (handover.found?.handover.body.split("\n") ?? [])
+      lines: (handover.found ? textWithSequel(handover.found, handover.sequel).split("\n") : [])
         .filter((line) => line.trim())
         .map((line) => `> ${excerpt(line, 160)}`),
       command: "majordomus handover --resolve",
@@ -92,7 +92,7 @@ export async function context(
 
 async function gitSection(project: Project): Promise<Section> {
   const { repo } = project;
-  const [{ branch, head }, uncommitted, { data }] = await Promise.all([
+  const [{ branch, head }, uncommitted, { data, findings }] = await Promise.all([
     positionOf(repo),
     readUncommitted(repo),
     attempt(async () => {
@@ -103,7 +103,7 @@ async function gitSection(project: Project): Promise<Section> {
   const paths = uncommitted.map(({ path }) => excerpt(path));
   return {
     name: "git",
-    heading: `Git: ${branch ?? "detached"} at ${head?.slice(0, 8) ?? "no commit"} in ${repo.root}, ${distanceTo(data.base, data.distance)}`,
+    heading: `Git: ${branch ?? "detached"} at ${head?.slice(0, 8) ?? "no commit"} in ${repo.root}, ${findings[0] ? `not compared: ${findings[0].subject} ${findings[0].message}` : distanceTo(data.base, data.distance)}`,
     lines: paths.length > 0 ? [`${count(paths.length, "uncommitted file")}: ${listed(paths, 5)}`] : [],
     command: "git status",
   };

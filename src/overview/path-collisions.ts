@@ -17,7 +17,7 @@ export async function pathCollisions(fleet: ComparedFleet, verbose: boolean | un
   const focus = field.holders.filter(({ name }) => checkedOut.has(name));
   const addsAny = members.some(({ changes }) => changes.some(({ kind }) => kind === "added"));
   const rivalries = addsAny ? await rivalriesAmong(standpoint, field, focus) : [];
-  const { collisions, findings } = findingsOfRivalries(standpoint, rivalries, { verbose });
+  const { collisions, findings } = await findingsOfRivalries(standpoint, rivalries, { verbose });
 
   const contests = [...groupBy(collisions, ({ subject }) => subject)].map(([path, here]) => {
     const sides = here.map(({ holder, theirs }) => sideOf(nameOf(holder), holder.checkout, theirs));

@@ -1,9 +1,9 @@
 // Two quick readings that change when the picture may have, so that a live view redraws only then.
 import { dirname, join } from "node:path";
 import { boardPath } from "../board/folders.ts";
-import { gitDirOf } from "../git/checkouts.ts";
 import type { Repository } from "../git/repository.ts";
 import { readUncommitted } from "../git/status.ts";
+import { gitDirOf } from "../git/whereabouts.ts";
 import { LAYER } from "../layer/layout.ts";
 import { entriesOf, entryAt } from "../system/read.ts";
 import { lastEditIn } from "./rows.ts";

@@ -7,8 +7,8 @@ import { excerpt } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import { lastMoveOf } from "../git/checkouts.ts";
 import type { Uncommitted } from "../git/status.ts";
-import { LAYER } from "../layer/layout.ts";
 import { entryAt, exists } from "../system/read.ts";
+import { storedPath, TASK } from "../tasks/spare.ts";
 import type { Fleet, Member } from "./fleet.ts";
 import { measured } from "./gaps.ts";
 import type { CheckoutRow, PeerRow } from "./picture.ts";
@@ -37,7 +37,7 @@ export async function checkoutRows(fleet: Fleet, peers: readonly Peer[], warning
       path: root,
       branch: checkout.branch ?? null,
       here: checkout === fleet.clone.here,
-      state: member.isUnreadable ? "unreadable" : gitDir ? "present" : "gone",
+      state: member.isUnreadable || checkout.absence === "unlisted" ? "unreadable" : gitDir ? "present" : "gone",
       task: task ?? null,
       intents: own
         .filter(({ entry }) => !task || entry.task !== task.id)
@@ -58,7 +58,7 @@ export async function checkoutRows(fleet: Fleet, peers: readonly Peer[], warning
 /** A record that was copied here from another checkout is not this one's task. */
 async function taskIn(root: string): Promise<CheckoutRow["task"]> {
   // The YAML parser is loaded only when there is a record for it.
-  if (!exists(join(root, LAYER.task))) return null;
+  if (!exists(storedPath({ root }, TASK))) return null;
   const record = (await import("../tasks/record.ts")).readTask(root);
   if (record.state !== "own") return null;
   const { id, title, scope } = record.task;

@@ -9,10 +9,10 @@ import { policyOf } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
 import { entriesOf } from "../system/read.ts";
 import { isReadOnly } from "../system/write.ts";
-import { writeHandover } from "../tasks/handover.ts";
+import { shareHandover, writeHandover } from "../tasks/handover.ts";
 import { findHandover } from "../tasks/handover-find.ts";
 import { closeSession, type Envelope, startSession } from "../tasks/sessions.ts";
-import { statePath } from "../tasks/state.ts";
+import { storedPath } from "../tasks/spare.ts";
 import { context } from "./context.ts";
 
 /** An agent starts: it gets an envelope and a briefing, and the briefing even where nothing can be written. */
@@ -28,7 +28,7 @@ export async function sitDown(project: Project, agent: string): Promise<Report> 
 export async function standUp(repo: Repository, agent: string): Promise<void> {
   if (await leave(repo, agent)) return;
   for (const { root, gitDir } of await listCheckouts(repo)) {
-    if (!gitDir || root === repo.root || entriesOf(statePath({ root }, "sessions", "open")).length === 0) continue;
+    if (!gitDir || root === repo.root || entriesOf(storedPath({ root }, "sessions", "open")).length === 0) continue;
     const session = await leave(await openRepository(root), agent);
     if (session && (await holdsWorkSince(repo, session))) await handOver(repo, session);
   }
@@ -46,13 +46,15 @@ async function holdsWorkSince(repo: Repository, { head }: Envelope): Promise<boo
   return !!head && (await commitsSince(repo, [head], ["--max-count=1"])).length > 0;
 }
 
-/** A handover written during the sitting says more than a derived one, which would hide it. */
+/** A handover that was written during the sitting says more than a derived one would. */
 async function handOver(repo: Repository, { agent, head, started_at }: Envelope): Promise<void> {
-  const newest = (await findHandover(repo)).found?.handover;
-  const text = newest && !newest.derived && newest.created_at >= started_at ? newest.body : undefined;
+  // An invalid policy must not cost a handover.
+  const project = { repo, policy: policyOf({}) };
+  const { found } = await findHandover(project);
+  const written = found?.handover.derived ? undefined : found;
   // A linked worktree is often removed with its agent, and its state with it.
   const share = repo.gitDir !== repo.commonDir;
-  if (text !== undefined && !share) return;
-  // No key of the policy bears on a handover, so an invalid one must not cost it.
-  await writeHandover({ repo, policy: policyOf({}) }, { text, since: head ?? undefined, share, agent });
+  if (share && written && !written.isShared) shareHandover(repo, written.handover);
+  if (written && written.handover.created_at >= started_at) return;
+  await writeHandover(project, { text: undefined, since: head ?? undefined, share, agent });
 }

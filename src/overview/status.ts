@@ -1,10 +1,11 @@
 import { readPeers } from "../board/entries.ts";
 import { begun, byText } from "../core/collections.ts";
 import { progress } from "../core/progress.ts";
-import { distinct, Exit, type Finding, info, type Report, softened, warn } from "../core/report.ts";
+import { distinct, Exit, type Finding, info, isFailure, type Report, softened, warn } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { readClone } from "../holders/clone.ts";
-import { comparisonOf, hasManyBranches, unfetchedBranchesOf } from "../holders/standpoint.ts";
+import { gapsIn } from "../holders/gaps.ts";
+import { comparisonOf, hasManyBranches } from "../holders/standpoint.ts";
 import { policyOf } from "../layer/policy.ts";
 import { openProject } from "../project/project.ts";
 import { unguardedCheckouts } from "../wiring/inspect.ts";
@@ -79,8 +80,9 @@ async function compare(fleet: ComparedFleet, { verbose, everySequence }: StatusC
   ]);
   const meetings = forecast?.meetings ?? [];
   const pairs = pairRows(fleet, meetings);
-  const unfetched = unfetchedBranchesOf(fleet.standpoint);
-  gaps.push(...forecastGaps(pairs, forecast?.skipped ?? 0), ...(unfetched ? [softened(unfetched)] : []));
+  // A folder that is gone is named in its row.
+  const unread = gapsIn(fleet.clone).filter(isFailure).map(softened);
+  gaps.push(...forecastGaps(pairs, forecast?.skipped ?? 0), ...unread);
   const named = [
     ...(paths?.concerns ?? []),
     ...(numbers?.concerns ?? []),

@@ -1,4 +1,4 @@
-import { chmodSync, linkSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, linkSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { unique } from "../core/collections.ts";
@@ -10,6 +10,8 @@ export interface ReplaceOptions {
   mode?: number;
   /** False skips the wait for the disk, for a file that can be made again. */
   fsync?: boolean;
+  /** Where to write it first, in place of a sibling. */
+  draft?: string;
 }
 
 const draftOf = (path: string): string => `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
@@ -19,7 +21,7 @@ export function replaceFile(path: string, content: string | Buffer, options: Rep
   const entry = entryAt(path);
   const target = entry?.isSymbolicLink() ? realPath(path) : path;
   const mode = options.mode ?? (target === path ? entry : entryAt(target))?.mode;
-  const draft = draftOf(target);
+  const draft = options.draft ?? draftOf(target);
   mkdirSync(dirname(target), { recursive: true });
   try {
     // Unlike one write(2), which a full disk cuts short without an error, this writes everything or throws.
@@ -29,6 +31,25 @@ export function replaceFile(path: string, content: string | Buffer, options: Rep
   } catch (error) {
     rmSync(draft, { force: true });
     throw Object.assign(error as Error, { path });
+  }
+}
+
+/** Makes `path` a second name of `source`; across disks, a copy. Only with `replace` does a file there give way. */
+export function mirrorFile(source: string, path: string, { replace }: { replace: boolean }): void {
+  const draft = draftOf(path);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    try {
+      linkSync(source, draft);
+    } catch (error) {
+      if (errorCode(error) !== "EXDEV") throw error;
+      copyFileSync(source, draft);
+    }
+    (replace ? renameSync : linkSync)(draft, path);
+  } catch (error) {
+    if (replace || errorCode(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(draft, { force: true });
   }
 }
 

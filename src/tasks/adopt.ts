@@ -2,7 +2,7 @@ import { removeEntries } from "../board/post.ts";
 import { refused, unmeasured } from "../core/problem.ts";
 import { ok, type Report } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
-import { gitDirOf } from "../git/checkouts.ts";
+import { gitDirOf } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { realPath } from "../system/read.ts";
 import { announceTask } from "./announce.ts";
@@ -17,9 +17,9 @@ import { writingBoard } from "./writing-board.ts";
 export async function adoptTask(project: Project, speaker: Speaker): Promise<Report> {
   const { repo } = project;
   const identity = await openState(repo);
-  const task = await changingTask(repo, () => {
+  const task = await changingTask(repo, (hold) => {
     const task = adoptable(repo.root);
-    writeTask(repo, { ...task, worktree: repo.root, repository_id: identity.repository_id });
+    writeTask(repo, hold, { ...task, worktree: repo.root, repository_id: identity.repository_id });
     return task;
   });
   writingBoard(() => removeEntries(project, (entry) => entry.task === task.id), "announced", "majordomus_announce");

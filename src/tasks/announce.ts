@@ -2,7 +2,7 @@ import { currentAgent } from "../board/agent.ts";
 import { readPeers } from "../board/entries.ts";
 import type { Entry } from "../board/formats.ts";
 import { isOneWorker, overlapWarnings, sharedWith } from "../board/overlaps.ts";
-import { entryId, postEntry } from "../board/post.ts";
+import { postEntry, removeEntries, slotOf } from "../board/post.ts";
 import { exchange } from "../board/sync.ts";
 import { contestPatterns } from "../collisions/contest.ts";
 import { fieldOf } from "../collisions/field.ts";
@@ -17,6 +17,7 @@ import { count, quoted } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import { positionOf } from "../git/position.ts";
 import { requireCheckout } from "../git/repository.ts";
+import { gapsIn } from "../holders/gaps.ts";
 import { takeStandpoint } from "../holders/standpoint.ts";
 import type { Project } from "../project/project.ts";
 import { reserveAnnounced } from "./announced-numbers.ts";
@@ -66,7 +67,9 @@ export async function announce(project: Project, request: Announcement) {
   const refusal = await post(project, entry);
   const exchanged = await exchange(project, { offline: offline || reserved.isRemoteDown });
   const { peers, damage } = readPeers(project);
-  const others = peers.filter((peer) => !peer.file || (peer.id !== entryId(entry) && !isOneWorker(peer.entry, entry)));
+  const others = peers.filter(
+    (peer) => !peer.file || (slotOf(peer.entry) !== slotOf(entry) && !isOneWorker(peer.entry, entry)),
+  );
   const overlapping = others.filter((peer) => sharedWith(peer, scope).length > 0);
 
   const where = scope.length > 0 ? `in ${shownScope(entry)}` : "with no scope";
@@ -101,12 +104,17 @@ export async function announceTask(
 
 /** A task's entry follows its record, which another process may have changed or closed meanwhile. */
 async function post(project: Project, entry: Entry): Promise<Finding | undefined> {
-  const write = (scope: string[]) =>
-    writingBoard(() => postEntry(project, { ...entry, scope }), "announced", "majordomus_announce");
-  if (!entry.task) return write(entry.scope);
-  return changingTask(project.repo, () => {
+  const writing = (write: () => void) => writingBoard(write, "announced", "majordomus_announce");
+  if (!entry.task) return writing(() => postEntry(project, entry));
+  return changingTask(project.repo, (hold) => {
     const task = ownTaskIfAny(project.repo.root);
-    return task?.id === entry.task ? write(task.scope) : undefined;
+    const refusal = writing(() =>
+      task
+        ? postEntry(project, { ...entry, task: task.id, intent: task.title || task.id, scope: task.scope })
+        : removeEntries(project, (other) => slotOf(other) === slotOf(entry)),
+    );
+    hold.confirm();
+    return refusal;
   });
 }
 
@@ -115,7 +123,7 @@ async function heldInGit(project: Project, scope: readonly string[]): Promise<Fi
   const { findings } = await attempt(async () => {
     const standpoint = await takeStandpoint(project);
     const contest = await contestPatterns(standpoint, fieldOf(standpoint, standpoint.holders), scope, true);
-    return report(findingsOfContest(standpoint, contest).findings, {});
+    return report([...(await findingsOfContest(standpoint, contest)).findings, ...gapsIn(standpoint.clone)], {});
   });
   return findings.map(softened);
 }

@@ -6,7 +6,7 @@ import { localBranchTips } from "../git/position.ts";
 import type { Repository } from "../git/repository.ts";
 import { hashWorkingFiles, readUncommitted } from "../git/status.ts";
 import { readText } from "../system/read.ts";
-import { statePath } from "./state.ts";
+import { statePath, storedPath } from "./spare.ts";
 
 const schema = z.object({
   version: z.literal(1),
@@ -19,8 +19,9 @@ const schema = z.object({
 /** What was already there when a task started. It can be long, so it is kept out of the record that every edit reads. */
 export type Baseline = z.infer<typeof schema>;
 
-export const baselineFile = (repo: Repository, id: string): string =>
-  statePath(repo, "baselines", `${encodeURIComponent(id)}.json`);
+const nameOf = (id: string): string => `baselines/${encodeURIComponent(id)}.json`;
+
+export const baselineFile = (repo: Repository, id: string): string => statePath(repo, nameOf(id));
 
 export async function takeBaseline(repo: Repository): Promise<Baseline> {
   const [tips, uncommitted] = await Promise.all([localBranchTips(repo), readUncommitted(repo)]);
@@ -32,7 +33,7 @@ export async function takeBaseline(repo: Repository): Promise<Baseline> {
 const BASELINE_LIMIT = 128 * 1024 * 1024;
 
 export function readBaseline(repo: Repository, id: string) {
-  const text = readText(baselineFile(repo, id), BASELINE_LIMIT);
+  const text = readText(storedPath(repo, nameOf(id)), BASELINE_LIMIT);
   const baseline = text === undefined ? undefined : parseRecord(schema, text);
   const message = "is damaged, so files that were dirty before the task count as touched";
   const damage: Finding[] = text !== undefined && !baseline ? [warn("record", baselineFile(repo, id), message)] : [];

@@ -21,10 +21,10 @@ export async function changeScope(
   const { repo } = project;
   requireOwnTask(repo.root);
   const identity = await openState(repo);
-  const task = await changingTask(repo, () => {
+  const task = await changingTask(repo, (hold) => {
     const before = requireOwnTask(repo.root);
     const task = { ...before, scope: action === "add" ? unique([...before.scope, ...paths]) : without(before, paths) };
-    writeTask(repo, task);
+    writeTask(repo, hold, task);
     return task;
   });
   const named = listed(paths.map(shownPath).map(shellWord), 20);

@@ -1,4 +1,5 @@
 import { count, excerpt, listed, quoted } from "../core/text.ts";
+import { createdAt, readLineage } from "../git/lineage.ts";
 import { ownCommits } from "../git/own-commits.ts";
 import { commitsSince } from "../git/position.ts";
 import type { Repository } from "../git/repository.ts";
@@ -20,10 +21,13 @@ export async function deriveHandover(
   { since, isClosing }: { since: string | undefined; isClosing: boolean },
 ): Promise<string> {
   const [commits, uncommitted] = await Promise.all([commitsOf(repo, identity, task, since), readUncommitted(repo)]);
+  const lineage = identity.branch === null ? undefined : await readLineage(repo, identity.branch);
+  const isOfBranch = ({ branch, at = "" }: LedgerEvent) =>
+    lineage ? lineage.names.includes(branch ?? "") && Date.parse(at) >= createdAt(lineage) : branch === null;
   const isNote = (event: LedgerEvent) =>
     Boolean(event.text) &&
     ["checkpoint", "decision", "task.finished"].includes(event.event ?? "") &&
-    (task ? event.task === task.id : event.branch === identity.branch);
+    (task ? event.task === task.id : isOfBranch(event));
   const notes = readLedger(repo, isNote, MOST).events;
   const open = readQuestions(repo).questions.filter(({ answer }) => answer === null);
   const branch = identity.branch ?? "a detached head";

@@ -35,15 +35,16 @@ export async function finishTask(project: Project, request: Finish): Promise<Rep
   if (objections.some(isFailure)) return report(objections, { id: task.id, outcome: null, active: true });
 
   const identity = await openState(repo);
-  const refusal = await changingTask(repo, () => {
+  const refusal = await changingTask(repo, (hold) => {
     const current = requireOwnTask(repo.root);
     if (current.id !== task.id)
       throw refused("task", excerpt(task.id), "was replaced while it was being verified", "majordomus context");
     // The record goes last: until then, a run that was cut short can simply be repeated.
     const withdraw = () => removeEntries(project, (entry) => entry.task === task.id && entry.checkout === repo.root);
     const refusal = writingBoard(withdraw, "withdrawn", "majordomus_withdraw");
+    hold.confirm();
     appendEvent(repo, identity, { event: "task.finished", task: task.id, text: `${outcome}: ${task.title}`, agent });
-    archiveTask(repo, current, { outcome, finished_at: timestamp(), verified_by: verify ?? null });
+    archiveTask(repo, hold, current, { outcome, finished_at: timestamp(), verified_by: verify ?? null });
     return refusal;
   });
   const exchanged = await exchange(project, request);

@@ -4,6 +4,7 @@ import { misuse, refused, unmeasured } from "../core/problem.ts";
 import { ok, type Report, report, warn } from "../core/report.ts";
 import { shellWord } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
+import type { Project } from "../project/project.ts";
 import { readText } from "../system/read.ts";
 import { createFile } from "../system/write.ts";
 import { handoverText, readHandoverFile } from "./handover-file.ts";
@@ -11,8 +12,9 @@ import { findHandover, NO_HANDOVER } from "./handover-find.ts";
 import { storeHandover } from "./handover-store.ts";
 import { openState } from "./state.ts";
 
-export async function exportHandover(repo: Repository, typed: string): Promise<Report> {
-  const { found, damage } = await findHandover(repo);
+export async function exportHandover(project: Project, typed: string): Promise<Report> {
+  const { repo } = project;
+  const { found, damage } = await findHandover(project);
   if (!found) throw unmeasured("handover", "none", NO_HANDOVER, "write one first: majordomus handover --derive");
   const [path, text] = [resolve(repo.cwd, typed), handoverText(found.handover)];
   if (!createFile(path, text) && readText(path) !== text)
@@ -31,7 +33,7 @@ export async function importHandover(repo: Repository, typed: string): Promise<R
   if (!source) throw misuse(typed, "is no file", "name a file from majordomus handover --export");
   const identity = await openState(repo);
   const { created_at, head } = source.original ?? source;
-  const { handover, path } = storeHandover(repo, identity, {
+  const { handover, path } = await storeHandover(repo, identity, {
     task: null,
     derived: source.derived,
     body: requireNote("handover", source.body, LIMITS.handover),

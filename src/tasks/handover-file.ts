@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import * as z from "zod/mini";
-import { timeSchema } from "../board/records.ts";
+import { branchMarkSchema, timeSchema } from "../board/records.ts";
 import { LIMITS } from "../core/limits.ts";
 import { broken } from "../core/problem.ts";
 import { withLineFeeds } from "../core/text.ts";
@@ -18,6 +18,7 @@ const schema = z.object({
   /** When and at which commit it was first written, for one that was imported. */
   original: z.optional(z.object({ created_at: timeSchema, head: z.nullish(z.string()) })),
   ...identityShape,
+  branch_mark: z.optional(branchMarkSchema),
   repository_id: z.optional(z.string()),
 });
 
@@ -30,9 +31,10 @@ export const handoverText = ({ body, ...fields }: Handover): string =>
 /** Room for the front matter above a body of the greatest size. */
 const FILE_LIMIT = 2 * LIMITS.handover;
 
-export function readHandoverFile(path: string): Handover | undefined {
+/** With `onlyWritten`, a derived one is passed over unparsed: a checkout gathers one for every session. */
+export function readHandoverFile(path: string, { onlyWritten = false } = {}): Handover | undefined {
   const text = readText(path, FILE_LIMIT);
-  if (text === undefined) return undefined;
+  if (text === undefined || (onlyWritten && /^---\n(?:[^-\n].*\n)*?derived: true\n/.test(text))) return undefined;
   const [, frontMatter, body = ""] = /^(\s*---[ \t]*\n.*?\n)---[ \t]*\n(.*)$/s.exec(withLineFeeds(text)) ?? [];
   if (!frontMatter)
     throw broken("handover", path, "has no front matter", "majordomus handover < FILE takes plain text");

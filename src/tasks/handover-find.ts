@@ -1,46 +1,93 @@
-import { Problem } from "../core/problem.ts";
+import { byText, once } from "../core/collections.ts";
+import { attempt, Problem } from "../core/problem.ts";
 import { type Finding, info, type Report, report, softened } from "../core/report.ts";
 import { count } from "../core/text.ts";
 import { ago } from "../core/time.ts";
+import { createdAt, isLineageOf, type Lineage, readLineage, readWorkOn } from "../git/lineage.ts";
 import { distanceFrom, positionOf } from "../git/position.ts";
-import type { Repository } from "../git/repository.ts";
+import { takeStandpoint } from "../holders/standpoint.ts";
+import type { Project } from "../project/project.ts";
 import { type Handover, readHandoverFile } from "./handover-file.ts";
-import { handoverFiles, sharedHandoverFile } from "./handover-store.ts";
+import { handoverFiles, sharedHandoverFiles } from "./handover-store.ts";
 import { isRecordOf, ownTaskIfAny } from "./record.ts";
 
-/** The newest handover for this checkout and branch; else the one that was shared for this branch. */
-export async function findHandover(repo: Repository) {
+export interface Found {
+  handover: Handover;
+  isShared: boolean;
+  distance: { ahead: number; behind: number } | undefined;
+  summary: string;
+}
+
+/**
+ * The newest handover for this checkout and branch; else one that was shared for this branch. A derived one never
+ * hides a written one: where it is the newer, it is the `sequel`.
+ */
+export async function findHandover(project: Project): Promise<{ found?: Found; sequel?: Found; damage: Finding[] }> {
+  const { repo } = project;
   const { branch } = await positionOf(repo);
+  const lineage = branch === null ? undefined : await readLineage(repo, branch);
+  const isOfBranch = branchTest(project, lineage);
   const damage: Finding[] = [];
-  const read = (path: string) => {
+  const read = (path: string, onlyWritten = false) => {
     try {
-      return readHandoverFile(path);
+      return readHandoverFile(path, { onlyWritten }) ?? [];
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       damage.push(...error.findings.slice(0, 1).map(softened));
-      return undefined;
+      return [];
     }
   };
-  const isOurs = (handover: Handover) =>
-    (handover.branch ?? null) === branch &&
-    (isRecordOf(repo.root, handover) || (!!handover.task && handover.task === ownTaskIfAny(repo.root)?.id));
-  let handover: Handover | undefined;
-  for (const path of handoverFiles(repo)) {
-    const candidate = read(path);
-    if (candidate && isOurs(candidate)) handover = candidate;
-    if (handover) break;
-  }
-  const isShared = !handover;
-  handover ??= branch === null ? undefined : read(sharedHandoverFile(repo, branch));
-  if (!handover) return { found: undefined, damage };
+  const newest: { written?: Found; derived?: Found } = {};
+  const consider = async (handover: Handover, isShared: boolean) => {
+    const kind = handover.derived ? "derived" : "written";
+    if (!newest[kind] && (await isOfBranch(handover))) newest[kind] = await described(project, handover, isShared);
+  };
+  const isOfCheckout = (handover: Handover) =>
+    isRecordOf(repo.root, handover) || (!!handover.task && handover.task === ownTaskIfAny(repo.root)?.id);
 
+  for (const path of handoverFiles(repo)) {
+    if (newest.written) break;
+    for (const handover of [read(path, Boolean(newest.derived))].flat().filter(isOfCheckout))
+      await consider(handover, false);
+  }
+  const shared = newest.written ? [] : sharedHandoverFiles(repo, lineage?.names ?? []).flatMap((path) => read(path));
+  for (const handover of shared.sort((one, other) => byText(other.created_at, one.created_at)))
+    await consider(handover, true);
+
+  const { written, derived } = newest;
+  const isSequel = written && derived && derived.handover.created_at > written.handover.created_at;
+  return { found: written ?? derived, sequel: isSequel ? derived : undefined, damage };
+}
+
+/** Whether a handover was written on this branch, under whatever name, and not on an earlier one of its name. */
+function branchTest(project: Project, lineage: Lineage | undefined): (handover: Handover) => Promise<boolean> {
+  const unmergedWork = once(async () => {
+    const { data } = await attempt(async () => {
+      const { repo, base, head } = await takeStandpoint(project);
+      return report([], { work: [...(await readWorkOn(repo, base.commit, head.commits)).values()] });
+    });
+    return data.work ?? [];
+  });
+  return async ({ branch, branch_mark: mark, created_at, head }) => {
+    if (!lineage || !branch) return !lineage && !branch;
+    if (!lineage.names.includes(branch)) return false;
+    if (mark)
+      return isLineageOf(lineage, branch, mark) || (await unmergedWork()).some((work) => work.has(mark.work ?? ""));
+    // One without a mark is an earlier branch's when this one is younger than it, and lacks its commit.
+    return (
+      createdAt(lineage) <= Date.parse(created_at) || !head || (await distanceFrom(project.repo, head))?.behind === 0
+    );
+  };
+}
+
+async function described({ repo }: Project, handover: Handover, isShared: boolean): Promise<Found> {
   const { created_at, head } = handover.original ?? handover;
   const distance = head ? await distanceFrom(repo, head) : undefined;
   const summary = `${handover.derived ? "derived" : "written"} ${ago(created_at)}${isShared ? `, shared from ${handover.worktree}` : ""}; ${movement(distance)}`;
-  return { found: { handover, isShared, distance, summary }, damage };
+  return { handover, isShared, distance, summary };
 }
 
-function movement(distance: { ahead: number; behind: number } | undefined): string {
+function movement(distance: Found["distance"]): string {
   if (!distance) return "its commit is not here";
   const { ahead, behind } = distance;
   if (ahead + behind === 0) return "git has not moved since";
@@ -49,10 +96,19 @@ function movement(distance: { ahead: number; behind: number } | undefined): stri
 
 export const NO_HANDOVER = "there is none for this checkout and branch";
 
-export async function resolveHandover(repo: Repository): Promise<Report> {
-  const { found, damage } = await findHandover(repo);
+export const textWithSequel = ({ handover }: Found, sequel: Found | undefined): string =>
+  sequel ? `${handover.body}\n\n--- Since then (${sequel.summary}) ---\n\n${sequel.handover.body}` : handover.body;
+
+export async function resolveHandover(project: Project): Promise<Report> {
+  const { found, sequel, damage } = await findHandover(project);
   if (!found) return report([info("handover", "none", NO_HANDOVER), ...damage], { handover: null });
   const { handover, isShared, distance, summary } = found;
-  const data = { handover, shared: isShared, ahead: distance?.ahead ?? null, behind: distance?.behind ?? null };
-  return { ...report([info("handover", handover.id, summary), ...damage], data), body: handover.body };
+  const data = {
+    handover,
+    shared: isShared,
+    ahead: distance?.ahead ?? null,
+    behind: distance?.behind ?? null,
+    derived_since: sequel?.handover ?? null,
+  };
+  return { ...report([info("handover", handover.id, summary), ...damage], data), body: textWithSequel(found, sequel) };
 }

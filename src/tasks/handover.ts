@@ -7,10 +7,11 @@ import type { Project } from "../project/project.ts";
 import { replaceFile } from "../system/write.ts";
 import { deriveHandover } from "./derive.ts";
 import { finishTask } from "./finish.ts";
-import { type Handover, handoverText, missingSections, SECTIONS } from "./handover-file.ts";
-import { sharedHandoverFile, storeHandover } from "./handover-store.ts";
+import { type Handover, missingSections, SECTIONS } from "./handover-file.ts";
+import { putOnBoard, storeHandover } from "./handover-store.ts";
 import { ownTaskIfAny, readTask, requireOwnTask } from "./record.ts";
-import { openState, statePath } from "./state.ts";
+import { keepSpare, statePath } from "./spare.ts";
+import { openState } from "./state.ts";
 import { writingBoard } from "./writing-board.ts";
 
 export interface HandoverRequest {
@@ -33,7 +34,7 @@ export async function writeHandover(project: Project, request: HandoverRequest):
     request.text === undefined
       ? await deriveHandover(repo, identity, task, { since: task?.head ?? request.since, isClosing: Boolean(close) })
       : checked(repo, request.text);
-  const { handover, path } = storeHandover(
+  const { handover, path } = await storeHandover(
     repo,
     identity,
     { task: task?.id ?? null, derived: request.text === undefined, body },
@@ -55,11 +56,10 @@ export async function writeHandover(project: Project, request: HandoverRequest):
 }
 
 /** Says why, when it could not be shared. */
-function shareHandover(repo: Repository, handover: Handover): Finding | undefined {
+export function shareHandover(repo: Repository, handover: Handover): Finding | undefined {
   const { id, branch } = handover;
   if (!branch) return warn("handover", id, "was not shared: a detached head has no branch", "git switch -c NAME");
-  const write = () => replaceFile(sharedHandoverFile(repo, branch), handoverText(handover));
-  return writingBoard(write, "shared", "majordomus_handover");
+  return writingBoard(() => putOnBoard(repo, branch, handover), "shared", "majordomus_handover");
 }
 
 /** Text from a pipe cannot be typed again, so one that is refused is kept. */
@@ -69,6 +69,7 @@ function checked(repo: Repository, text: string): string {
   if (missing.length === 0) return body;
   const draft = statePath(repo, "handover-draft.md");
   if (body) replaceFile(draft, `${body}\n`);
+  keepSpare(repo);
   const remedy = `write "# ${SECTIONS.join('", "# ')}", each with some text, or use --derive${body ? `; your text is kept in ${draft}` : ""}`;
   throw misuse("handover", `has nothing under ${missing.join(", ")}`, remedy);
 }

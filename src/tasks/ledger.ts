@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { currentAgent } from "../board/agent.ts";
 import { keepAlive } from "../board/folders.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -8,6 +7,7 @@ import { timestamp } from "../core/time.ts";
 import type { Repository } from "../git/repository.ts";
 import { LAYER } from "../layer/layout.ts";
 import { appendLine, linesIn } from "../system/lines.ts";
+import { keepSpare, LEDGER, statePath, storedPath } from "./spare.ts";
 import type { Identity } from "./state.ts";
 
 type EventName =
@@ -30,15 +30,14 @@ export interface NewEvent {
 /** A line of the ledger. Those of the older layout have other keys, which are kept. */
 export type LedgerEvent = Partial<Identity & Omit<NewEvent, "event">> & { event?: string; at?: string };
 
+/** Every change of the state ends with its event, so this is also where the spare is kept. */
 export function appendEvent(
   repo: Repository,
   identity: Identity,
   { agent = currentAgent(), ...event }: NewEvent,
 ): void {
-  appendLine(
-    join(repo.root, LAYER.ledger),
-    JSON.stringify({ version: 1, at: timestamp(), ...event, agent, ...identity }),
-  );
+  appendLine(statePath(repo, LEDGER), JSON.stringify({ version: 1, at: timestamp(), ...event, agent, ...identity }));
+  keepSpare(repo);
   keepAlive(repo);
 }
 
@@ -54,7 +53,7 @@ export function readLedger(
   const events: LedgerEvent[] = [];
   const damaged: string[] = [];
   let [number, total] = [0, 0];
-  for (const line of linesIn(join(root, LAYER.ledger), LIMITS.settings)) {
+  for (const line of linesIn(storedPath({ root }, LEDGER), LIMITS.settings)) {
     number++;
     if (line.trim() === "") continue;
     const event = eventIn(line);

@@ -8,10 +8,11 @@ import { excerpt, oneLine, quoted } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import type { Repository } from "../git/repository.ts";
 import { exclusively } from "../system/lock.ts";
-import { createFile, replaceFile } from "../system/write.ts";
+import { createFile } from "../system/write.ts";
 import { appendEvent } from "./ledger.ts";
 import { isRecordOf, ownTaskIfAny } from "./record.ts";
-import { identityShape, openState, statePath } from "./state.ts";
+import { statePath, storedPath } from "./spare.ts";
+import { identityShape, openState } from "./state.ts";
 
 const schema = z.object({
   version: z.literal(1),
@@ -27,7 +28,7 @@ const fileOf = (repo: Repository, number: number) => statePath(repo, "questions"
 
 /** Those that were copied here from another checkout are left out, unless their task came along and was adopted. */
 export function readQuestions(repo: Repository) {
-  const { records, damage } = readRecords(statePath(repo, "questions"), schema);
+  const { records, damage } = readRecords(storedPath(repo, "questions"), schema);
   const task = records.length > 0 ? ownTaskIfAny(repo.root) : undefined;
   const isOurs = (question: (typeof records)[number]) => isRecordOf(repo.root, question) || question.task === task?.id;
   const questions = records.filter(isOurs).sort((one, other) => one.number - other.number);
@@ -53,10 +54,10 @@ export async function resolveQuestion(repo: Repository, typed: string, typedAnsw
   const answer = requireNote("--answer", typedAnswer);
   const { number } = openQuestion(repo, typed);
   const identity = await openState(repo);
-  await exclusively(statePath(repo, "questions.lock"), () => {
+  await exclusively(statePath(repo, "questions.lock"), (hold) => {
     const question = openQuestion(repo, typed);
     const { task, text } = question;
-    replaceFile(fileOf(repo, number), serialized({ ...question, answer }));
+    hold.replace(fileOf(repo, number), serialized({ ...question, answer }));
     appendEvent(repo, identity, { event: "question.resolved", task, text: `${number}. ${text}`, why: answer });
   });
   return report([ok("question", String(number), "is resolved")], { number });

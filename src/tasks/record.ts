@@ -1,13 +1,15 @@
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
 import * as z from "zod/mini";
 import { LIMITS } from "../core/limits.ts";
 import { tidyPath } from "../core/paths.ts";
 import { Problem, refused, unmeasured } from "../core/problem.ts";
 import { Exit, type Finding, info } from "../core/report.ts";
 import { excerpt, shellWord } from "../core/text.ts";
+import { wasOnceAt } from "../git/whereabouts.ts";
 import { LAYER } from "../layer/layout.ts";
 import { formatVersion, parseYamlFile } from "../layer/yaml-file.ts";
 import { readText, realPath } from "../system/read.ts";
+import { storedPath, TASK } from "./spare.ts";
 
 // YAML reads a branch named 123 as a number.
 const text = z.pipe(z.union([z.string(), z.number()], "text"), z.transform(String));
@@ -40,14 +42,14 @@ function taskOf({ scope = ".", ...stored }: Stored): Task {
 
 const isFinished = ({ version, outcome }: Stored): boolean => !version && outcome !== undefined && outcome !== "active";
 
-/** A record that names no checkout is this one's. */
+/** A record that names no checkout is this one's, and so is one that it wrote before it was moved. */
 export const isRecordOf = (root: string, { worktree }: { worktree?: string | undefined }): boolean =>
-  !worktree || (isAbsolute(worktree) && realPath(worktree) === root);
+  !worktree || (isAbsolute(worktree) && (realPath(worktree) === root || wasOnceAt(root, worktree)));
 
 /** The task record in the checkout at `root`. It is foreign when another checkout wrote it, and it was copied here. */
 export function readTask(root: string): TaskState {
   try {
-    const source = readText(join(root, LAYER.task), LIMITS.settings);
+    const source = readText(storedPath({ root }, TASK), LIMITS.settings);
     if (source === undefined) return { state: "none" };
     const { value } = parseYamlFile({ path: LAYER.task, category: "task", schema }, source);
     if (isFinished(value)) return { state: "none" };

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import * as z from "zod/mini";
 import { currentAgent, UNNAMED } from "../board/agent.ts";
 import { readRecords, serialized, timeSchema } from "../board/records.ts";
@@ -16,7 +17,8 @@ import { createFile, removeFile, replaceFile } from "../system/write.ts";
 import { appendEvent, readLedger } from "./ledger.ts";
 import { saidIn } from "./notes.ts";
 import { isRecordOf, ownTaskIfAny } from "./record.ts";
-import { identityShape, newId, openState, statePath } from "./state.ts";
+import { statePath, storedPath } from "./spare.ts";
+import { identityShape, newId, openState } from "./state.ts";
 
 const schema = z.object({
   version: z.literal(1),
@@ -39,7 +41,7 @@ const MOST_LISTED = 200;
 const ENVELOPE_LIMIT = 1024 * 1024;
 
 function envelopesIn(repo: Repository, folder: "open" | "closed") {
-  const { stored, damage } = readRecords(statePath(repo, "sessions", folder), schema, ENVELOPE_LIMIT);
+  const { stored, damage } = readRecords(storedPath(repo, "sessions", folder), schema, ENVELOPE_LIMIT);
   const ours = stored.filter(({ record }) => isRecordOf(repo.root, record));
   return { stored: ours.sort((one, other) => byText(one.record.started_at, other.record.started_at)), damage };
 }
@@ -62,12 +64,12 @@ export async function startSession(repo: Repository, agent = currentAgent()): Pr
     tasks: task ? [task] : [],
     ...identity,
   };
-  const file = statePath(
-    repo,
-    "sessions",
-    "open",
-    `${nameFor(repo.root, agent === UNNAMED ? envelope.id : agent)}.json`,
-  );
+  // One that was opened before this checkout was moved has another file name.
+  const resumed =
+    agent === UNNAMED ? undefined : envelopesIn(repo, "open").stored.find(({ record }) => record.agent === agent);
+  const file =
+    resumed?.file ??
+    statePath(repo, "sessions", "open", `${nameFor(repo.root, agent === UNNAMED ? envelope.id : agent)}.json`);
   if (!createFile(file, serialized(envelope))) {
     const id = envelopesIn(repo, "open").stored.find((open) => open.file === file)?.record.id ?? null;
     return report([info("session", id ?? file, "is already open for this agent")], { id });
@@ -115,7 +117,7 @@ export async function closeSession(
     notes,
   };
   replaceFile(statePath(repo, "sessions", "closed", `${record.id}.json`), serialized(session));
-  removeFile(file);
+  removeFile(statePath(repo, "sessions", "open", basename(file)));
   appendEvent(repo, identity, { event: "session.closed", task: null, text: record.id, agent: record.agent });
 
   const worked = commits.length + notes.length > 0 || record.uncommitted !== (await uncommittedDigest(repo));

@@ -13,13 +13,15 @@ import { timestamp } from "../core/time.ts";
 import type { Repository } from "../git/repository.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { Project } from "../project/project.ts";
+import type { Hold } from "../system/lock.ts";
 import { ifPresent, realPath } from "../system/read.ts";
-import { removeFile, replaceFile } from "../system/write.ts";
+import { removeFile } from "../system/write.ts";
 import { announceTask } from "./announce.ts";
 import { baselineFile, takeBaseline } from "./baseline.ts";
 import { appendEvent } from "./ledger.ts";
 import { readTask, type TaskState } from "./record.ts";
 import { shownScope } from "./scope.ts";
+import { statePath, TASK } from "./spare.ts";
 import type { Speaker } from "./speaker.ts";
 import { newId, openState } from "./state.ts";
 import { archiveFile, changingTask, taskText } from "./store.ts";
@@ -49,11 +51,11 @@ export async function startTask(project: Project, request: Start): Promise<Repor
   };
   const text = taskText(task);
   const { agent } = request;
-  const notes = await changingTask(repo, () => {
+  const notes = await changingTask(repo, (hold) => {
     const record = displaced(repo, request.replace ?? false);
-    const archived = archiveRecord(repo, record);
-    replaceFile(baselineFile(repo, task.id), serialized(baseline));
-    replaceFile(join(repo.root, LAYER.task), text);
+    const archived = archiveRecord(repo, hold, record);
+    hold.replace(baselineFile(repo, task.id), serialized(baseline));
+    hold.replace(statePath(repo, TASK), text);
     if (record.state === "own") {
       appendEvent(repo, identity, { event: "task.replaced", task: record.task.id, text: record.task.title, agent });
       removeFile(baselineFile(repo, record.task.id));
@@ -94,11 +96,11 @@ function displaced(repo: Repository, replace: boolean): TaskState | { state: "da
 }
 
 /** Keeps the bytes of whatever record is here, and says what became of it. */
-function archiveRecord(repo: Repository, record: ReturnType<typeof displaced>): Finding[] {
-  const bytes = ifPresent(() => readFileSync(join(repo.root, LAYER.task)));
+function archiveRecord(repo: Repository, hold: Hold, record: ReturnType<typeof displaced>): Finding[] {
+  const bytes = ifPresent(() => readFileSync(statePath(repo, TASK)));
   if (!bytes) return [];
   const id = "task" in record ? record.task.id : `before-${newId("t")}`;
-  replaceFile(archiveFile(repo, id), bytes);
+  hold.replace(archiveFile(repo, id), bytes);
   const message =
     record.state === "foreign"
       ? `belongs to ${record.task.worktree}; only this working copy's record is replaced`

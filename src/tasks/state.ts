@@ -1,14 +1,9 @@
-import { join } from "node:path";
 import * as z from "zod/mini";
 import { timestamp } from "../core/time.ts";
 import { firstCommitOf, type Position, positionOf } from "../git/position.ts";
 import { type Repository, requireCheckout } from "../git/repository.ts";
-import { LAYER } from "../layer/layout.ts";
 import { nameFor, randomHex } from "../system/digest.ts";
-import { exists } from "../system/read.ts";
-import { createFile } from "../system/write.ts";
-
-export const statePath = ({ root }: { root: string }, ...names: string[]): string => join(root, LAYER.state, ...names);
+import { restoreState } from "./spare.ts";
 
 /** What every record carries. It is computed from git, and never taken from input. */
 export interface Identity extends Position {
@@ -26,9 +21,7 @@ export const identityShape = {
 /** Readies this checkout's state for a write, and says who is writing. */
 export async function openState(repo: Repository): Promise<Identity> {
   requireCheckout(repo);
-  // The folder ignores itself, so it stays out of git on a branch whose .gitignore lacks the line.
-  const ignore = join(repo.root, LAYER.local, ".gitignore");
-  if (!exists(ignore)) createFile(ignore, "*\n");
+  restoreState(repo);
   const [position, firstCommit] = await Promise.all([positionOf(repo), firstCommitOf(repo)]);
   return { repository_id: firstCommit ?? nameFor(repo.commonDir), worktree: repo.root, ...position };
 }

@@ -1,17 +1,15 @@
-import { join } from "node:path";
 import { stringify } from "yaml";
 import { LIMITS, shownSize } from "../core/limits.ts";
 import { shownPath } from "../core/paths.ts";
 import { misuse } from "../core/problem.ts";
 import type { Repository } from "../git/repository.ts";
-import { LAYER } from "../layer/layout.ts";
-import { exclusively } from "../system/lock.ts";
-import { removeFile, replaceFile } from "../system/write.ts";
+import { exclusively, type Hold } from "../system/lock.ts";
+import { removeFile } from "../system/write.ts";
 import { baselineFile } from "./baseline.ts";
 import type { Task } from "./record.ts";
-import { statePath } from "./state.ts";
+import { keepSpare, statePath, TASK } from "./spare.ts";
 
-export const changingTask = <Result>(repo: Repository, change: () => Result): Promise<Result> =>
+export const changingTask = <Result>(repo: Repository, change: (hold: Hold) => Result): Promise<Result> =>
   exclusively(statePath(repo, "current.lock"), change);
 
 /** A record as it is stored. One that could not be read back is refused. */
@@ -33,15 +31,17 @@ const stored = (task: Task) => ({
   head: task.head ?? null,
 });
 
-export const writeTask = (repo: Repository, task: Task): void =>
-  replaceFile(join(repo.root, LAYER.task), taskText(stored(task)));
+export const writeTask = (repo: Repository, hold: Hold, task: Task): void =>
+  hold.replace(statePath(repo, TASK), taskText(stored(task)));
 
 export const archiveFile = (repo: Repository, id: string): string =>
   statePath(repo, "tasks", `${encodeURIComponent(id)}.yaml`);
 
 /** The archive is written first, so a kill between the two leaves the task active and nothing lost. */
-export function archiveTask(repo: Repository, task: Task, ending: object): void {
-  replaceFile(archiveFile(repo, task.id), stringify({ ...stored(task), ...ending }, { lineWidth: 0 }));
-  removeFile(join(repo.root, LAYER.task));
+export function archiveTask(repo: Repository, hold: Hold, task: Task, ending: object): void {
+  hold.replace(archiveFile(repo, task.id), stringify({ ...stored(task), ...ending }, { lineWidth: 0 }));
+  keepSpare(repo);
+  hold.remove(statePath(repo, TASK));
   removeFile(baselineFile(repo, task.id));
+  keepSpare(repo);
 }

@@ -3,6 +3,7 @@ import { Exit, type Finding, fail, isFailure, isNotable, ok, report } from "../c
 import { excerpt, shellWord } from "../core/text.ts";
 import { ago, span } from "../core/time.ts";
 import { checkGenerated } from "../generate/check.ts";
+import { readLineage } from "../git/lineage.ts";
 import { requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { judgeScope } from "./check.ts";
@@ -31,7 +32,9 @@ export async function watch(project: Project) {
 
 async function driftOf(project: Project, task: Task): Promise<Finding[]> {
   const { findings, position } = await judgeScope(project, task);
-  if (task.branch && task.branch !== position.branch) {
+  const isRenamed = async (from: string) =>
+    position.branch !== null && (await readLineage(project.repo, position.branch)).names.includes(from);
+  if (task.branch && task.branch !== position.branch && !(await isRenamed(task.branch))) {
     const message = `the task started on ${excerpt(task.branch)}, and this checkout is on ${position.branch ?? "a detached head"}`;
     findings.push(
       fail("branch", excerpt(task.id), message, `git switch ${shellWord(task.branch)}, or finish the task`),

@@ -1,6 +1,6 @@
 import { currentAgent } from "../board/agent.ts";
 import { readPeers } from "../board/entries.ts";
-import { entryId, removeEntries } from "../board/post.ts";
+import { removeEntries, slotOf } from "../board/post.ts";
 import { exchange } from "../board/sync.ts";
 import { info, ok, type Report, report } from "../core/report.ts";
 import { listed, quoted } from "../core/text.ts";
@@ -17,9 +17,9 @@ export async function withdraw(project: Project, { name, agent = currentAgent(),
   const own = name !== undefined && named.length === 1 ? named : named.filter((entry) => entry.agent === agent);
   // A task that goes on stays announced, unless its entry is all that there is to take back.
   const targets = own.some(({ task }) => !task) ? own.filter(({ task }) => !task) : own;
-  const ids = targets.map(entryId);
+  const ids = targets.map(slotOf);
   const refusal = writingBoard(
-    () => removeEntries(project, (entry) => ids.includes(entryId(entry))),
+    () => removeEntries(project, (entry) => ids.includes(slotOf(entry))),
     "withdrawn",
     "majordomus_withdraw",
   );

@@ -197,7 +197,10 @@ test("the older layout's task, ledger and handover open after migrate", async ()
   expect((await done(repo, "context")).briefing).toMatch(/"old work".*Half done/s);
   expect((await done(repo, "history")).events).toMatchObject([{ task_id: "t-1" }]);
   await done(repo, "handover --derive --close");
-  expect((await done(repo, "handover --resolve")).handover.derived).toBe(true);
+  expect(await done(repo, "handover --resolve")).toMatchObject({
+    handover: { derived: false },
+    derived_since: { derived: true },
+  });
 });
 
 test("an older record that was finished in place is no task, and is archived by the next", async () => {

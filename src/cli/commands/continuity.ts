@@ -28,8 +28,8 @@ async function handover(project: Project, call: Call) {
   if ([writes, call.flag("resolve"), toFile !== undefined, fromFile !== undefined].filter(Boolean).length > 1) {
     throw misuse("handover", "writes, resolves, exports or imports, one at a time", "majordomus handover --help");
   }
-  if (call.flag("resolve")) return (await import("../../tasks/handover-find.ts")).resolveHandover(project.repo);
-  if (toFile !== undefined) return (await carry()).exportHandover(project.repo, toFile);
+  if (call.flag("resolve")) return (await import("../../tasks/handover-find.ts")).resolveHandover(project);
+  if (toFile !== undefined) return (await carry()).exportHandover(project, toFile);
   if (fromFile !== undefined) return (await carry()).importHandover(project.repo, fromFile);
   const text = call.flag("derive") ? undefined : await pipedText();
   const { writeHandover } = await import("../../tasks/handover.ts");

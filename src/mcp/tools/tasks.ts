@@ -64,7 +64,7 @@ export const taskTools: Tool[] = [
         );
       }
       return resolve
-        ? resolveHandover(project.repo)
+        ? resolveHandover(project)
         : writeHandover(project, { text: text || undefined, share, close, agent });
     },
   }),

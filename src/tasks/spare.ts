@@ -1,0 +1,102 @@
+// `git clean -x` and `git sparse-checkout` delete ignored files, so each file of a checkout's state has a second name
+// in its git directory. A note in the state says that it is whole. While that is missing, the spare fills the gaps.
+import { accessSync, constants, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { unique } from "../core/collections.ts";
+import { LIMITS } from "../core/limits.ts";
+import { gitDirOf, isCopy, markCheckout, ownPath } from "../git/whereabouts.ts";
+import { LAYER } from "../layer/layout.ts";
+import { appendLine, linesIn } from "../system/lines.ts";
+import { entriesOf, entryAt, exists, ifPresent } from "../system/read.ts";
+import { createFile, isAllowed, mirrorFile, removeFile } from "../system/write.ts";
+
+export const TASK = "current.yaml";
+export const LEDGER = "ledger.jsonl";
+
+const NOTE = "spare.txt";
+const NOTE_TEXT =
+  "majordomus keeps a spare of this folder in the git directory, and brings it back when this file is gone.\n";
+
+interface Rooted {
+  root: string;
+}
+
+/** Where a file of the state is written. */
+export const statePath = ({ root }: Rooted, ...names: string[]): string => join(root, LAYER.state, ...names);
+
+const isWhole = (checkout: Rooted): boolean => exists(statePath(checkout, NOTE));
+
+function spareOf({ root }: Rooted): string | undefined {
+  const gitDir = gitDirOf(root);
+  return gitDir && !isCopy({ root, gitDir }) ? ownPath(gitDir, "spare") : undefined;
+}
+
+/** Where a file or folder of the state is read. A command that only reads leaves the bringing back to the next write. */
+export function storedPath(checkout: Rooted, ...names: string[]): string {
+  const path = statePath(checkout, ...names);
+  const spare = exists(path) || isWhole(checkout) ? undefined : spareOf(checkout);
+  return spare && exists(join(spare, ...names)) ? join(spare, ...names) : path;
+}
+
+/** Readies the state for a write: out of git's sight, and with all that the spare has. */
+export function restoreState(checkout: Rooted): void {
+  // The folder ignores itself, so it stays out of git on a branch whose .gitignore lacks the line.
+  const ignore = join(checkout.root, LAYER.local, ".gitignore");
+  if (!exists(ignore)) createFile(ignore, "*\n");
+  if (isWhole(checkout)) return;
+  const spare = spareOf(checkout);
+  for (const name of spare ? filesBelow(spare) : []) {
+    const [kept, path] = [join(spare ?? "", name), statePath(checkout, name)];
+    if (!exists(path)) ifPresent(() => mirrorFile(kept, path, { replace: false }));
+    else if (name === LEDGER && !isSameFile(kept, path)) joinLedgers(kept, path);
+  }
+  createFile(statePath(checkout, NOTE), NOTE_TEXT);
+}
+
+/** A write that was under way when the state was deleted has begun a new ledger. */
+function joinLedgers(kept: string, path: string): void {
+  const lines = new Set(linesIn(path, LIMITS.settings));
+  for (const line of linesIn(kept, LIMITS.settings)) if (!lines.has(line)) appendLine(path, line);
+}
+
+/** Brings the spare up to date. A sandbox may forbid that, and the agent's hooks, which run outside it, catch up. */
+export function keepSpare(checkout: Rooted): void {
+  const [gitDir, spare] = [gitDirOf(checkout.root), spareOf(checkout)];
+  if (!gitDir || !spare) return;
+  isAllowed(() => {
+    accessSync(gitDir, constants.W_OK);
+    markCheckout({ root: checkout.root, gitDir });
+    for (const name of unique([...filesBelow(statePath(checkout)), ...filesBelow(spare)])) {
+      const [path, kept] = [statePath(checkout, name), join(spare, name)];
+      // Looked at again after each step, so that no pause leaves an older version in place of a newer.
+      for (let tries = 0; tries < 3 && !isSameFile(path, kept) && isWhole(checkout); tries++) {
+        if (exists(path)) ifPresent(() => mirrorFile(path, kept, { replace: true }));
+        else removeFile(kept);
+      }
+    }
+  });
+}
+
+/** For the hook on every edit: a few looks, and work only where the task has changed behind the spare's back. */
+export function catchUpSpare(checkout: Rooted): void {
+  const [task, spare] = [statePath(checkout, TASK), spareOf(checkout)];
+  if (!spare || !exists(statePath(checkout)) || isSameFile(task, join(spare, TASK))) return;
+  if (isAllowed(() => restoreState(checkout))) keepSpare(checkout);
+}
+
+/** Without the note, locks and drafts. */
+const filesBelow = (folder: string): string[] =>
+  entriesOf(folder).flatMap((entry) => {
+    const { name } = entry;
+    if (name === NOTE || /\.lock(\.|$)|\.tmp$/.test(name)) return [];
+    if (!entry.isDirectory()) return entry.isFile() ? name : [];
+    return filesBelow(join(folder, name)).map((below) => join(name, below));
+  });
+
+/** Also true of two that are both absent. */
+function isSameFile(path: string, other: string): boolean {
+  const [one, two] = [entryAt(path), entryAt(other)];
+  if (!one || !two) return one === two;
+  if (one.dev === two.dev && one.ino === two.ino) return true;
+  return one.size === two.size && (ifPresent(() => readFileSync(path).equals(readFileSync(other))) ?? false);
+}
