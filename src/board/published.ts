@@ -1,5 +1,6 @@
-import { hostname } from "node:os";
+import { homedir, hostname } from "node:os";
 import { basename } from "node:path";
+import { escapeRegExp } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { randomHex } from "../system/digest.ts";
 import { createFile } from "../system/write.ts";
@@ -20,15 +21,30 @@ const publicOrigin = (checkout: string, clone: string) => ({
   clone,
 });
 
-const ABSOLUTE_FOLDERS =
-  /(?<=^|[\s"'`(=])(?:[A-Za-z]:[\\/]|\/(?:home|Users|root|tmp|var|private|mnt|opt|srv)\/)(?:[^\s\\/]+[\\/])*/g;
+/** Where a path starts: at the root, a home folder, a drive or a share, and not in the middle of a word or a URL. */
+const ROOT = /(?<![\p{L}\p{N}_.~/\\…*})\]-])(?:file:\/+|~[\w.-]*[\\/]|[A-Za-z]:[\\/]+|\\\\|\/(?!\/))/u.source;
+/** Its folders, whose names may hold spaces where it stands in quotes. */
+const FOLDERS = new RegExp(
+  String.raw`(?<=["'\x60])${ROOT}[^"'\x60\n]*[\\/](?=[^"'\x60\\/\n]*["'\x60])|${ROOT}(?:(?:\\ |[^\s\\/,;])+[\\/]+)+`,
+  "gu",
+);
+
+/** A path in the checkout becomes relative, and any other is cut to its last part. */
+function withoutPaths(text: string, checkout: string): string {
+  const folder = (path: string) => new RegExp(`(?<![\\w.])${escapeRegExp(path)}(?![\\p{L}\\p{N}_-])`, "gu");
+  const relative = text.replace(folder(checkout), ".");
+  // The home folder goes by itself, since its name may hold a space.
+  return (basename(homedir()) ? relative.replace(folder(homedir()), "~") : relative).replace(FOLDERS, "…/");
+}
 
 export function entryMessage(peer: Peer, clone: string): string {
   const { entry } = peer;
   const published: PublishedEntry = {
     ...entry,
     ...publicOrigin(entry.checkout, clone),
-    intent: entry.intent.replaceAll(entry.checkout, ".").replace(ABSOLUTE_FOLDERS, "…/"),
+    intent: withoutPaths(entry.intent, entry.checkout),
+    name: entry.name && withoutPaths(entry.name, entry.checkout),
+    agent: withoutPaths(entry.agent, entry.checkout),
     ...timesOf(peer),
   };
   return JSON.stringify(published);
