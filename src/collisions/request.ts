@@ -1,7 +1,7 @@
 import { begun } from "../core/collections.ts";
 import { misuse } from "../core/problem.ts";
 import type { Repository } from "../git/repository.ts";
-import { repositoryPath } from "../git/typed-paths.ts";
+import { repositoryPath, requireOutsideSubmodules } from "../git/typed-paths.ts";
 import { readClone } from "../holders/clone.ts";
 import { listFiles } from "../holders/head.ts";
 import { type StandpointChoice, takeStandpoint } from "../holders/standpoint.ts";
@@ -17,6 +17,7 @@ export interface CollisionRequest extends StandpointChoice, PathCheck {
 
 export async function collisionCheck(repo: Repository, request: CollisionRequest) {
   const paths = request.paths.map((path) => repositoryPath(repo, path));
+  for (const path of paths) requireOutsideSubmodules(repo, path);
   const mode = request.mode ?? (paths.length > 0 ? "paths" : "added");
   const takesPaths = mode === "new" || mode === "paths";
   if (takesPaths !== paths.length > 0) {

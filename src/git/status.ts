@@ -1,6 +1,7 @@
 import { readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { entryAt } from "../system/read.ts";
+import { lfsPointers } from "./lfs.ts";
 import { objectId } from "./object-id.ts";
 import type { Repository } from "./repository.ts";
 import { asLines, fieldsOf, git, linesOf, type Place } from "./run.ts";
@@ -25,7 +26,8 @@ export async function readUncommitted(
     "--porcelain",
     "-z",
     "--no-renames",
-    "--ignore-submodules=dirty",
+    // Only the submodule's commit goes into a commit here.
+    `--ignore-submodules=${untracked ? "none" : "dirty"}`,
     untracked ? "-uall" : "-uno",
   ];
   const files = new Map<string, Uncommitted>();
@@ -56,9 +58,12 @@ export async function hashWorkingFiles(
       blobs.set(path, objectId(place.objectFormat, "blob", readlinkSync(join(place.root, path))));
     return entry?.isFile();
   });
-  if (regular.length === 0) return blobs;
-  const input = asLines(regular.map((path) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`));
+  for (const [path, pointer] of await lfsPointers(place, regular))
+    blobs.set(path, objectId(place.objectFormat, "blob", pointer));
+  const rest = regular.filter((path) => !blobs.has(path));
+  if (rest.length === 0) return blobs;
+  const input = asLines(rest.map((path) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`));
   const ids = linesOf(await git(place, ["hash-object", "--stdin-paths"], { input }));
-  for (const [index, path] of regular.entries()) blobs.set(path, ids[index] ?? "");
+  for (const [index, path] of rest.entries()) blobs.set(path, ids[index] ?? "");
   return blobs;
 }

@@ -1,10 +1,10 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { misuse } from "../core/problem.ts";
+import { misuse, unmeasured } from "../core/problem.ts";
 import { excerpt, shellWord } from "../core/text.ts";
 import { realPath } from "../system/read.ts";
 import type { Repository } from "./repository.ts";
 import { absolutePath, pathInside } from "./repository.ts";
-import { locateCheckout } from "./whereabouts.ts";
+import { locateCheckout, superprojectOf } from "./whereabouts.ts";
 
 /** Matching takes time that grows with the name's length to the power of its wildcards. */
 const MOST_WILDCARDS = 6;
@@ -32,3 +32,11 @@ export function repositoryPath(repo: Repository, typed: string): string {
 /** A repository path as the user would type it in their current folder, for a command that they are to run. */
 export const typedPath = (repo: Repository, path: string): string =>
   (relative(repo.cwd, absolutePath(repo, path)).split(sep).join("/") || ".").replace(/^[-:]/, "./$&");
+
+/** A submodule has branches and numbers of its own, and those of this repository say nothing about them. */
+export function requireOutsideSubmodules(repo: Repository, path: string): void {
+  const home = locateCheckout(dirname(absolutePath(repo, path)));
+  if (!path.includes("/") || !home || home.root === repo.root || !superprojectOf(home)) return;
+  const remedy = `ask there: add --repo ${shellWord(home.root)}, and give the path from that folder`;
+  throw unmeasured("submodule", path, "lies in a submodule, whose branches are not this repository's", remedy);
+}

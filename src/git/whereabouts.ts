@@ -107,3 +107,10 @@ export function whereIsNow(
   const moved = gitDir && findCheckout(gitDir, [listedRootOf(gitDir) ?? dirname(gitDir), here.root]);
   return moved ? { root: moved, gitDir } : undefined;
 }
+
+/** The checkout that has this one as a submodule. */
+export function superprojectOf({ root }: Pick<CheckoutLocation, "root">): CheckoutLocation | undefined {
+  const above = dirname(root) === root ? undefined : locateCheckout(dirname(root));
+  const paths = above && readText(join(above.root, ".gitmodules"))?.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gim);
+  return above && [...(paths ?? [])].some(([, path = ""]) => resolve(above.root, path) === root) ? above : undefined;
+}

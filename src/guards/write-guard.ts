@@ -4,16 +4,17 @@ import { distinct, type Finding, isFailure } from "../core/report.ts";
 import { exists } from "../system/read.ts";
 import { catchUpSpare, storedPath, TASK } from "../tasks/spare.ts";
 import { failingOpen } from "./write-mode.ts";
-import { type Target, targetOf, type Write } from "./write-target.ts";
+import { inSuperprojects, type Target, targetOf, type Write } from "./write-target.ts";
 
 /**
  * Judges what one tool call is about to write. A FAIL blocks it, and a WARN is worth telling the agent.
  * The cheap tests come first: an in-scope edit of a file that exists loads little, and starts no process.
  */
 export async function guardWrites(writes: readonly Write[]): Promise<Finding[]> {
-  const byCheckout = [...groupBy(writes.flatMap(targetOf), ({ checkout }) => checkout.root)];
+  const written = writes.flatMap(targetOf);
+  const byCheckout = (targets: Target[]) => groupBy(targets, ({ checkout }) => checkout.root);
   const findings: Finding[] = [];
-  for (const [, targets] of byCheckout) {
+  for (const targets of byCheckout([...written, ...written.flatMap(inSuperprojects)]).values()) {
     const { checkout } = targets[0] as Target;
     keepAlive(checkout);
     // A full disk there is no reason to leave the write unjudged.
@@ -26,7 +27,7 @@ export async function guardWrites(writes: readonly Write[]): Promise<Finding[]> 
     if (!exists(storedPath(checkout, TASK))) continue;
     findings.push(...(await failingOpen(async () => (await import("./write-scope.ts")).guardScope(checkout, targets))));
   }
-  for (const [root, targets] of byCheckout) {
+  for (const [root, targets] of byCheckout(written)) {
     const created = unique(targets.flatMap(({ path, isNew }) => (isNew ? [path] : [])));
     if (created.length === 0 || findings.some(isFailure)) continue;
     findings.push(...(await failingOpen(async () => (await import("./write-new.ts")).guardNewFiles(root, created))));

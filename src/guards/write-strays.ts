@@ -1,13 +1,14 @@
+import { groupBy } from "../core/collections.ts";
 import type { Finding } from "../core/report.ts";
 import { shellWord } from "../core/text.ts";
 import { ignoredAmong } from "../git/attributes.ts";
-import type { Repository } from "../git/repository.ts";
 import { openRepository } from "../git/repository.ts";
+import type { Place } from "../git/run.ts";
 import { trackedAmong } from "../git/tracked.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { CheckoutLocation } from "../git/whereabouts.ts";
 import { policyOfCheckout } from "../project/project.ts";
-import { readBaseline } from "../tasks/baseline.ts";
+import { type Baseline, readBaseline } from "../tasks/baseline.ts";
 import type { Task } from "../tasks/record.ts";
 import { outsideScope, scopeOf } from "../tasks/scope.ts";
 import { underMode } from "./write-mode.ts";
@@ -25,10 +26,16 @@ export async function guardStrays(
   const outside = strays.filter((target) => !isInScope(target));
   if (guard.scope === "off" || outside.length === 0) return [];
   const [repo, { broughtByGit }] = await Promise.all([openRepository(root), import("../tasks/touched.ts")]);
-  const paths = outside.map(({ path }) => path);
-  const deleted = outside.flatMap(({ path, isDeleted }) => (isDeleted ? [path] : []));
-  const excused = await Promise.all([ignoredAmong(repo, paths), madeByTask(repo, task, deleted), broughtByGit(repo)]);
-  const touched = paths.filter((path) => !excused.some((some) => some.has(path)));
+  const byRepository = groupBy(outside, (target) => (target.own ?? target).checkout.root);
+  const [brought, ...excused] = await Promise.all([
+    broughtByGit(repo),
+    ...[...byRepository].map(([home, targets]) =>
+      leavingNoTrace({ root: home }, targets, () => readBaseline(repo, task.id).dirty),
+    ),
+  ]);
+  const touched = outside
+    .map(({ path }) => path)
+    .filter((path) => ![brought, ...excused].some((some) => some.has(path)));
   // The agent may stand in another folder, or in another checkout.
   const widen = (path: string) => `majordomus --repo ${shellWord(root)} scope add ${shellWord(typedPath(repo, path))}`;
   return underMode(
@@ -37,10 +44,18 @@ export async function guardStrays(
   );
 }
 
-/** The untracked files that appeared during the task. Deleting one is what `check` asks for. */
-async function madeByTask(repo: Repository, task: Task, paths: readonly string[]): Promise<Set<string>> {
-  if (paths.length === 0) return new Set();
-  const tracked = await trackedAmong(repo, paths);
-  const earlier = new Map(readBaseline(repo, task.id).dirty);
-  return new Set(paths.filter((path) => !tracked.has(path) && !earlier.has(path)));
+/** Ignored files, and deletions of untracked files that appeared during the task, which is what `check` asks for. */
+async function leavingNoTrace(place: Place, targets: readonly Target[], dirtyAtStart: () => Baseline["dirty"]) {
+  const pathThere = (target: Target) => (target.own ?? target).path;
+  const deleted = targets.filter(({ isDeleted }) => isDeleted).map(pathThere);
+  const [ignored, tracked] = await Promise.all([
+    ignoredAmong(place, targets.map(pathThere)),
+    deleted.length > 0 ? trackedAmong(place, deleted) : undefined,
+  ]);
+  const earlier = new Map(tracked ? dirtyAtStart() : []);
+  const isMadeByTask = (target: Target) =>
+    target.isDeleted && !tracked?.has(pathThere(target)) && !earlier.has(target.path);
+  return new Set(
+    targets.flatMap((target) => (ignored.has(pathThere(target)) || isMadeByTask(target) ? target.path : [])),
+  );
 }

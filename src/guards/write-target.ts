@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { isWithin } from "../core/paths.ts";
 import { pathInside } from "../git/repository.ts";
-import { type CheckoutLocation, locateCheckout } from "../git/whereabouts.ts";
+import { type CheckoutLocation, locateCheckout, superprojectOf } from "../git/whereabouts.ts";
 import { LAYER } from "../layer/layout.ts";
 import { exists, realPath } from "../system/read.ts";
 
@@ -17,6 +17,8 @@ export interface Target {
   path: string;
   isNew: boolean;
   isDeleted: boolean;
+  /** For a file in a submodule: the same file, in the repository that would track it. */
+  own?: Target;
 }
 
 /** None for a file outside every checkout, or in what git never shares. */
@@ -27,4 +29,13 @@ export function targetOf({ path: absolute, isDeletion = false }: Write): Target[
   const path = checkout && pathInside(checkout.root, real);
   if (!checkout || !path || isWithin(path, ".git") || isWithin(path, LAYER.local)) return [];
   return [{ checkout, path, isNew: !isDeletion && !exists(real), isDeleted: isDeletion }];
+}
+
+/** The same write as each superproject above its checkout sees it: it touches the submodule there. */
+export function inSuperprojects(target: Target): Target[] {
+  const checkout = superprojectOf(target.checkout);
+  if (!checkout) return [];
+  const path = pathInside(checkout.root, join(target.checkout.root, target.path)) ?? "";
+  const above = { ...target, checkout, path, own: target.own ?? target };
+  return [above, ...inSuperprojects(above)];
 }

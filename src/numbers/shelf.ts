@@ -4,6 +4,7 @@ import { begun, once } from "../core/collections.ts";
 import { folded, isWithin, nameOf, shownPath } from "../core/paths.ts";
 import { misuse } from "../core/problem.ts";
 import { filesInCommit, visiblePaths } from "../git/trees.ts";
+import { requireOutsideSubmodules } from "../git/typed-paths.ts";
 import { type Base, chosenBase } from "../holders/base.ts";
 import { type Clone, claimantIn, readClone, requireWholeHistory } from "../holders/clone.ts";
 import type { Project } from "../project/project.ts";
@@ -40,6 +41,7 @@ export async function openShelf(project: Project, choice: SequenceChoice, known?
   const declared = choice.dir === undefined ? declaredAdrFolder(project) : spelledAsOnDisk(repo.root, choice.dir);
   if (declared && entryAt(join(repo.root, declared))?.isFile())
     throw misuse(shownPath(declared), "is a file", "name the folder that holds it");
+  if (declared) requireOutsideSubmodules(repo, declared);
   const refs = readRefsAndBase(project, choice, known);
   const visible = Promise.resolve(repo.hasCheckout ? visiblePaths(repo, [declared ?? ""]) : []);
   const pathsInBase = async (dir: string) => {

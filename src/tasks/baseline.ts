@@ -4,7 +4,8 @@ import { unique } from "../core/collections.ts";
 import { type Finding, warn } from "../core/report.ts";
 import { localBranchTips } from "../git/position.ts";
 import type { Repository } from "../git/repository.ts";
-import { hashWorkingFiles, readUncommitted } from "../git/status.ts";
+import { readUncommitted } from "../git/status.ts";
+import { readWorkingVersions } from "../git/submodules.ts";
 import { readText } from "../system/read.ts";
 import { statePath, storedPath } from "./spare.ts";
 
@@ -26,8 +27,8 @@ export const baselineFile = (repo: Repository, id: string): string => statePath(
 export async function takeBaseline(repo: Repository): Promise<Baseline> {
   const [tips, uncommitted] = await Promise.all([localBranchTips(repo), readUncommitted(repo)]);
   const paths = uncommitted.map(({ path }) => path);
-  const blobs = await hashWorkingFiles(repo, paths);
-  return { version: 1, tips: unique(tips), dirty: paths.map((path) => [path, blobs.get(path) ?? null]) };
+  const versions = await readWorkingVersions(repo, paths);
+  return { version: 1, tips: unique(tips), dirty: paths.map((path) => [path, versions.get(path)?.id ?? null]) };
 }
 
 const BASELINE_LIMIT = 128 * 1024 * 1024;

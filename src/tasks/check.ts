@@ -6,16 +6,18 @@ import type { Repository } from "../git/repository.ts";
 import { requireCheckout } from "../git/repository.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Project } from "../project/project.ts";
-import { inProject } from "../project/project.ts";
+import { inProject, openWithoutBoard } from "../project/project.ts";
 import { absenceOf, readTask, type Task } from "./record.ts";
 import { outsideScope, scopeOf, shownScope } from "./scope.ts";
-import { touchedBy } from "./touched.ts";
+import { type Touched, touchedBy } from "./touched.ts";
 
 /** With `committed`, an uncommitted file only warns: a push does not carry it. */
 export async function judgeScope({ repo, policy }: Project, task: Task, { committed = false } = {}) {
   const { touched, position, damage } = await touchedBy(repo, task);
   const isInScope = scopeOf(repo.root, task, policy.alwaysInScope);
-  const outside = touched.filter((file) => !isInScope(file));
+  // A scope may name a part of a submodule.
+  const isPartInScope = ({ edits = [] }: Touched) => edits.length > 0 && edits.every((path) => isInScope({ path }));
+  const outside = touched.filter((file) => !isInScope(file) && !isPartInScope(file));
   const findings: Finding[] = outside.map(({ path, isCommitted }) => {
     const widen = `majordomus scope add ${shellWord(typedPath(repo, path))}`;
     const finding = outsideScope(task, path, isCommitted ? "undo that change in a commit" : "undo that change", widen);
@@ -46,7 +48,7 @@ export async function checkTask(project: Project, options: { committed?: boolean
 
 /** The pre-push hook. With no task here nothing depends on the policy, so a fault in it stops no push. */
 export function checkBeforePush(repo: Repository): Promise<Report> {
-  const check = () => inProject(repo, (project) => checkTask(project, { committed: true }));
+  const check = () => inProject(repo, (project) => checkTask(project, { committed: true }), openWithoutBoard);
   if (!repo.hasCheckout || readTask(repo.root).state === "own") return check();
   return attempt(check).then(({ findings, data }) => report(findings.map(softened), data));
 }

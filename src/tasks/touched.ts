@@ -1,11 +1,13 @@
-import { byText } from "../core/collections.ts";
+import { byText, unique } from "../core/collections.ts";
 import type { Finding } from "../core/report.ts";
 import { changesSince } from "../git/changes.ts";
 import { branchBeingRebased, mergingCommits } from "../git/checkouts.ts";
 import { type Position, positionOf } from "../git/position.ts";
 import { mergeBases, resolveCommit } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
-import { hashWorkingFiles, readUncommitted } from "../git/status.ts";
+import { readUncommitted } from "../git/status.ts";
+import { readWorkingVersions, submodulesAmong } from "../git/submodules.ts";
+import { filesInCommit } from "../git/trees.ts";
 import { readBaseline } from "./baseline.ts";
 import { committedWork } from "./committed-work.ts";
 import type { Task } from "./record.ts";
@@ -14,6 +16,8 @@ export interface Touched {
   path: string;
   isCommitted: boolean;
   isDeleted: boolean;
+  /** For a submodule: the files that are edited in it. */
+  edits?: string[];
 }
 
 /** What this task changed: its own commits and its uncommitted files, less what is as it was when the task started. */
@@ -27,16 +31,19 @@ export async function touchedBy(
     position.then((now) => committedWork(repo, task, now, tips)),
     uncommittedWork(repo),
   ]);
-  const atStart = new Map([...commits.atStart, ...dirty]);
-  const blobs = await hashWorkingFiles(
+  const paths = uncommitted.map(({ path }) => path);
+  const submodules = submodulesAmong(repo, paths);
+  const atStart = new Map([...(await commitsAtStart(repo, task, submodules)), ...commits.atStart, ...dirty]);
+  const versions = await readWorkingVersions(
     repo,
-    uncommitted.flatMap(({ path }) => (atStart.has(path) ? [path] : [])),
+    unique([...paths.filter((path) => atStart.has(path)), ...submodules]),
   );
   const isAsAtStart = (path: string, blob: string | undefined) => atStart.get(path) === (blob ?? null);
 
   const touched = new Map<string, Touched>();
   for (const { path, onDisk } of uncommitted) {
-    if (!isAsAtStart(path, blobs.get(path))) touched.set(path, { path, isCommitted: false, isDeleted: !onDisk });
+    const { id, edits } = versions.get(path) ?? {};
+    if (!isAsAtStart(path, id)) touched.set(path, { path, isCommitted: false, isDeleted: !onDisk, edits });
   }
   for (const { path, blob } of commits.latest) {
     if (!isAsAtStart(path, blob)) touched.set(path, { path, isCommitted: true, isDeleted: blob === undefined });
@@ -46,6 +53,12 @@ export async function touchedBy(
     position: await position,
     damage: [...damage, ...commits.damage],
   };
+}
+
+/** A pull moves what the checkout records of a submodule, and leaves the submodule where it was. */
+async function commitsAtStart(repo: Repository, { head }: Task, submodules: readonly string[]) {
+  const start = head && submodules.length > 0 ? await resolveCommit(repo, head) : undefined;
+  return (start ? await filesInCommit(repo, start, submodules) : []).map(({ path, blob }) => [path, blob] as const);
 }
 
 async function uncommittedWork(repo: Repository) {
