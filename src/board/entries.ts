@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { byText } from "../core/collections.ts";
 import type { Finding } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
-import { DAY, timestamp } from "../core/time.ts";
+import { DAY, durationOf, timestamp } from "../core/time.ts";
 import { branchInHeadFile, lastMoveOf } from "../git/checkouts.ts";
 import { whereIsNow } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
@@ -23,6 +23,8 @@ export interface Peer {
   file: string | undefined;
 }
 
+const USUAL_LIFE = durationOf("4h");
+
 /** A lapsed entry is shown for a day, and may then be removed. */
 export const isForgotten = (lapsesAt: number): boolean => Date.now() > lapsesAt + DAY;
 
@@ -37,7 +39,7 @@ export function readLocalPeers({ repo, policy }: Project): { peers: Peer[]; dama
       : stored;
     const activeAt = Math.floor(Math.max(modifiedAt, lastMoveOf({ gitDir })));
     // When a checkout went is not known, only that it was after its last activity.
-    const lapsesAt = activeAt + (gitDir ? policy.board.expiresAfter : 0);
+    const lapsesAt = activeAt + (gitDir ? (policy.board.expiresAfter ?? USUAL_LIFE) : 0);
     return { id: basename(file, ".json"), entry, activeAt, lapsesAt, isLapsed: !gitDir || Date.now() > lapsesAt, file };
   });
   return { peers, damage };
@@ -47,7 +49,8 @@ export function readLocalPeers({ repo, policy }: Project): { peers: Peer[]; dama
 export function readPeers(project: Project): { peers: Peer[]; damage: Finding[] } {
   const local = readLocalPeers(project);
   const here = project.policy.board.remote && cloneId(project.repo);
-  const elsewhere = readSnapshot(project).flatMap((fetched): Peer[] => {
+  const snapshot = readSnapshot(project);
+  const elsewhere = snapshot.refs.flatMap((fetched): Peer[] => {
     const entry = entryIn(fetched);
     if (!entry || entry.clone === here) return [];
     const lapsesAt = entry.lapses_at ? Date.parse(entry.lapses_at) : Number.POSITIVE_INFINITY;
@@ -57,7 +60,7 @@ export function readPeers(project: Project): { peers: Peer[]; damage: Finding[] 
   const peers = [...local.peers, ...elsewhere].filter(({ lapsesAt }) => !isForgotten(lapsesAt));
   return {
     peers: peers.sort((one, other) => byText(one.entry.announced_at, other.entry.announced_at)),
-    damage: local.damage,
+    damage: [...local.damage, ...snapshot.damage],
   };
 }
 

@@ -92,7 +92,7 @@ function plannedUpdates(
   listing: Map<string, string>,
 ): RefUpdate[] {
   const clone = requireCloneId(project.repo);
-  const known = readSnapshot(project);
+  const known = readSnapshot(project).refs;
   const wanted = new Map<string, string | undefined>();
   for (const reservation of reservations) {
     if (!listing.has(reservationRef(reservation)))
@@ -121,7 +121,7 @@ export async function refreshSnapshot(
   remote: string,
   listing: Map<string, string>,
 ): Promise<FetchedRef[]> {
-  const known = readSnapshot(project);
+  const { refs: known, damage } = readSnapshot(project);
   const messages = new Map(known.map(({ id, message }) => [id, message]));
   const listed = [...listing].filter(([ref]) => ref.startsWith(ENTRY_REFS) || ref.startsWith(NUMBER_REFS));
   const news = unique(listed.map(([, id]) => id)).filter((id) => !messages.has(id));
@@ -130,7 +130,7 @@ export async function refreshSnapshot(
     ...listed.map(([ref, id]) => ({ ref, id, message: fetched.get(id) ?? messages.get(id) ?? null })),
     ...known.filter((old) => !listing.has(old.ref) && reservationIn(old)),
   ];
-  if (JSON.stringify(refs) !== JSON.stringify(known)) {
+  if (damage.length > 0 || JSON.stringify(refs) !== JSON.stringify(known)) {
     replaceFile(boardPath(project.repo, "remote.json"), serialized({ version: 1, refs }));
   }
   return refs;

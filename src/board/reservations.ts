@@ -29,11 +29,16 @@ export function readReservations(project: Project, dir: string): Reservations {
   const { records, damage } = readRecords(boardPath(project.repo, "reservations", folderKey(dir)), reservationSchema);
   const held = new Map(records.map((record) => [record.number, record]));
   const prefix = `${NUMBER_REFS}${folderKey(dir)}/`;
-  for (const fetched of readSnapshot(project)) {
+  const snapshot = readSnapshot(project);
+  for (const fetched of snapshot.refs) {
     const published = fetched.ref.startsWith(prefix) ? reservationIn(fetched) : undefined;
     if (published && held.get(published.number)?.token !== published.token) held.set(published.number, published);
   }
-  return { held, lost: records.filter((record) => held.get(record.number) !== record), damage };
+  return {
+    held,
+    lost: records.filter((record) => held.get(record.number) !== record),
+    damage: [...damage, ...snapshot.damage],
+  };
 }
 
 /** Who is asking whether a reservation is theirs. */

@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import * as z from "zod/mini";
+import { type Finding, warn } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { nameFor } from "../system/digest.ts";
@@ -33,10 +34,13 @@ export type FetchedRef = z.infer<typeof snapshotSchema>["refs"][number];
 
 const SNAPSHOT_LIMIT = 128 * 1024 * 1024;
 
-/** A damaged snapshot reads as an empty one: the next exchange fetches it all again. */
-export function readSnapshot({ repo, policy }: Project): FetchedRef[] {
-  const text = policy.board.remote && readText(boardPath(repo, "remote.json"), SNAPSHOT_LIMIT);
-  return (text && parseRecord(snapshotSchema, text)?.refs) || [];
+/** A damaged snapshot reads as an empty one, and is named until the next exchange has fetched it all again. */
+export function readSnapshot({ repo, policy }: Project): { refs: FetchedRef[]; damage: Finding[] } {
+  const file = boardPath(repo, "remote.json");
+  const text = policy.board.remote && readText(file, SNAPSHOT_LIMIT);
+  const refs = text === undefined ? [] : parseRecord(snapshotSchema, text)?.refs;
+  const message = "is damaged, so what other machines have announced and reserved is not known";
+  return { refs: refs ?? [], damage: refs ? [] : [warn("record", file, message, "majordomus sync")] };
 }
 
 export const entryIn = ({ ref, message }: FetchedRef) =>

@@ -6,7 +6,7 @@ export async function exchange(
   project: Project,
   { offline }: { offline?: boolean | undefined } = {},
 ): Promise<Exchange> {
-  const { remote } = project.policy.board;
-  if (!remote || offline) return { remote: undefined, findings: [] };
+  const { remote, gap } = project.policy.board;
+  if (!remote || offline) return { remote: undefined, findings: gap ? [gap] : [] };
   return (await import("./exchange.ts")).exchangeWith(project, remote);
 }

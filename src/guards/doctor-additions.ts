@@ -7,6 +7,7 @@ import type { Standpoint, StandpointChoice } from "../holders/standpoint.ts";
 import { takeStandpoint } from "../holders/standpoint.ts";
 import { numberedFoldersAbove, sequencesAmong } from "../numbers/folders.ts";
 import type { Sequence } from "../numbers/sequence.ts";
+import { withBoardOfBase } from "../project/board-of-base.ts";
 import type { Project } from "../project/project.ts";
 
 /** Numbers in every sequence that the head adds to, and the paths that are staged as new. */
@@ -38,7 +39,8 @@ async function judgeNumbers(standpoint: Standpoint, sequences: readonly Sequence
   const isLanding =
     head.branch !== undefined && head.branch === base.branch?.short && !head.commits.slice(1).includes(base.commit);
   const landing = isLanding ? new Set((await head.files()).incoming) : undefined;
-  return numberFindings(standpoint, sequences, { onlyUncommittedFail, landing });
+  const policy = await withBoardOfBase(standpoint.repo, standpoint.policy);
+  return numberFindings({ ...standpoint, policy }, sequences, { onlyUncommittedFail, landing });
 }
 
 async function judgePaths(standpoint: Standpoint, paths: readonly string[]): Promise<Finding[]> {

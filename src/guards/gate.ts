@@ -21,7 +21,7 @@ import type { Policy } from "../layer/policy.ts";
 import { readPolicy } from "../layer/policy.ts";
 import { checkNumbers, sequencesAddedTo } from "../numbers/check.ts";
 import { ADR_DIR_FILE, folderNamedIn } from "../numbers/folders.ts";
-import { openProject, policyOfCheckout } from "../project/project.ts";
+import { openProject, openWithoutBoard } from "../project/project.ts";
 import { workingTree } from "../system/working-tree.ts";
 
 export interface GateRequest extends Pick<StandpointChoice, "base" | "head" | "fetch"> {
@@ -47,7 +47,7 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
   const trustedCommit = event && (await defaultBranchCommit(repo, clone, event));
   const rules = trustedCommit ? commitTree(repo, trustedCommit) : workingTree(repo.root);
   const [policy, listed] = await Promise.all([
-    trustedCommit ? policyWithAdrFolder(rules) : policyOfCheckout(repo),
+    trustedCommit ? policyWithAdrFolder(rules) : openProject(repo).then((project) => project.policy),
     readGates(rules),
   ]);
   const choice: StandpointChoice = {
@@ -69,7 +69,7 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
       checkNumbers(await standpoint(), await sequencesAddedTo(await standpoint()), { inCi: Boolean(event) }),
     // The files under test were generated for the tools that their own policy names.
     generated: async () =>
-      checkGenerated(await openProject(repo), { isExpected: (await rules.list([LAYER.manifest])).length > 0 }),
+      checkGenerated(await openWithoutBoard(repo), { isExpected: (await rules.list([LAYER.manifest])).length > 0 }),
   };
   const results: (Report & { name: Gate })[] = [];
   for (const name of unique(request.names.length > 0 ? (request.names as Gate[]) : listed.gates)) {

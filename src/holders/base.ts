@@ -1,5 +1,6 @@
 import { unmeasured } from "../core/problem.ts";
 import { shellWord } from "../core/text.ts";
+import { CONVENTIONAL, defaultBaseRefs, namedBaseRefs } from "../git/base-names.ts";
 import { type Ref, resolveCommit, shortRefName } from "../git/refs.ts";
 import type { Place } from "../git/run.ts";
 import type { Branch } from "./branches.ts";
@@ -12,32 +13,27 @@ export interface Base {
   branch: Branch | undefined;
 }
 
-const CONVENTIONAL = ["main", "master", "trunk", "develop"];
-
 export interface KnownRefs {
   refs: readonly Ref[];
   branches: readonly Branch[];
   remote: string | undefined;
 }
 
-function firstBranch({ branches }: KnownRefs, names: readonly (string | undefined)[]): Base | undefined {
-  const branch = names.map((name) => branches.find((each) => each.name === name)).find(Boolean);
+function firstBranch({ refs, branches }: KnownRefs, names: readonly string[]): Base | undefined {
+  const branch = names
+    .map((name) => followed(refs, name))
+    .map((name) => branches.find((each) => each.name === name))
+    .find(Boolean);
   return branch && { name: shortRefName(branch.name), commit: branch.commit, branch };
 }
 
-const followed = ({ refs }: KnownRefs, name: string) => refs.find((ref) => ref.name === name)?.target ?? name;
+const followed = (refs: readonly Ref[], name: string) => refs.find((ref) => ref.name === name)?.target ?? name;
 
 /** The branch that the repository itself calls its trunk. */
-export function defaultBase(known: KnownRefs): Base | undefined {
-  const onRemote = ["HEAD", ...CONVENTIONAL].map((name) => followed(known, `refs/remotes/${known.remote}/${name}`));
-  return firstBranch(known, [...onRemote, ...CONVENTIONAL.map((name) => `refs/heads/${name}`)]);
-}
+export const defaultBase = (known: KnownRefs): Base | undefined => firstBranch(known, defaultBaseRefs(known.remote));
 
 export async function namedBase(place: Place, known: KnownRefs, name: string): Promise<Base | undefined> {
-  const spellings = [name, `refs/heads/${name}`, `refs/remotes/${name}`, `refs/remotes/${name}/HEAD`].map((each) =>
-    followed(known, each),
-  );
-  const exact = firstBranch(known, spellings);
+  const exact = firstBranch(known, namedBaseRefs(name));
   if (exact) return exact;
   const commit = await resolveCommit(place, name);
   // A CI checkout has "develop" only as origin/develop.

@@ -1,4 +1,3 @@
-import { unique } from "../core/collections.ts";
 import { type Config, configValue, remotesIn } from "../git/config.ts";
 import type { Ref } from "../git/refs.ts";
 
@@ -30,12 +29,6 @@ export function branchesAmong(refs: readonly Ref[], config: Config): Branch[] {
 /** A branch's name without its remote, from any spelling of it. Any other text stays as it is. */
 export const shortNameOf = (branches: readonly Branch[], name: string): string =>
   branches.find((each) => each.name === name || each.name === `refs/remotes/${name}`)?.short ?? name;
-
-export function defaultRemoteOf(branches: readonly Branch[], config: Config): string | undefined {
-  const remotes = unique([...remotesIn(config), ...branches.map(({ remote }) => remote)]).filter(Boolean);
-  const preferred = [configValue(config, "checkout.defaultremote"), "origin", "upstream"];
-  return preferred.find((name) => name && remotes.includes(name)) ?? remotes[0];
-}
 
 /** Whether `branch` is the local branch `local`, or its copy on a remote. One that it merely tracks is neither. */
 export function isCopyOf(branch: Branch, local: string, config: Config): boolean {

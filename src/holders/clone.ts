@@ -1,11 +1,12 @@
 import type { Claimant } from "../board/reservations.ts";
 import { unmeasured } from "../core/problem.ts";
+import { defaultRemoteIn } from "../git/base-names.ts";
 import { type Checkout, listCheckouts } from "../git/checkouts.ts";
 import { type Config, readConfig } from "../git/config.ts";
 import { readRefs } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Base, KnownRefs } from "./base.ts";
-import { branchesAmong, defaultRemoteOf } from "./branches.ts";
+import { branchesAmong } from "./branches.ts";
 
 /** Every branch and checkout of the clone. */
 export interface Clone extends KnownRefs {
@@ -23,7 +24,17 @@ export async function readClone(repo: Repository): Promise<Clone> {
   ]);
   const branches = branchesAmong(refs, config);
   const here = checkouts.find(({ root }) => root === repo.root);
-  return { refs, branches, remote: defaultRemoteOf(branches, config), config, checkouts, here };
+  return {
+    refs,
+    branches,
+    remote: defaultRemoteIn(
+      config,
+      branches.map(({ remote }) => remote),
+    ),
+    config,
+    checkouts,
+    here,
+  };
 }
 
 export function requireWholeHistory(repo: Repository): void {

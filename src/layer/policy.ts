@@ -23,7 +23,8 @@ export interface Policy {
   alwaysInScope: string[];
   verify: string | undefined;
   checkpointEvery: number;
-  board: { expiresAfter: number; remote: string | undefined };
+  /** As the policy has them, so that the base's can fill in. `gap` says why those could not be read. */
+  board: { expiresAfter: number | undefined; remote: string | undefined; gap?: Finding };
   guard: Record<"scope" | "paths" | "numbers", GuardMode>;
   tools: readonly Tool[];
   /** Keys that were not understood. */
@@ -47,7 +48,10 @@ export function policyOf(file: PolicyFile, warnings: Finding[] = []): Policy {
     alwaysInScope: (file.scope?.always ?? []).map(tidyPath),
     verify: file.verify,
     checkpointEvery: durationOf(file.checkpoint?.every ?? "1h"),
-    board: { expiresAfter: durationOf(file.board?.expires_after ?? "4h"), remote: file.board?.remote },
+    board: {
+      expiresAfter: file.board?.expires_after ? durationOf(file.board.expires_after) : undefined,
+      remote: file.board?.remote,
+    },
     guard: {
       scope: file.guard?.scope ?? "block",
       paths: file.guard?.paths ?? "block",
@@ -63,7 +67,10 @@ export const ruleFor = ({ sequences }: Policy, dir: string): SequenceRule | unde
 
 export async function readPolicy(tree: Tree): Promise<Policy> {
   const text = (await tree.read([LAYER.policy], LIMITS.settings)).get(LAYER.policy);
-  if (text === undefined) return policyOf({});
+  return text === undefined ? policyOf({}) : policyIn(text);
+}
+
+export async function policyIn(text: string): Promise<Policy> {
   const starter = starterPolicyIn(text);
   if (starter) return policyOf(starter);
   const { parsePolicy } = await import("./policy-schema.ts");

@@ -2,10 +2,12 @@ import { join } from "node:path";
 import { unique } from "../core/collections.ts";
 import type { Report } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
+import { indexTree } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, readPolicy } from "../layer/policy.ts";
 import { exists } from "../system/read.ts";
 import { workingTree } from "../system/working-tree.ts";
+import { withBoardOfBase } from "./board-of-base.ts";
 
 /** What every feature starts from: a repository, seen from one checkout, and its policy. */
 export interface Project {
@@ -20,18 +22,26 @@ export const mayLackLayer = ({ root, gitDir }: Files): boolean =>
   !exists(join(root, LAYER.policy)) && exists(join(gitDir, "info/sparse-checkout"));
 
 export const policyOfCheckout = async (checkout: Files): Promise<Policy> =>
-  readPolicy(
-    mayLackLayer(checkout) ? (await import("../git/trees.ts")).indexTree(checkout) : workingTree(checkout.root),
-  );
+  readPolicy(mayLackLayer(checkout) ? indexTree(checkout) : workingTree(checkout.root));
 
 export const openProject = async (repo: Repository): Promise<Project> => ({
+  repo,
+  policy: await withBoardOfBase(repo, await policyOfCheckout(repo)),
+});
+
+/** For a feature that has nothing to do with the board, and should not wait for the base's settings of it. */
+export const openWithoutBoard = async (repo: Repository): Promise<Project> => ({
   repo,
   policy: await policyOfCheckout(repo),
 });
 
 /** Runs a feature for a door, and adds what the policy warned of. */
-export async function inProject(repo: Repository, feature: (project: Project) => Promise<Report>): Promise<Report> {
-  const project = await openProject(repo);
+export async function inProject(
+  repo: Repository,
+  feature: (project: Project) => Promise<Report>,
+  open = openProject,
+): Promise<Report> {
+  const project = await open(repo);
   const result = await feature(project);
   return { ...result, findings: unique([...project.policy.warnings, ...result.findings]) };
 }

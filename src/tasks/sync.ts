@@ -7,7 +7,8 @@ import type { Project } from "../project/project.ts";
 
 /** An exchange on demand. Here it is the whole job, so a remote that is down, or a number that was lost, fails it. */
 export async function sync(project: Project): Promise<Report> {
-  const { remote } = project.policy.board;
+  const { remote, gap } = project.policy.board;
+  if (gap) return report([{ ...gap, level: "FAIL" }], { remote: null }, Exit.unmeasured);
   if (!remote) {
     return report(
       [info("remote", "none", "the board is local to this clone", `to share it, set board.remote in ${LAYER.policy}`)],

@@ -302,3 +302,54 @@ test("a copy of a clone is another worker", async () => {
   expect((await laptop.json("--repo ../copy announce second --scope src")).data.overlaps).toHaveLength(1);
   expect(await intentsOn(laptop)).toEqual(["first", "second"]);
 });
+
+test.each([
+  ["see /workspace/acme/notes.md", "see …/notes.md"],
+  ["[/data/acme/a.log,/Volumes/acme/b.log]", "[…/a.log,…/b.log]"],
+  ["log:/scratch/acme/a.log", "log:…/a.log"],
+  ['open "/Users/Jo Acme/My Notes/a.md" now', 'open "…/a.md" now'],
+  ["C:\\Users\\acme\\a.md and \\\\acme\\share\\b.md", "…/a.md and …/b.md"],
+  ["file:///srv/acme/a.md, ~/acme/b.md", "…/a.md, …/b.md"],
+  [
+    "src/a/b.ts and/or **/x/*.ts, https://example.invalid/a/b",
+    "src/a/b.ts and/or **/x/*.ts, https://example.invalid/a/b",
+  ],
+])("%s is published as %s, in an intent, a name and an agent", async (typed, published) => {
+  const { machine } = await team();
+  const [laptop, server] = [await machine("laptop"), await machine("server")];
+  await laptop.run(["announce", typed, "--name", typed], { env: { MAJORDOMUS_AGENT: typed } });
+  expect((await server.json("peers")).data.peers).toMatchObject([
+    { intent: published, name: published, agent: published },
+  ]);
+});
+
+test("a checkout whose own policy has no board follows the base's", async () => {
+  const { machine } = await team();
+  const [laptop, server] = [await machine("laptop"), await machine("server")];
+  const older = await laptop.worktree("older");
+  await older.commit({ ".ai/repo/policy.yaml": "board: { expires_after: 9h }\n" });
+  await server.start("theirs");
+  const theirs = (await server.json(RESERVE)).data.next;
+  expect(Number((await older.json(RESERVE)).data.next)).toBe(Number(theirs) + 1);
+
+  older.write({ ".ai": null, [`docs/adr/${theirs}-mine.md`]: "# Mine\n" });
+  await older.git("add -A");
+  for (const command of ["adr check", "doctor --staged"]) expect((await older.run(command)).exit).toBe(10);
+  await older.run('announce "from the older one"');
+  expect(await intentsOn(server)).toEqual(["from the older one"]);
+});
+
+test("a base whose policy cannot be read, and a damaged copy of the remote's board, are named", async () => {
+  const { machine } = await team();
+  const laptop = await machine("laptop");
+  await laptop.run("sync");
+  laptop.write({ ".git/majordomus/remote.json": "{" });
+  expect((await laptop.json("peers --offline")).warning).toEqual([laptop.path(".git/majordomus/remote.json")]);
+  expect((await laptop.json("peers")).warning).toEqual([]);
+
+  await laptop.commit({ ".ai/repo/policy.yaml": "board: { remote: [origin] }\n" });
+  await laptop.git("push -q origin main");
+  laptop.write({ ".ai": null });
+  expect((await laptop.json(RESERVE)).warning).toEqual(["the base's policy"]);
+  expect((await laptop.run("sync")).exit).toBe(12);
+});

@@ -4,7 +4,7 @@ import { misuse } from "../../core/problem.ts";
 import { quoted } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Project } from "../../project/project.ts";
-import { inProject } from "../../project/project.ts";
+import { inProject, openWithoutBoard } from "../../project/project.ts";
 import { exists } from "../../system/read.ts";
 import type { Call, Command } from "../command.ts";
 import { OFFLINE, speakerOf } from "./board.ts";
@@ -13,7 +13,7 @@ const COMMITTED = { "--committed": "uncommitted files only warn, as before a pus
 
 async function check(repo: Repository, call: Call) {
   const { checkBeforePush, checkTask } = await import("../../tasks/check.ts");
-  return call.flag("committed") ? checkBeforePush(repo) : inProject(repo, checkTask);
+  return call.flag("committed") ? checkBeforePush(repo) : inProject(repo, checkTask, openWithoutBoard);
 }
 
 const scopeIn = async ({ repo }: Project, typed: readonly string[]) =>

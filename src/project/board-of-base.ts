@@ -1,0 +1,41 @@
+import { LIMITS } from "../core/limits.ts";
+import { Problem } from "../core/problem.ts";
+import { warn } from "../core/report.ts";
+import { defaultBaseRefs, defaultRemoteIn, namedBaseRefs } from "../git/base-names.ts";
+import { readConfig } from "../git/config.ts";
+import { askAbout } from "../git/objects.ts";
+import type { Place } from "../git/run.ts";
+import { filesInCommit, storedTree } from "../git/trees.ts";
+import { LAYER } from "../layer/layout.ts";
+import { type Policy, policyIn } from "../layer/policy.ts";
+
+/** A board is shared only if every checkout shares it, so one that began before the base named a remote follows the base. */
+export async function withBoardOfBase(place: Place, own: Policy): Promise<Policy> {
+  if (own.board.remote) return own;
+  try {
+    const text = await policyTextOfBase(place, own.base);
+    if (!text || !/(^|[\r\n])[^#\r\n]*\bboard\b/.test(text)) return own;
+    const { remote, expiresAfter } = (await policyIn(text)).board;
+    return { ...own, board: { remote, expiresAfter: own.board.expiresAfter ?? expiresAfter } };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const message = `cannot be read (${error.message}), so a board that it shares with other machines is not used`;
+    return {
+      ...own,
+      board: { ...own.board, gap: warn("remote", "the base's policy", message, error.findings[0]?.remedy) },
+    };
+  }
+}
+
+async function policyTextOfBase(place: Place, name: string | undefined): Promise<string | undefined> {
+  const remote = defaultRemoteIn(await readConfig(place));
+  const refs = name ? [...namedBaseRefs(name), `refs/remotes/${remote}/${name}`] : defaultBaseRefs(remote);
+  const answers = await askAbout(
+    place,
+    refs.map((ref) => `${ref}^{commit}`),
+    "objectname",
+  );
+  const commit = answers.find((answer) => /^\w+$/.test(answer));
+  const tree = commit ? storedTree(place, () => filesInCommit(place, commit, [LAYER.policy])) : undefined;
+  return (await tree?.read([LAYER.policy], LIMITS.settings))?.get(LAYER.policy);
+}
