@@ -18,6 +18,8 @@ export interface Failure {
   reason: string;
   /** The client is absent or does not know this repository, so another one may be the right one. */
   isStranger: boolean;
+  /** The whole pages that came before it. */
+  arrived: Fields[];
 }
 
 export type Answer<Value> = { value: Value } | { failure: Failure };
@@ -51,23 +53,35 @@ export async function askForList(
 ): Promise<Answer<Fields[]>> {
   const timeout = session.deadline - Date.now();
   const allowed = count(session.seconds, "second");
-  const late = failed(`${client} did not answer within ${allowed}; try again, or pass --offline`);
-  if (timeout <= 0) return late;
+  const late = `${client} did not answer within ${allowed}; try again, or pass --offline`;
+  if (timeout <= 0) return failed(late);
   const outcome = await run(client, args, { cwd: session.cwd, env: { ...session.env, ...UNATTENDED }, timeout });
-  if (outcome.status === "timed out") return late;
   if (outcome.status === "missing") return failed(`${client} is not installed; install it, or pass --offline`, true);
-  if (outcome.code !== 0) return refusalOf(client, outcome.stderr);
-  const value = listIn(outcome.stdout.toString());
-  if (value?.every((fields) => fields[key])) return { value };
-  return failed(`${client} gave a reply that could not be read; check it with: ${client} auth status`);
+  const listOf = (text: string) => {
+    const list = listIn(text);
+    return list?.every((fields) => fields[key]) ? list : undefined;
+  };
+  const output = outcome.stdout.toString();
+  if (outcome.code === 0) {
+    const value = listOf(output);
+    return value
+      ? { value }
+      : failed(`${client} gave a reply that could not be read; check it with: ${client} auth status`);
+  }
+  const { failure } = outcome.status === "timed out" ? failed(late) : refusalOf(client, outcome.stderr);
+  return { failure: { ...failure, arrived: output.split("\n").flatMap((page) => listOf(page) ?? []) } };
 }
 
-const failed = (reason: string, isStranger = false) => ({ failure: { reason, isStranger } });
+/** All of an answer, or as much of it as came. */
+export const itemsIn = (answer: Answer<Fields[]>): Fields[] =>
+  "value" in answer ? answer.value : answer.failure.arrived;
+
+export const failed = (reason: string, isStranger = false) => ({ failure: { reason, isStranger, arrived: [] } });
 
 function refusalOf(client: Client, stderr: string): { failure: Failure } {
   const said = stderr.replace(/^\s*ERROR:?/, "").replace(/\s+/g, " ");
   if (/no git remotes|none of the git remotes|to get started|set the GH_TOKEN/i.test(said)) {
-    return failed(`${client} is not logged in to the host of any remote; run: ${client} auth login`, true);
+    return failed(`${client} is not logged in to the host of the base's remote; run: ${client} auth login`, true);
   }
   return failed(`${client} failed (${excerpt(said, 120)}); check it with: ${client} auth status`);
 }

@@ -1,32 +1,67 @@
-import { type Answer, askForList, type Fields, objectsIn, type Session, textIn } from "./client.ts";
+import { uniqueBy } from "../core/collections.ts";
+import { type Answer, askForList, type Fields, failed, itemsIn, objectsIn, type Session, textIn } from "./client.ts";
 import { type PullRequest, type Reading, withFiles } from "./listing.ts";
 
-const FIELDS = "number,title,headRefName,headRefOid,isCrossRepository,url";
+const FIELDS = ["number", "title", "headRefName", "headRefOid", "isCrossRepository", "url"];
 
-/** gh stops at 30 unless told, and never says that it stopped. */
-const MOST_PULL_REQUESTS = 10_000;
+const PAGE = 100;
 
 /** The list carries no more than this for each pull request. */
 const FILES_IN_LIST = 100;
 
 export async function readGitHub(session: Session): Promise<Answer<Reading>> {
-  const list = (fields: string) =>
-    askForList(session, "gh", ["pr", "list", "--limit", `${MOST_PULL_REQUESTS}`, "--json", fields], "number");
   // With files the query is far slower, and can fail on a busy repository where the plain one still answers.
-  const [plain, full] = await Promise.all([list(FIELDS), list(`${FIELDS},files,changedFiles`)]);
-  const answer = "value" in full ? full : plain;
-  if ("failure" in answer) return answer;
+  const [plainPage, fullPage] = [firstPage(session, FIELDS), firstPage(session, [...FIELDS, "files", "changedFiles"])];
+  const first = await plainPage.then((answer) => ("value" in answer ? answer : fullPage));
+  if ("failure" in first) return first;
+  const more = first.value.length === PAGE ? textIn(first.value[0]?.url) : undefined;
+  const [plain, full] = await Promise.all(
+    more === undefined ? [first, fullPage] : [everyPage(session, more, false), everyPage(session, more, true)],
+  );
 
+  const withTheirFiles = new Map(
+    [...itemsIn(await fullPage), ...itemsIn(full)].map((fields) => [fields.number, fields]),
+  );
+  const all = uniqueBy([...first.value, ...itemsIn(plain), ...withTheirFiles.values()], ({ number }) => number);
+  const bare = all.filter(({ number }) => !withTheirFiles.has(number)).length;
   const gaps = [];
-  if (answer.value.length >= MOST_PULL_REQUESTS) gaps.push(`only the newest ${MOST_PULL_REQUESTS} were read`);
-  if ("failure" in full && answer.value.length > 0) gaps.push(`no files were read: ${full.failure.reason}`);
+  if ("failure" in plain && "failure" in full)
+    gaps.push(`only the newest ${all.length} were read: ${plain.failure.reason}`);
+  if ("failure" in full && bare > 0) {
+    gaps.push(`no files were read${bare < all.length ? ` of ${bare} of them` : ""}: ${full.failure.reason}`);
+  }
   return withFiles(
-    answer.value.map((fields) => ({
-      pullRequest: pullRequestOf(fields),
-      readFiles: hasMoreFiles(fields) ? () => readFiles(session, fields) : undefined,
-    })),
+    all
+      .map((fields) => withTheirFiles.get(fields.number) ?? fields)
+      .map((fields) => ({
+        pullRequest: pullRequestOf(fields),
+        readFiles: hasMoreFiles(fields) ? () => readFiles(session, fields) : undefined,
+      })),
     gaps,
   );
+}
+
+const firstPage = (session: Session, fields: readonly string[]) =>
+  askForList(session, "gh", ["pr", "list", "--limit", `${PAGE}`, "--json", fields.join()], "number");
+
+/** `gh pr list` prints nothing until it has every page. This prints each as it comes. `url` is any pull request's. */
+function everyPage(session: Session, url: string, wantsFiles: boolean): Promise<Answer<Fields[]>> {
+  const files = wantsFiles ? `changedFiles files(first: ${FILES_IN_LIST}) { nodes { path changeType } }` : "";
+  const query = `query PullRequestList($owner: String!, $repo: String!, $limit: Int!, $endCursor: String) {
+    repository(owner: $owner, name: $repo) {
+      pullRequests(states: OPEN, first: $limit, after: $endCursor, orderBy: { field: CREATED_AT, direction: DESC }) {
+        nodes { ${FIELDS.join(" ")} ${files} }
+        pageInfo { hasNextPage endCursor }
+      }
+    }
+  }`;
+  const host = hostOf(session.env, url);
+  if (!host) return Promise.resolve(failed("its address is missing from the list"));
+  const [owner, repo] = url.split("/").slice(-4);
+  const variables = ["-f", `query=${query}`, "-f", `owner=${owner}`, "-f", `repo=${repo}`, "-F", `limit=${PAGE}`];
+  const shape = ".data.repository.pullRequests.nodes | map(.files = .files.nodes)";
+  const args = ["api", "graphql", `--hostname=${host}`, "--paginate", "--jq", shape, ...variables];
+  return askForList(session, "gh", args, "number");
 }
 
 const pullRequestOf = (fields: Fields): PullRequest => ({
@@ -61,7 +96,7 @@ async function readFiles(session: Session, fields: Fields) {
     ["api", `--hostname=${host}`, "--paginate", "--jq", shape, endpoint],
     "path",
   );
-  if ("failure" in answer) return { paths: [], gap: answer.failure.reason };
+  if ("failure" in answer) return { paths: addedIn(answer.failure.arrived), gap: answer.failure.reason };
   const isCut = Number(fields.changedFiles) > answer.value.length;
   return { paths: addedIn(answer.value), ...(isCut && { gap: `GitHub lists only ${answer.value.length}` }) };
 }

@@ -1,7 +1,11 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { errorMessage } from "../core/problem.ts";
 import { excerpt } from "../core/text.ts";
 import { BAD_TIMEOUT, secondsAllowed } from "../system/deadline.ts";
-import type { Client, Failure } from "./client.ts";
+import { inScratchFolder } from "../system/write.ts";
+import { addressOf } from "./address.ts";
+import type { Client, Failure, Session } from "./client.ts";
 import { readGitHub } from "./github.ts";
 import { readGitLab } from "./gitlab.ts";
 import type { PullRequest } from "./listing.ts";
@@ -13,6 +17,7 @@ export type PullRequestListing =
 interface Where {
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** The base's first. The first that is on another machine is asked. */
   remoteUrls: string[];
 }
 
@@ -20,51 +25,73 @@ const USUAL_SECONDS = 8;
 
 const READERS = { gh: readGitHub, glab: readGitLab };
 
+const NO_FORGE = "no remote is on GitHub or GitLab";
+const UNKNOWN_HOST =
+  "neither gh nor glab is logged in to the host of the base's remote; run gh auth login or glab auth login";
+
+/** False where there is no forge, or nobody has set a client up for it. Nothing has failed then. */
+export const isSetUp = (listing: PullRequestListing): boolean =>
+  listing.reached || !(listing.reason === NO_FORGE || /is not installed;|auth login$/.test(listing.reason));
+
 /** Every open pull request, through the user's own `gh` or `glab`. It never throws, never prompts, and ends in time. */
 export async function listPullRequests({ cwd, env, remoteUrls }: Where): Promise<PullRequestListing> {
   const seconds = secondsAllowed(USUAL_SECONDS, env);
   if (!seconds) return { reached: false, reason: BAD_TIMEOUT };
   const session = { cwd, env, seconds, deadline: Date.now() + seconds * 1000 };
-  const failures: Failure[] = [];
+  const [url, ...others] = remoteUrls.filter(addressOf);
   try {
-    for (const client of clientsFor(env, remoteUrls)) {
-      const answer = await READERS[client](session);
-      if ("value" in answer) {
-        const { pullRequests, gaps } = answer.value;
-        return { reached: true, pullRequests, ...(gaps.length > 0 && { incomplete: gaps.join("; ") }) };
-      }
-      // A client that knows the repository has the last word: the other would answer for a mirror at best.
-      if (!answer.failure.isStranger) return { reached: false, reason: answer.failure.reason };
-      failures.push(answer.failure);
-    }
+    if (env.GH_REPO || env.GITLAB_REPO) return await ask(session, [env.GH_REPO ? "gh" : "glab"]);
+    if (!url) return { reached: false, reason: NO_FORGE };
+    // Left to choose, both clients prefer a remote named upstream.
+    const { client, repository } = forgeOf(url, env) ?? {};
+    if (client === "gh") return await ask({ ...session, env: { ...env, GH_REPO: repository } }, [client]);
+    // Where the host is not known, both are tried: each refuses one that it is not logged in to.
+    const clients: Client[] = client ? [client] : ["gh", "glab"];
+    if (others.length === 0) return await ask(session, clients);
+    if (repository) return await ask({ ...session, env: { ...env, GITLAB_REPO: repository } }, clients);
+    return await withOnlyRemote(url, (folder) => ask({ ...session, cwd: folder }, clients));
   } catch (error) {
     return { reached: false, reason: `${excerpt(errorMessage(error))}; try again, or pass --offline` };
   }
-  if (failures.length === 1 && failures[0]) return { reached: false, reason: failures[0].reason };
-  const reason = remoteUrls.some(hostIn)
-    ? "neither gh nor glab is logged in to the host of a remote; run gh auth login or glab auth login"
-    : "no remote is on GitHub or GitLab";
-  return { reached: false, reason };
 }
 
-/** The client that the environment or a remote names. Where none does, both: each refuses a host that it does not know. */
-function clientsFor(env: NodeJS.ProcessEnv, remoteUrls: string[]): Client[] {
-  if (env.GH_REPO) return ["gh"];
-  if (env.GITLAB_REPO) return ["glab"];
-  const gitHubHosts = ["github.com", "ssh.github.com", ...namedHosts(env.GH_HOST)];
-  const gitLabHosts = ["gitlab.com", "altssh.gitlab.com", ...namedHosts(env.GITLAB_HOST, env.GITLAB_URI, env.GL_HOST)];
-  for (const host of remoteUrls.map(hostIn)) {
-    if (gitHubHosts.includes(host)) return ["gh"];
-    if (gitLabHosts.includes(host)) return ["glab"];
+async function ask(session: Session, clients: readonly Client[]): Promise<PullRequestListing> {
+  let failure: Failure | undefined;
+  for (const client of clients) {
+    const answer = await READERS[client](session);
+    if ("value" in answer) {
+      const { pullRequests, gaps } = answer.value;
+      return { reached: true, pullRequests, ...(gaps.length > 0 && { incomplete: gaps.join("; ") }) };
+    }
+    ({ failure } = answer);
+    // A client that knows the repository has the last word.
+    if (!failure.isStranger) return { reached: false, reason: failure.reason };
   }
-  return ["gh", "glab"];
+  return { reached: false, reason: failure && clients.length === 1 ? failure.reason : UNKNOWN_HOST };
+}
+
+/** The client for a host that is public or that the environment names, and the repository as that client takes it. */
+function forgeOf(url: string, env: NodeJS.ProcessEnv): { client: Client; repository: string } | undefined {
+  const { host: named = "", path } = addressOf(url) ?? {};
+  const host = named.replace(/^(ssh|altssh|www)\.(?=git(hub|lab)\.com$)/, "");
+  // gh itself takes github.localhost for GitHub.
+  if (["github.com", "github.localhost", ...namedHosts(env.GH_HOST)].includes(host)) {
+    return { client: "gh", repository: `${host}/${path}` };
+  }
+  const isGitLab = ["gitlab.com", ...namedHosts(env.GITLAB_HOST, env.GITLAB_URI, env.GL_HOST)].includes(host);
+  return isGitLab ? { client: "glab", repository: `https://${host}/${path}` } : undefined;
 }
 
 const namedHosts = (...settings: (string | undefined)[]): string[] =>
-  settings.flatMap((setting) => (setting && hostIn(setting.includes("://") ? setting : `ssh://${setting}`)) || []);
+  settings.flatMap(
+    (setting) => (setting && addressOf(setting.includes("://") ? setting : `ssh://${setting}`)?.host) || [],
+  );
 
-/** The host of `scheme://user@host:port/path` or `user@host:path`; empty for a local path. */
-function hostIn(url: string): string {
-  const pattern = url.includes("://") ? /^[\w+]+:\/\/(?:[^/]*@)?([^/:]+)/ : /^(?:[^/@]*@)?([^/\\:]{2,}):/;
-  return pattern.exec(url)?.[1]?.toLowerCase() ?? "";
-}
+/** Naming an unknown host to a client would send it a request, and a token. Given a remote, the client decides that. */
+const withOnlyRemote = <Result>(url: string, work: (folder: string) => Promise<Result>): Promise<Result> =>
+  inScratchFolder((folder) => {
+    for (const name of ["objects", "refs"]) mkdirSync(join(folder, ".git", name), { recursive: true });
+    writeFileSync(join(folder, ".git/HEAD"), "ref: refs/heads/main\n");
+    writeFileSync(join(folder, ".git/config"), `[remote "origin"]\nurl = ${JSON.stringify(url)}\n`);
+    return work(folder);
+  });

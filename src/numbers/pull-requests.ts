@@ -1,17 +1,20 @@
+import { unique } from "../core/collections.ts";
 import { progress } from "../core/progress.ts";
 import { count, quoted } from "../core/text.ts";
 import type { PullRequest } from "../forge/listing.ts";
-import { listPullRequests, type PullRequestListing } from "../forge/pull-requests.ts";
-import { remotesIn } from "../git/config.ts";
+import { isSetUp, listPullRequests, type PullRequestListing } from "../forge/pull-requests.ts";
+import { configValue, remotesIn } from "../git/config.ts";
 import { neutralEnvironment } from "../git/run.ts";
 import { numbersClaimedIn } from "./citations.ts";
 import { documentsIn, isPlaceholder } from "./documents.ts";
 import type { Shelf } from "./shelf.ts";
 import type { Sighted, Source } from "./sources.ts";
 
-export function askForge({ repo, clone }: Shelf): Promise<PullRequestListing> {
+export function askForge({ repo, clone, base }: Shelf): Promise<PullRequestListing> {
   progress("asking for open pull requests");
-  const remoteUrls = remotesIn(clone.config).flatMap((remote) => clone.config.get(`remote.${remote}.url`) ?? []);
+  const ofBase = base?.branch?.remote ?? configValue(clone.config, `branch.${base?.branch?.short}.remote`);
+  const remotes = unique([ofBase, clone.remote, ...remotesIn(clone.config)]);
+  const remoteUrls = remotes.flatMap((remote) => clone.config.get(`remote.${remote}.url`)?.[0] ?? []);
   return listPullRequests({ cwd: repo.root, env: neutralEnvironment(), remoteUrls });
 }
 
@@ -26,7 +29,15 @@ function isOwn({ branch, isFork, headCommit }: PullRequest, { clone }: Shelf): b
 
 /** The numbers in the added files, titles and branch names of other people's pull requests. Bodies only cite. */
 export function pullRequestSource(shelf: Shelf, listing: PullRequestListing, highestFile: number): Source {
-  if (!listing.reached) return { name: "pull requests", claims: [], extent: "", gap: listing.reason, isReached: false };
+  if (!listing.reached)
+    return {
+      name: "pull requests",
+      claims: [],
+      extent: "",
+      gap: listing.reason,
+      isReached: false,
+      isAbsent: !isSetUp(listing),
+    };
   const { sequence, here, inBase } = shelf;
   const written = [...here, ...inBase];
   const stems = new Set(written.map(({ stem }) => stem));

@@ -27,6 +27,8 @@ export interface Source {
   /** Why it was not reached, or not all of it. */
   gap?: string | undefined;
   isReached: boolean;
+  /** Whether it is not in use here at all. */
+  isAbsent?: boolean;
 }
 
 /** A placeholder is a real number only where the base has it, or as Drizzle's first migration. */

@@ -60,7 +60,7 @@ for (const how of [500, "garbage", "hang"]) {
     const forge = await mockGitHub(repo, [{ number: 412, title: "ADR 63" }]);
     forge.fail(how);
     if (how === "hang") Object.assign(repo.env, USUAL_TIMEOUTS);
-    for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(SILENT);
+    for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(THROUGH);
     expect(forge.requests.length).toBeGreaterThan(0);
     expect((await repo.json("adr next --offline")).data.next).toBe("0064");
   });
@@ -72,7 +72,7 @@ testWith("gh")("an empty list, a dropped connection and a missing token let the 
   for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(SILENT);
   // The mock refuses every HTTPS connection.
   Object.assign(repo.env, { GH_HOST: "forge.invalid", GH_ENTERPRISE_TOKEN: "dummy" });
-  for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(SILENT);
+  for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(THROUGH);
   expect(forge.strays).toContain("forge.invalid:443");
   for (const name of ["GH_HOST", "GH_TOKEN", "GH_ENTERPRISE_TOKEN"]) delete repo.env[name];
   for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(SILENT);

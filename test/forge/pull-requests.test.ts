@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { listPullRequests } from "../../src/forge/pull-requests.ts";
+import { write } from "../agents/clients.ts";
 import { mockGitHub, mockGitLab, mockNetwork } from "../support/forge.ts";
 import { testWith } from "../support/programs.ts";
 import { repository } from "../support/repository.ts";
@@ -76,6 +77,20 @@ describe.each([
     expect(forge.strays).toEqual([]);
   });
 
+  test("the repository that is asked is the base's, whatever the other remotes are called", async () => {
+    const repo = await repository({ "docs/adr/0001-a.md": "# 1\n" });
+    const forge = await mock(repo, [{ number: 1, title: "ADR 2" }]);
+    repo.env = { ...repo.env, GH_REPO: undefined, GITLAB_REPO: undefined };
+    await repo.git(["remote", "add", "upstream", remote.replace("acme", "vendor")]);
+    await repo.git(["remote", "add", "origin", remote]);
+    await repo.git("update-ref refs/remotes/origin/main HEAD");
+    await repo.git("update-ref refs/remotes/upstream/main HEAD");
+    expect((await repo.json("adr next")).data.next).toBe("0003");
+    expect(JSON.stringify(forge.requests)).not.toContain("vendor");
+    await repo.run("adr next --base upstream/main");
+    expect(JSON.stringify(forge.requests)).toContain("vendor");
+  });
+
   test("a file list that fails leaves the rest, and is named", async () => {
     const repo = await repository();
     const forge = await mock(repo, [{ number: 1, title: "ADR 5", files: manyFiles }]);
@@ -138,6 +153,37 @@ testWith("glab")("the pages before one that fails are kept", async () => {
   expect(pullRequests).toHaveLength(100);
   expect(incomplete).toContain("only the newest 100 were read");
 });
+
+testWith("gh")("the pages that GitHub sent in time count, and the agent hears that others did not come", async () => {
+  const repo = await repository({ "docs/adr/0001-a.md": "# 1\n" });
+  const pullRequests = times(250, (number) => ({ number, files: number === 150 ? ["docs/adr/0002-b.md"] : [] }));
+  (await mockGitHub(repo, pullRequests)).fail("hang", /"endCursor":"200"/);
+  Object.assign(repo.env, USUAL_TIMEOUTS);
+  const [next, free] = await Promise.all([repo.json("adr next"), write("claude", repo, "docs/adr/0005-mine.md")]);
+  expect(next).toMatchObject({ warning: ["pull requests"], data: { next: expect.stringMatching(/^000[36]$/) } });
+  expect(next.data.sources.at(-1)).toMatchObject({ highest: "0002", reason: expect.stringContaining("newest 200") });
+  expect(free).toMatchObject({ blocked: null, told: expect.stringMatching(/pull requests.*not fully checked/) });
+});
+
+testWith("gh")("an agent hears once that the forge did not answer", async () => {
+  const repo = await repository({ "docs/adr/0001-a.md": "# 1\n" });
+  (await mockGitHub(repo)).fail(500);
+  expect((await write("claude", repo, "docs/adr/0002-b.md")).told).toMatch(/gh failed.*not fully checked/);
+  expect((await write("claude", repo, "docs/adr/0003-c.md")).told).toBeNull();
+});
+
+testWith("gh", "glab")(
+  "on a host that only a client's own settings know, the base's repository is asked too",
+  async () => {
+    const repo = await repository();
+    const forge = await mockGitLab(repo, [{ number: 3 }]);
+    repo.env = { ...repo.env, GITLAB_HOST: undefined, GITLAB_REPO: undefined };
+    const remoteUrls = ["acme", "vendor"].map((owner) => `https://127.0.0.1/${owner}/shop.git`);
+    await repo.sh(`git remote add origin ${remoteUrls[0]} && git remote add upstream ${remoteUrls[1]}`);
+    expect(await list(repo, { remoteUrls })).toMatchObject({ pullRequests: [{ label: "!3" }] });
+    expect(forge.strays).toEqual([]);
+  },
+);
 
 testWith("gh", "glab")("a self-hosted GitLab that only glab's own settings know is found", async () => {
   const repo = await repository();
