@@ -1,5 +1,5 @@
 import { reportOfError } from "../core/problem.ts";
-import { type Finding, softened } from "../core/report.ts";
+import { type Finding, softened, warn } from "../core/report.ts";
 import type { GuardMode } from "../layer/policy-schema.ts";
 
 export const underMode = (mode: GuardMode, findings: Finding[]): Finding[] =>
@@ -12,3 +12,9 @@ export const failingOpen = (guard: () => Promise<Finding[]>): Promise<Finding[]>
       softened({ ...finding, message: `${finding.message}; so this write was not fully checked` }),
     ),
   );
+
+/** The category of what no write can be checked against here. It stays so, and is said once in a session. */
+export const UNCHECKED = "unchecked";
+
+export const unchecked = ({ subject, message, remedy }: Pick<Finding, "subject" | "message" | "remedy">): Finding =>
+  warn(UNCHECKED, subject, `${message}; so this write was not fully checked`, remedy);

@@ -3,16 +3,15 @@ import { type Finding, isFailure } from "../core/report.ts";
 import { ignoredAmong } from "../git/attributes.ts";
 import { openRepository } from "../git/repository.ts";
 import { type Clone, readClone } from "../holders/clone.ts";
+import { gapsIn } from "../holders/gaps.ts";
 import { type Standpoint, takeStandpoint } from "../holders/standpoint.ts";
 import { numberedFoldersAbove } from "../numbers/folders.ts";
 import { openProject, type Project } from "../project/project.ts";
-import { failingOpen, underMode } from "./write-mode.ts";
+import { failingOpen, unchecked, underMode } from "./write-mode.ts";
 
 /** Paths first, since they are offline; a number is reserved only for a write that will go through. */
 export async function guardNewFiles(root: string, created: readonly string[]): Promise<Finding[]> {
   const repo = await openRepository(root);
-  // Nothing can be compared there, and saying so at every new file would teach the agent to skip notes.
-  if (repo.isShallow) return [];
   const [clone, ignored, project, { guardPaths }] = await Promise.all([
     readClone(repo),
     ignoredAmong(repo, created),
@@ -20,18 +19,19 @@ export async function guardNewFiles(root: string, created: readonly string[]): P
     import("./write-paths.ts"),
   ]);
   const paths = created.filter((path) => !ignored.has(path));
-  if (paths.length === 0) return [];
   const { guard } = project.policy;
-  const standpoint = await standpointIfAny(project, clone);
-
   const isNumbered = guard.numbers !== "off" && paths.some((path) => numberedFoldersAbove(path).length > 0);
+  if (paths.length === 0 || (guard.paths === "off" && !isNumbered)) return [];
+  const { standpoint, gaps } = await standpointIfAny(project, clone);
+  if (repo.isShallow) return gaps;
+
   const numbers = isNumbered ? await import("./write-numbers.ts") : undefined;
   const drafts = (await numbers?.draftsAmong(project, paths)) ?? [];
   const drafted = new Set(drafts.flatMap(({ documents }) => documents.flatMap(({ files }) => files)));
   // A draft gets the advice on numbers in place of that on paths, so long as that blocks too.
   const others = guard.numbers === "block" ? paths.filter((path) => !drafted.has(path)) : paths;
 
-  const findings: Finding[] = [];
+  const findings = [...gaps];
   if (standpoint && guard.paths !== "off" && others.length > 0) {
     findings.push(...underMode(guard.paths, await failingOpen(() => guardPaths(standpoint, others))));
   }
@@ -43,8 +43,13 @@ export async function guardNewFiles(root: string, created: readonly string[]): P
 }
 
 /** With no base there are no paths to compare, but a number can still be reserved, or be in a pull request. */
-const standpointIfAny = (project: Project, clone: Clone): Promise<Standpoint | undefined> =>
-  takeStandpoint(project, {}, clone).catch((error) => {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  });
+async function standpointIfAny(project: Project, clone: Clone): Promise<{ standpoint?: Standpoint; gaps: Finding[] }> {
+  try {
+    return { standpoint: await takeStandpoint(project, {}, clone), gaps: gapsIn(clone).map(unchecked) };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    // A repository's first branch has nobody to be compared with.
+    const isAlone = !clone.remote && clone.branches.length <= 1 && clone.checkouts.length <= 1;
+    return { gaps: isAlone ? [] : error.findings.map(unchecked) };
+  }
+}

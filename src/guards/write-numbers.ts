@@ -14,6 +14,7 @@ import { categoryOf, type Sequence } from "../numbers/sequence.ts";
 import { openShelf } from "../numbers/shelf.ts";
 import { describeClaim, numberAfter, padded, type Survey, survey } from "../numbers/survey.ts";
 import type { Project } from "../project/project.ts";
+import { unchecked } from "./write-mode.ts";
 
 /** The numbered documents that are about to be written in one sequence. */
 export interface Drafts {
@@ -94,7 +95,13 @@ async function claim(result: Survey, heard: readonly Heard[]): Promise<Finding[]
   });
   if (refusals.length > 0) return refusals;
 
-  const findings = result.findings.filter(({ category }) => category === "remote");
+  const findings = [
+    ...result.findings.filter(({ category }) => category === "remote"),
+    ...result.findings.filter(({ category }) => category === "record").map(unchecked),
+    ...result.sources.flatMap(({ name, gap, isAbsent }) =>
+      gap && !isAbsent ? unchecked({ subject: name, message: gap }) : [],
+    ),
+  ];
   for (const { document } of heard) {
     const outcome = await reserveExactly(result, document.number, document.path);
     if ("rival" in outcome) findings.push(refuse(document, [describeClaim(outcome.rival)], outcome.next));

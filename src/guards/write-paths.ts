@@ -13,6 +13,7 @@ import { shellWord } from "../core/text.ts";
 import { absolutePath } from "../git/repository.ts";
 import type { Standpoint } from "../holders/standpoint.ts";
 import { entriesOf } from "../system/read.ts";
+import { unchecked } from "./write-mode.ts";
 
 /** Blocks a new file that a holder has. A new folder that a holder also creates, or a peer's scope, is a note. */
 export async function guardPaths(standpoint: Standpoint, paths: readonly string[]): Promise<Finding[]> {
@@ -31,8 +32,9 @@ export async function guardPaths(standpoint: Standpoint, paths: readonly string[
     return first && isFailure(finding) ? { ...finding, remedy: adviceOn(first, base.name) } : finding;
   });
   // An entry of this checkout may be the agent's own, made through a server or a shell that knows it by another id.
-  const peers = readPeers(standpoint).peers.filter(({ entry, file }) => !file || entry.checkout !== repo.root);
-  return [...advised, ...overlapWarnings(peers, paths)];
+  const { peers, damage } = readPeers(standpoint);
+  const others = peers.filter(({ entry, file }) => !file || entry.checkout !== repo.root);
+  return [...advised, ...overlapWarnings(others, paths), ...damage.map(unchecked)];
 }
 
 /** Absent, or only made ready: agents often run mkdir first. */

@@ -3,6 +3,7 @@ import { guardWrites } from "../guards/write-guard.ts";
 import type { Reply } from "./dialects/dialect.ts";
 import type { HookEvent } from "./event.ts";
 import { holdNote, takeNote } from "./held-notes.ts";
+import { withoutRepeats } from "./said.ts";
 import { blockText, noteText } from "./wording.ts";
 
 export const SILENCE: Reply = { exit: 0 };
@@ -25,8 +26,9 @@ async function beforeWrite(event: HookEvent): Promise<Reply> {
   const { dialect, writes } = event;
   const findings = await guardWrites(writes);
   if (findings.some(isFailure)) return dialect.block(blockText(findings));
-  if (dialect.hearsNotes === "before") return tell(event, noteText(findings));
-  await holdNote(event, noteText(findings));
+  const note = noteText(withoutRepeats(event, findings));
+  if (dialect.hearsNotes === "before") return tell(event, note);
+  await holdNote(event, note);
   return SILENCE;
 }
 

@@ -9,10 +9,10 @@ import type { HookEvent } from "./event.ts";
 // Some clients hear a note only after the write, when a new file no longer looks new. So the note from before the
 // write waits in the checkout's git directory.
 
-function folderFor({ writes }: HookEvent): string | undefined {
+export function folderFor({ writes }: HookEvent, name = "notes"): string | undefined {
   for (const { path } of writes) {
     const checkout = locateCheckout(realPath(path));
-    if (checkout) return ownPath(checkout.gitDir, "notes");
+    if (checkout) return ownPath(checkout.gitDir, name);
   }
   return undefined;
 }
@@ -27,14 +27,20 @@ export async function holdNote(event: HookEvent, note: string | undefined): Prom
   if (folder) (await import("../system/write.ts")).replaceFile(fileIn(folder, event), note);
 }
 
-/** The note held for this write, once. Notes that nobody came for within a day go with it. */
+/** The note held for this write, once. */
 export function takeNote(event: HookEvent): string | undefined {
   const folder = folderFor(event);
-  const held = folder ? entriesOf(folder).map(({ name }) => join(folder, name)) : [];
-  if (!folder || held.length === 0) return undefined;
+  if (!folder || entriesOf(folder).length === 0) return undefined;
   const own = fileIn(folder, event);
   const note = readText(own);
-  const isForgotten = (file: string) => (entryAt(file)?.mtimeMs ?? 0) < Date.now() - DAY;
-  for (const file of [own, ...held.filter(isForgotten)]) rmSync(file, { force: true });
+  rmSync(own, { force: true });
+  forgetOldFiles(folder);
   return note;
+}
+
+/** What nobody came for within a day. */
+export function forgetOldFiles(folder: string): void {
+  for (const file of entriesOf(folder).map(({ name }) => join(folder, name))) {
+    if ((entryAt(file)?.mtimeMs ?? 0) < Date.now() - DAY) rmSync(file, { force: true });
+  }
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { policy } from "../support/policy.ts";
 import { preloading } from "../support/preloading.ts";
 import { repository } from "../support/repository.ts";
-import { CLIENTS, SILENT, THROUGH, write, writeFrom } from "./clients.ts";
+import { CLIENTS, SILENT, send, THROUGH, write, writeFrom } from "./clients.ts";
 
 async function withRival() {
   const repo = await repository();
@@ -80,13 +80,27 @@ test("a fault of its own lets the write through in every dialect", async () => {
   }
 });
 
-test("with no git, no commit or no history, the write goes through", async () => {
+test("with no git or no commit, the write goes through", async () => {
   const repo = await withRival();
   expect(await write("claude", repo, "plan.ts", { env: { PATH: "" } })).toMatchObject(THROUGH);
-  expect(await write("claude", await repo.clone("shallow", "--depth 1 --no-single-branch"), "plan.ts")).toMatchObject(
-    SILENT,
-  );
   const unborn = await repository(null);
   expect(await write("claude", unborn, "plan.ts")).toMatchObject(SILENT);
   expect(await write("claude", unborn, "docs/adr/0001-first.md")).toMatchObject(SILENT);
+});
+
+test.each([
+  ["--depth 1 --no-single-branch", "git fetch --unshallow"],
+  ["--single-branch", "git remote set-branches"],
+])("in a clone made with %s the write goes through, and each agent hears once why", async (flags, remedy) => {
+  const clone = await (await withRival()).clone("thin", flags);
+  expect(await write("claude", clone, "plan.ts")).toMatchObject({ ...THROUGH, told: expect.stringContaining(remedy) });
+  expect(await write("claude", clone, "other.ts")).toMatchObject(SILENT);
+  const second = { ...writeFrom("claude", clone, "plan.ts"), session_id: "two" };
+  expect((await send("claude", clone, second)).told).toContain("not fully checked");
+});
+
+test("where branches have no base to be compared by, the agent hears of it", async () => {
+  const repo = await withRival();
+  await repo.git("branch -m main stable");
+  expect((await write("claude", repo, "plan.ts")).told).toMatch(/base branch.*not fully checked/);
 });
