@@ -1,21 +1,33 @@
 import { entryOf } from "../core/collections.ts";
+import { escapeRegExp } from "../core/text.ts";
 import { fieldsOf, gitFailure, type Place, tryGit } from "./run.ts";
 
-async function grep(place: Place, args: readonly string[]): Promise<string> {
-  const plain = ["-z", "-I", "-i", "-E", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules"];
-  const { code, stdout, stderr } = await tryGit(place, ["grep", ...plain, ...args]);
-  if (code > 1) throw gitFailure(["grep"], stderr);
-  return stdout.toString();
+const PLAIN = ["-z", "-i", "-E", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules"];
+
+/** Git goes on past a file that it may not open, and names it. */
+async function grep(place: Place, args: readonly string[]): Promise<{ output: string; unopened: string[] }> {
+  const { code, stdout, stderr } = await tryGit(place, ["grep", ...PLAIN, ...args]);
+  if ((code !== 0 && code !== 1) || /^error: .*unable to read/m.test(stderr)) throw gitFailure(["grep"], stderr);
+  const unopened = [...stderr.matchAll(/^error: (?:failed to stat )?'(.+)': /gm)].map(([, path = ""]) => path);
+  return { output: stdout.toString(), unopened };
 }
 
 /** The text files of the checkout, tracked or not, that match an extended regular expression in any letter case. */
-export const filesMatching = async (place: Place, pattern: string): Promise<string[]> =>
-  fieldsOf(await grep(place, ["-l", "--untracked", "-e", pattern]));
+export async function filesMatching(place: Place, pattern: string): Promise<{ paths: string[]; unopened: string[] }> {
+  const { output, unopened } = await grep(place, ["-I", "-l", "--untracked", "-e", pattern]);
+  return { paths: fieldsOf(output), unopened };
+}
+
+/** The files of any kind that hold an ASCII `text`, in UTF-16 too: on disk, or in the index. */
+export async function filesHolding(place: Place, text: string, where: "--untracked" | "--cached"): Promise<string[]> {
+  const pattern = [...text].map(escapeRegExp).join("[^ -~]?");
+  return fieldsOf((await grep(place, ["-a", "-l", where, "-e", pattern])).output);
+}
 
 /** The matching lines of each file of a commit, without their line ends. */
 export async function linesMatching(place: Place, pattern: string, commit: string): Promise<Map<string, string[]>> {
   const lines = new Map<string, string[]>();
-  const output = await grep(place, ["-e", pattern, commit, "--"]);
+  const { output } = await grep(place, ["-I", "-e", pattern, commit, "--"]);
   for (const [, name = "", line = ""] of output.matchAll(/([^\0]*)\0([^\n]*)\n/gy)) {
     entryOf(lines, name.slice(commit.length + 1), () => []).push(line.replace(/\r$/, ""));
   }

@@ -1,37 +1,61 @@
+import { readlinkSync } from "node:fs";
+import { join } from "node:path";
 import { unique } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
 import { refused } from "../core/problem.ts";
 import { escapeRegExp } from "../core/text.ts";
-import { filesMatching, linesMatching } from "../git/grep.ts";
-import { absolutePath } from "../git/repository.ts";
+import { filesHolding, filesMatching, linesMatching } from "../git/grep.ts";
+import { absolutePath, type Repository } from "../git/repository.ts";
 import type { Standpoint } from "../holders/standpoint.ts";
-import { entryAt } from "../system/read.ts";
+import { entryAt, exists } from "../system/read.ts";
 import { readEditable } from "../system/transaction.ts";
 import { type Document, documentsIn, isProse } from "./documents.ts";
 import type { Situation } from "./renumber-plan.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
 
-/** Reads every file that has the document's number in it. `unreadable` are those that cannot be edited safely. */
+/** Whatever names the document, also where a search of the text files would not look. */
+async function filesLinkingTo(repo: Repository, { stem }: Document, present: readonly string[]): Promise<Set<string>> {
+  // Past its first space or other script, a link may spell the name in several ways.
+  const name = /^[!-~]*/.exec(stem)?.[0] || stem;
+  const entryOf = (path: string) => entryAt(absolutePath(repo, path));
+  const isSparse = exists(join(repo.gitDir, "info/sparse-checkout"));
+  const [onDisk, inIndex] = await Promise.all([
+    filesHolding(repo, name, "--untracked"),
+    isSparse ? filesHolding(repo, name, "--cached") : [],
+  ]);
+  const links = present.filter(
+    (path) => entryOf(path)?.isSymbolicLink() && readlinkSync(absolutePath(repo, path)).includes(name),
+  );
+  return new Set([...onDisk, ...inIndex.filter((path) => present.includes(path) && !entryOf(path)), ...links]);
+}
+
+/** Reads every file that has the document's number in it. `unreadable` says why each of the others cannot be edited. */
 export async function readSituation({ repo, head }: Standpoint, sequence: Sequence, document: Document) {
   const [{ present, added }, forks] = await Promise.all([head.files(), head.forks()]);
   const pattern = `(^|[^0-9])0*${escapeRegExp(document.number)}([^0-9]|$)`;
-  const [mentioning, atForks] = await Promise.all([
+  const [{ paths: mentioning, unopened }, linking, atForks] = await Promise.all([
     filesMatching(repo, pattern),
+    filesLinkingTo(repo, document, [...present.keys()]),
     Promise.all(forks.map((fork) => linesMatching(repo, pattern, fork))),
   ]);
 
   const ownTexts = document.files.filter(isProse);
   const isAdded = new Set(added);
   const texts = new Map<string, string>();
-  const unreadable: string[] = [];
-  for (const path of unique([...ownTexts, ...mentioning])) {
+  const unreadable = new Map(unopened.map((path) => [path, "may not be read"]));
+  for (const path of unique([...ownTexts, ...mentioning, ...linking])) {
     const entry = entryAt(absolutePath(repo, path));
-    if (!entry?.isFile()) continue;
-    const text = entry.size <= LIMITS.file ? readEditable(absolutePath(repo, path)) : undefined;
+    const text = entry?.isFile() && entry.size <= LIMITS.file ? readEditable(absolutePath(repo, path)) : undefined;
+    const obstacle = entry?.isFile()
+      ? "is too large or not UTF-8"
+      : entry
+        ? "is a symbolic link"
+        : "is left out of this sparse checkout";
     if (text !== undefined) texts.set(path, text);
-    else if (isAdded.has(path) || isProse(path)) unreadable.push(path);
+    else if (linking.has(path) || (entry?.isFile() && (isAdded.has(path) || isProse(path))))
+      unreadable.set(path, obstacle);
   }
-  if (unreadable.includes(document.path)) {
+  if (unreadable.has(document.path)) {
     const message = "is too large or not UTF-8, so its heading cannot be changed safely";
     throw refused(categoryOf(sequence), document.path, message, "save it as UTF-8, then run this again");
   }

@@ -69,7 +69,14 @@ export async function renumber(project: Project, request: Renumbering): Promise<
     // The number that the remote gave to another is the very reason for this.
     ...surveyed.findings.filter(({ category, remedy }) => category !== "conflict" || !remedy?.includes(document.path)),
     ...taken.findings,
-    ...unreadable.map((each) => warn(category, each, `has ${from}, but is too large or not UTF-8`, "edit it by hand")),
+    ...[...unreadable].map(([each, why]) =>
+      warn(
+        category,
+        each,
+        `${why}, so any ${from} in it is left as it was`,
+        `change it by hand where it means ${nameOf(path)}`,
+      ),
+    ),
     ...plan.left.map((place) => info("mention", place, `keeps ${from}, which may mean another document`)),
     dryRun
       ? info(category, document.path, `would become ${outcome}`)

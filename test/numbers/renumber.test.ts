@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { repository } from "../support/repository.ts";
 import { decisions, filesIn, next, sabotaged, snapshot, withOneDecision } from "./support.ts";
@@ -171,4 +171,22 @@ test("a name in code that looks like a citation is listed, and stays", async () 
   await repo.start("mine", { ...decisions("0002-queue"), "src/new.ts": code });
   expect((await repo.json(RENUMBER)).data.mentions).toEqual(["src/new.ts:1"]);
   expect(repo.read("src/new.ts")).toBe(code.replace("ADR-2", "ADR-3"));
+});
+
+test("every file that names the document and cannot be edited is named", async () => {
+  const link = "caf\u00e9: docs/adr/0002-queue.md\n";
+  const repo = await collided();
+  symlinkSync("docs/adr/0002-queue.md", repo.path("latest.md"));
+  await repo.commit({
+    "latin1.cfg": Buffer.from(link, "latin1"),
+    "utf16.rc": Buffer.from(`\uFEFF${link}`, "utf16le"),
+    "marked.lock": link,
+    ".gitattributes": "*.lock -diff\n",
+    "elsewhere/notes.md": link,
+    "unrelated.bin": Buffer.from([0, 48, 48, 48, 50, 0]),
+  });
+  await repo.git("sparse-checkout set docs src");
+  const { exit, warning } = await repo.json(RENUMBER);
+  expect([exit, warning.sort()]).toEqual([0, ["elsewhere/notes.md", "latest.md", "latin1.cfg", "utf16.rc"]]);
+  expect(repo.read("marked.lock")).toContain("0003-queue.md");
 });
