@@ -14,6 +14,8 @@ export interface CiEvent {
   branch: string | undefined;
   /** A fork's branch is not here, and one of that name here is someone else's. */
   isFork: boolean;
+  /** When the job itself runs in the fork: the address of the repository that is merged into. */
+  upstream?: string | undefined;
   head: string;
   labels: string[];
 }
@@ -81,17 +83,27 @@ function gitLabEvent(env: Environment): CiEvent {
   const baseBranch = request("TARGET_BRANCH_NAME");
   const isQueued = request("EVENT_TYPE") === "merge_train";
   const [source, target] = [request("SOURCE_PROJECT_ID"), request("PROJECT_ID")];
+  const upstream = upstreamOf(env);
   return {
     forge: "gitlab",
     kind: isQueued ? "merge queue" : baseBranch ? "pull request" : "push",
     baseBranch,
-    defaultBranch: env.CI_DEFAULT_BRANCH || undefined,
+    defaultBranch: (upstream === undefined && env.CI_DEFAULT_BRANCH) || undefined,
+    upstream,
     branch: request("SOURCE_BRANCH_NAME") ?? (env.CI_COMMIT_BRANCH || undefined),
-    isFork: source !== undefined && target !== undefined && source !== target,
+    isFork: upstream !== undefined || (source !== undefined && target !== undefined && source !== target),
     head: (!isQueued && request("SOURCE_BRANCH_SHA")) || "HEAD",
     labels:
       request("LABELS")
         ?.split(",")
         .map((label) => label.trim()) ?? [],
   };
+}
+
+function upstreamOf(env: Environment): string | undefined {
+  const { CI_PROJECT_ID: own, CI_MERGE_REQUEST_PROJECT_ID: target } = env;
+  if (target) return own && own !== target ? (env.CI_MERGE_REQUEST_PROJECT_URL ?? "") : undefined;
+  // A branch pipeline knows only this of its merge requests: "group/project!12,…".
+  const path = env.CI_OPEN_MERGE_REQUESTS?.split("!")[0];
+  return path && env.CI_PROJECT_PATH && path !== env.CI_PROJECT_PATH ? `${env.CI_SERVER_URL}/${path}` : undefined;
 }

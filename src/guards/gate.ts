@@ -2,13 +2,15 @@ import { checkPaths } from "../collisions/check.ts";
 import { ACCEPTING_LABEL, type Setting } from "../collisions/field.ts";
 import { once, unique, uniqueBy } from "../core/collections.ts";
 import { lineOf } from "../core/lines.ts";
-import { attempt, misuse } from "../core/problem.ts";
+import { attempt, misuse, unmeasured } from "../core/problem.ts";
 import { Exit, info, type Report, report } from "../core/report.ts";
-import { excerpt } from "../core/text.ts";
+import { excerpt, shellWord } from "../core/text.ts";
 import type { Tree } from "../core/tree.ts";
+import { isSameRepository } from "../forge/address.ts";
 import { type CiEvent, ciEvent } from "../forge/ci-event.ts";
 import { annotationsOf, appendSummary, disarmed } from "../forge/ci-output.ts";
 import { checkGenerated } from "../generate/check.ts";
+import { configValue, remotesIn } from "../git/config.ts";
 import { fetchEveryRemote } from "../git/network.ts";
 import type { Repository } from "../git/repository.ts";
 import { commitTree } from "../git/trees.ts";
@@ -42,7 +44,8 @@ export async function gate(repo: Repository, request: GateRequest): Promise<Repo
 
 async function runGates(repo: Repository, request: GateRequest, event: CiEvent | undefined) {
   if (request.fetch) await fetchEveryRemote(repo);
-  const clone = await readClone(repo);
+  const clone =
+    event?.upstream === undefined ? await readClone(repo) : seenFromUpstream(await readClone(repo), event.upstream);
   // In CI the rules come from the default branch, so that a pull request cannot excuse itself.
   const trustedCommit = event && (await defaultBranchCommit(repo, clone, event));
   const rules = trustedCommit ? commitTree(repo, trustedCommit) : workingTree(repo.root);
@@ -50,8 +53,10 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
     trustedCommit ? policyWithAdrFolder(rules) : openProject(repo).then((project) => project.policy),
     readGates(rules),
   ]);
+  // The policy's origin is the project itself, whatever its remote is called in a fork.
+  const baseBranch = event?.baseBranch ?? (event?.upstream ? policy.base?.replace(/^origin\//, "") : undefined);
   const choice: StandpointChoice = {
-    base: request.base ?? (event?.baseBranch && onRemote(clone, event.baseBranch)),
+    base: request.base ?? (baseBranch && onRemote(clone, baseBranch)),
     head: request.head ?? event?.head,
     ownBranch: event?.isFork ? undefined : event?.branch,
   };
@@ -86,6 +91,23 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
   };
 }
 
+/** A fork's own branches are old copies at best. Those that count are the project's, which the job has to fetch. */
+function seenFromUpstream(clone: Clone, url: string): Clone {
+  const { config } = clone;
+  const remote = remotesIn(config).find((name) =>
+    isSameRepository(configValue(config, `remote.${name}.url`) ?? "", url),
+  );
+  const branches = clone.branches.filter((branch) => remote && branch.remote === remote);
+  if (branches.length > 0) return { ...clone, remote, branches };
+  const remedy = `before the gate: git remote add upstream ${shellWord(`${url}.git`)} && git fetch upstream; the job of majordomus wire --ci gitlab does`;
+  throw unmeasured(
+    "ci",
+    "this pipeline",
+    "runs in a fork, and the branches of the project that it merges into are not here",
+    remedy,
+  );
+}
+
 /** `.adr-dir` is a rule too, so it is taken from where the policy is. */
 async function policyWithAdrFolder(rules: Tree): Promise<Policy> {
   const [policy, texts] = await Promise.all([readPolicy(rules), rules.read([ADR_DIR_FILE])]);
@@ -115,7 +137,7 @@ async function pathGate(standpoint: Standpoint, event: CiEvent | undefined, ci: 
   if (event?.kind === "merge queue") {
     return report([info("collision", "merge queue", "paths are not checked here, since no label reaches a queue")], {});
   }
-  if (event?.kind === "push" && event.branch === base.branch?.short) {
+  if (event?.kind === "push" && !event.isFork && event.branch === base.branch?.short) {
     return report([info("collision", base.name, "is the base itself, which adds no path")], {});
   }
   return checkPaths(standpoint, { mode: "added" }, { ci, hasUnseenBranch: event?.isFork ?? false });
