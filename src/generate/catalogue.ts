@@ -1,7 +1,7 @@
 import { byText, unique, uniqueBy } from "../core/collections.ts";
 import { folded, isWithin, nameOf, parentOf, relativeTo } from "../core/paths.ts";
 import { type Finding, fail, warn } from "../core/report.ts";
-import { excerpt } from "../core/text.ts";
+import { excerpt, quoted } from "../core/text.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { Project } from "../project/project.ts";
 import { type Files, workingFiles } from "./files.ts";
@@ -18,6 +18,8 @@ export interface LayerDocument extends Source {
   /** A skill's folder; a rule's or workflow's path within its folder, without `.md`. */
   id: string;
   description: string;
+  /** A skill's other front matter, which its generated copies repeat. */
+  settings?: Record<string, unknown>;
 }
 
 export interface Catalogue {
@@ -71,7 +73,7 @@ const isActive = (fields: Map<string, string>): boolean => folded(fields.get("st
 
 function addSkill(catalogue: Catalogue, source: Source): void {
   const id = nameOf(parentOf(source.path));
-  const { fields, fault } = frontMatterOf(source.text);
+  const { fields, settings, fault, doubt } = frontMatterOf(source.text);
   const description = fields.get("description") ?? "";
   if (!isActive(fields)) return;
   if (!isSkillId(id)) {
@@ -81,12 +83,20 @@ function addSkill(catalogue: Catalogue, source: Source): void {
   }
   const complaint = fault ?? complaintAbout(description);
   if (!complaint) {
-    catalogue.documents.push({ kind: "skill", id, description, ...source });
+    catalogue.documents.push({ kind: "skill", id, description, settings, ...source });
+    catalogue.findings.push(...doubtAbout(source, doubt));
     return;
   }
   catalogue.unreadable.add(id);
   const remedy = 'start the file with three lines: ---, description: "when to use this skill", ---';
   catalogue.findings.push(fail("generated", source.path, complaint, remedy));
+}
+
+function doubtAbout({ path }: Source, word: string | undefined): Finding[] {
+  const remedy = "if that is right, put the value in quotes; for a comment, put a space after the #";
+  return word
+    ? [warn("generated", path, `has ${quoted(word)} in its front matter, which is read as text`, remedy)]
+    : [];
 }
 
 function complaintAbout(description: string): string | undefined {
@@ -96,9 +106,10 @@ function complaintAbout(description: string): string | undefined {
 }
 
 function addPage(catalogue: Catalogue, source: Source): void {
-  const { fields, body, fault } = frontMatterOf(source.text);
+  const { fields, body, fault, doubt } = frontMatterOf(source.text);
   if (fault) catalogue.findings.push(warn("generated", source.path, fault));
   if (!isActive(fields)) return;
+  catalogue.findings.push(...doubtAbout(source, doubt));
   const isRule = isWithin(source.path, LAYER.rules);
   const summary = fields.get("description") ?? fields.get("title") ?? /^#+ (.+)/m.exec(body)?.[1] ?? "";
   catalogue.documents.push({

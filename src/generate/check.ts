@@ -6,15 +6,15 @@ import { count, listed } from "../core/text.ts";
 import type { Tree } from "../core/tree.ts";
 import { ignoredAmong } from "../git/attributes.ts";
 import type { Repository } from "../git/repository.ts";
-import { commitTree } from "../git/trees.ts";
+import { commitTree, indexTree } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { readPolicy } from "../layer/policy.ts";
-import type { Project } from "../project/project.ts";
+import { mayLackLayer, type Project } from "../project/project.ts";
 import { exists } from "../system/read.ts";
 import { compare, type Facts, needsWork, type Verdict, whyNotOurs } from "./compare.ts";
 import { type Files, obstacleTo, storedFiles, workingFiles } from "./files.ts";
 import { allCurrent, driftFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
-import { isPlannable } from "./locations.ts";
+import { isPlannable, skillAt } from "./locations.ts";
 import { parseManifest } from "./manifest.ts";
 import { survey } from "./survey.ts";
 
@@ -27,7 +27,9 @@ export async function checkGenerated(
   { index, isExpected }: { index?: Tree | undefined; isExpected?: boolean } = {},
 ): Promise<Report> {
   const staged = index !== undefined;
-  const files = index ? await storedFiles(index) : workingFiles(repo);
+  // What a sparse checkout leaves off the disk is still this checkout's.
+  const stored = index ?? (mayLackLayer(repo) ? indexTree(repo) : undefined);
+  const files = stored ? await storedFiles(stored) : workingFiles(repo);
   if (!files.kindAt(LAYER.manifest) && !(isExpected && files.kindAt(LAYER.repo))) {
     return report([info("generated", LAYER.manifest, "is absent, so nothing is generated here")], statesOf([]));
   }
@@ -35,12 +37,17 @@ export async function checkGenerated(
   const facts = await survey(files, staged && !files.kindAt(LAYER.policy) ? DEFAULT_TOOLS : policy.tools);
   const { verdicts, ignored, blocked } = await judgeShared(repo, facts);
   const work = verdicts.filter(needsWork);
-  const isInherited = staged && work.length > 0 ? await inheritedStaleness(repo) : () => false;
+  const isInherited =
+    staged && work.some(({ state }) => state !== "outdated") ? await inheritedStaleness(repo) : () => false;
 
   const command = `majordomus generate${blocked.length > 0 ? " --skip-blocked" : ""}`;
   const remedy = staged ? `${command}, then git add what it changed and the sources` : command;
   const drift = worthNaming(work).map((verdict) => {
-    const finding = driftFinding(verdict, remedy);
+    const isSkill = verdict.state === "orphaned" && skillAt(verdict.path);
+    const finding = driftFinding(
+      verdict,
+      isSkill ? `${remedy}; to keep it as your own, delete its banner first` : remedy,
+    );
     return isInherited(verdict.path) ? softened(finding) : finding;
   });
   const notes = [
@@ -106,7 +113,9 @@ async function inheritedStaleness(repo: Repository): Promise<(path: string) => b
 async function driftIn(repo: Repository, commit: Files): Promise<Verdict[]> {
   if (!commit.kindAt(LAYER.manifest)) return [];
   const facts = await survey(commit, (await readPolicy(commit)).tools);
-  return (await judgeShared(repo, facts)).verdicts.filter(needsWork);
+  return (await judgeShared(repo, facts)).verdicts.filter(
+    (verdict) => needsWork(verdict) && verdict.state !== "outdated",
+  );
 }
 
 /** pre-merge-commit runs before MERGE_HEAD is written; there, only the environment names the other parent. */

@@ -18,7 +18,8 @@ export interface Facts {
 
 export interface Verdict {
   path: string;
-  state: "current" | "missing" | "stale" | "orphaned" | "blocked";
+  /** `outdated`: an earlier release wrote it from the inputs that it still has, and nobody has touched it. */
+  state: "current" | "missing" | "stale" | "outdated" | "orphaned" | "blocked";
   /** What the file or its region should be; empty for an orphan. */
   text: string;
   /** Why it is blocked. */
@@ -33,8 +34,17 @@ export function compare(facts: Facts): Verdict[] {
   const recorded = parseManifest(texts.get(LAYER.manifest));
   const entries = (recorded ?? []).filter(({ path }) => isHeld(path));
   const verdicts: Verdict[] = [];
+  const outdated = new Map<string, string>();
   for (const file of facts.plan.filter(({ path }) => !isHeld(path))) {
     const verdict = judge(facts, file.path, file.text);
+    const earlier = verdict.state === "stale" ? recorded?.find(({ path }) => path === file.path) : undefined;
+    if (
+      earlier?.key === file.key &&
+      earlier.hash === hashOf(generatedPart(file.path, texts.get(file.path) ?? "") ?? "")
+    ) {
+      verdict.state = "outdated";
+      outdated.set(file.path, earlier.hash);
+    }
     verdicts.push(verdict);
     if (verdict.state !== "blocked") entries.push(entryFor(file, texts.get(file.path) ?? ""));
   }
@@ -51,11 +61,11 @@ export function compare(facts: Facts): Verdict[] {
     }
   }
   verdicts.sort((one, other) => byText(one.path, other.path));
-  return isHeld(LAYER.manifest) ? verdicts : [...verdicts, judgeManifest(facts, entries, recorded)];
+  return isHeld(LAYER.manifest) ? verdicts : [...verdicts, judgeManifest(facts, entries, recorded, outdated)];
 }
 
 /** Empty for a hand-written file, and undefined for one whose markers are damaged. */
-function generatedPart(path: string, text: string): string | undefined {
+export function generatedPart(path: string, text: string): string | undefined {
   if (takesRegion(path)) return splitAtRegion(text.endsWith("\n") ? text : `${text}\n`)?.region;
   return hasBanner(path, text) ? text : "";
 }
@@ -77,11 +87,19 @@ export function whyNotOurs(path: string, text: string): string | undefined {
   return splitAtRegion(text) ? undefined : "does not have exactly one majordomus:begin and then one majordomus:end";
 }
 
-function judgeManifest({ texts, obstacleTo }: Facts, entries: Entry[], recorded: Entry[] | undefined): Verdict {
+/** `outdated` has the recorded hash of each file that is. */
+function judgeManifest(
+  { texts, obstacleTo }: Facts,
+  entries: Entry[],
+  recorded: Entry[] | undefined,
+  outdated: ReadonlyMap<string, string>,
+): Verdict {
   const [path, text, reason] = [LAYER.manifest, manifestText(entries), obstacleTo(LAYER.manifest)];
   if (reason) return { path, state: "blocked", text, reason };
   if (!texts.has(path)) return { path, state: "missing", text };
-  return { path, state: recorded && sameEntries(recorded, entries) ? "current" : "stale", text };
+  const asEarlier = entries.map((entry) => ({ ...entry, hash: outdated.get(entry.path) ?? entry.hash }));
+  if (!recorded || !sameEntries(recorded, asEarlier)) return { path, state: "stale", text };
+  return { path, state: outdated.size > 0 ? "outdated" : "current", text };
 }
 
 /** Whether a person has written around the region of this file. */

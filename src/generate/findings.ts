@@ -1,5 +1,5 @@
 import { nameOf } from "../core/paths.ts";
-import { type Finding, fail, ok } from "../core/report.ts";
+import { type Finding, fail, info, ok, warn } from "../core/report.ts";
 import { count } from "../core/text.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { Verdict } from "./compare.ts";
@@ -19,14 +19,27 @@ export const allCurrent = (verdicts: readonly Verdict[]): Finding =>
 /** A skill's attributes file comes and goes with it, and needs no line of its own then. */
 export function worthNaming(work: readonly Verdict[]): Verdict[] {
   const companions = new Set(work.flatMap(({ path }) => (nameOf(path) === SKILL_FILE ? attributesFor(path) : [])));
-  return work.filter(({ path }) => !companions.has(path));
+  return work.filter(({ path, state }) => !companions.has(path) && !(path === LAYER.manifest && state === "outdated"));
 }
 
 export const driftFinding = (verdict: Verdict, remedy: string): Finding =>
-  fail("generated", verdict.path, driftOf(verdict), remedy);
+  (verdict.state === "outdated" ? info : fail)("generated", verdict.path, driftOf(verdict), remedy);
+
+export const keptFinding = (path: string): Finding =>
+  warn(
+    "generated",
+    path,
+    "is left alone: nothing generates it, and it has text that no commit has",
+    "to keep it as your own, delete its banner or its markers; otherwise delete the file",
+  );
+
+const OUTDATED = "is as an earlier release wrote it, and this one writes it otherwise";
+
+export const isOutdated = ({ message }: Finding): boolean => message === OUTDATED;
 
 function driftOf({ path, state }: Verdict): string {
   if (state === "missing") return "is missing";
+  if (state === "outdated") return OUTDATED;
   if (state === "orphaned") return "is stale: nothing in the layer generates it any more";
   if (path === LAYER.manifest) return "is stale: it does not record the files and inputs as they are now";
   if (nameOf(path) === ATTRIBUTES) return "is stale: merge=derived must mark the wholly generated files, and no others";

@@ -11,9 +11,10 @@ import { mayLackLayer } from "../project/project.ts";
 import { apply } from "./apply.ts";
 import { compare, type Facts, hasOwnText, needsWork, type Verdict } from "./compare.ts";
 import { workingFiles } from "./files.ts";
-import { allCurrent, driftFinding, statesOf, worthNaming } from "./findings.ts";
+import { allCurrent, driftFinding, keptFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
 import { type Target, takesRegion } from "./locations.ts";
 import { survey } from "./survey.ts";
+import { unsavedAmong } from "./unsaved.ts";
 
 export interface GenerateOptions {
   target?: Target | undefined;
@@ -35,7 +36,7 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
   const files = workingFiles(repo, overlay);
   const { tools } = overlay?.has(LAYER.policy) ? await readPolicy(files) : policy;
   const facts = await survey(files, tools, target);
-  const verdicts = compare(facts);
+  const { verdicts, kept } = await sparingUnsaved(repo, facts, Boolean(check));
   const data = statesOf(verdicts);
   const blocked = verdicts.filter(({ state }) => state === "blocked");
   const work = verdicts.filter(needsWork);
@@ -45,7 +46,12 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
     const exit = blocked.length > 0 ? Exit.refused : facts.unknown.length > 0 ? Exit.unmeasured : Exit.broken;
     if (stops.some(isFailure)) return report(stops, data, exit);
   }
-  const notes = [...blocked.map(skipped), ...facts.unknown.map(tasksSkipped), ...facts.findings.map(softened)];
+  const notes = [
+    ...blocked.map(skipped),
+    ...kept.map(keptFinding),
+    ...facts.unknown.map(tasksSkipped),
+    ...facts.findings.map(softened),
+  ];
   if (work.length === 0) return report([...notes, allCurrent(verdicts)], data);
   if (check) {
     const remedy = ["majordomus generate", target, skipBlocked && "--skip-blocked"].filter(Boolean).join(" ");
@@ -56,6 +62,36 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
   return report([...notes, ...summaryOf(work, facts)], data);
 }
 
+const UNSAVED = "has been written in, and no commit has that text";
+
+/** A planned file with a person's unsaved text is blocked, unless nothing is to be written. Any other is `kept`. */
+async function sparingUnsaved(repo: Repository, facts: Facts, onlyChecks: boolean) {
+  const first = compare(facts);
+  const unsaved = await unsavedAmong(
+    repo,
+    facts,
+    onlyChecks ? first.filter(({ state }) => state === "orphaned") : first,
+  );
+  if (unsaved.length === 0) return { verdicts: first, kept: [] };
+  const blocked = unsaved.flatMap((verdict): Verdict[] =>
+    verdict.state === "stale" ? [{ ...verdict, state: "blocked", reason: UNSAVED }] : [],
+  );
+  const kept = pathsIn(unsaved, "orphaned");
+  // What is kept is not generated, so the manifest and the attributes no longer name it.
+  const texts = new Map([...facts.texts].filter(([path]) => !kept.includes(path)));
+  return {
+    verdicts: [
+      ...blocked,
+      ...compare({
+        ...facts,
+        texts,
+        isHeld: (path) => facts.isHeld(path) || blocked.some((each) => each.path === path),
+      }),
+    ],
+    kept,
+  };
+}
+
 /** What is generated from a layer that a sparse checkout left out would lose all that the layer says. */
 export async function requireLayerOnDisk(repo: Repository): Promise<void> {
   if (!mayLackLayer(repo) || (await filesInIndex(repo, [LAYER.policy])).length === 0) return;
@@ -64,7 +100,12 @@ export async function requireLayerOnDisk(repo: Repository): Promise<void> {
 }
 
 function refusal({ path, reason }: Verdict): Finding {
-  const mend = takesRegion(path) ? "mend it" : "move it away, or take its product out of tools in the policy";
+  const mend =
+    reason === UNSAVED
+      ? `move that text into ${LAYER.repo}${takesRegion(path) ? " or out of the marked region" : ""}, or take it out`
+      : takesRegion(path)
+        ? "mend it"
+        : "move it away, or take its product out of tools in the policy";
   const remedy = `${mend}; or leave it as it is: majordomus generate --skip-blocked`;
   return fail("generated", path, `${reason}, so nothing was written`, remedy);
 }
@@ -86,9 +127,9 @@ const PLANNED = { write: "would write", rewrite: "would rewrite", remove: "would
 function change({ path, state }: Verdict, { texts }: Facts, verbs: typeof DONE): Finding {
   if (state === "missing") return info("generated", path, `${verbs.write} it`);
   if (!hasOwnText(path, texts.get(path))) {
-    return info("generated", path, `${state === "stale" ? verbs.rewrite : verbs.remove} it`);
+    return info("generated", path, `${state === "orphaned" ? verbs.remove : verbs.rewrite} it`);
   }
-  return info("generated", path, `${state === "stale" ? verbs.write : verbs.remove} its marked region`);
+  return info("generated", path, `${state === "orphaned" ? verbs.remove : verbs.write} its marked region`);
 }
 
 /** New files are counted; whatever was there before is named. */

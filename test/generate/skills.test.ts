@@ -151,3 +151,30 @@ test("a plain line of front matter reads the same with and without the YAML pars
   });
   fc.assert(agrees, { seed: 1, numRuns: 1000 });
 });
+
+test("the settings that the products read reach every copy, and no other key does", async () => {
+  const settings = `disable-model-invocation: true
+allowed-tools: Bash(git add *) Read
+paths:
+  - "src/**"
+argument-hint: "[environment]"`;
+  const repo = await generated(skill("deploy", `description: Ship it\nlicense: MIT\nstatus: active\n${settings}`));
+  for (const folder of [".agents", ".claude"]) {
+    const text = repo.read(`${folder}/skills/deploy/SKILL.md`);
+    expect(frontMatter(text)).toEqual({ name: "deploy", description: "Ship it", ...parse(settings) });
+  }
+});
+
+test.each([
+  ["description: Fix bug #12 and its kin", "Fix bug #12 and its kin", 0],
+  ["description: Fix bugs # in the parser", "Fix bugs", 0],
+  ["description: Post to #general daily", "Post to #general daily", 1],
+  ['description: "Post to #general" #quoted', "Post to #general", 0],
+  ["description: Use when: #12 is back", "Use when: #12 is back", 0],
+  ["Disable-Model-Invocation: true\rdescription: Old line ends", "Old line ends", 0],
+])("%j is the description %j", async (written, description, warnings) => {
+  const repo = await repository(skill("fix", written));
+  const { exit, warning } = await repo.json("generate");
+  expect([exit, warning.length]).toEqual([0, warnings]);
+  expect(frontMatter(repo.read(".claude/skills/fix/SKILL.md")).description).toBe(description);
+});

@@ -1,0 +1,59 @@
+import { entryOf, unique } from "../core/collections.ts";
+import { nameOf } from "../core/paths.ts";
+import { walkEdits } from "../git/history.ts";
+import { readObjectsIfAny } from "../git/objects.ts";
+import type { Place } from "../git/run.ts";
+import { LAYER } from "../layer/layout.ts";
+import { decode } from "../system/read.ts";
+import { type Facts, generatedPart, type Verdict } from "./compare.ts";
+import { ATTRIBUTES } from "./locations.ts";
+import { hashOf } from "./plan.ts";
+
+/** Of each file's committed versions, the newest. */
+const MOST_VERSIONS = 200;
+
+/** The marks of a conflict or of a region, and the lines that an attributes file gets. */
+const BOOKKEEPING = /^(<{7}|={7}|>{7}|\|{7}|(<!--|#) majordomus:(begin|end)\b)/;
+const MARKS_A_FILE = /^\/\S+ merge=derived\s*$/;
+
+/**
+ * Those of the files that a run would rewrite or remove that hold text which `generate` never wrote and no commit has.
+ * A manifest, this one or a committed one, has the hash of all that it wrote, in files that git ignores too.
+ */
+export async function unsavedAmong(place: Place, { texts }: Facts, verdicts: readonly Verdict[]): Promise<Verdict[]> {
+  const partOf = ({ path }: Verdict) => generatedPart(path, texts.get(path) ?? "") ?? "";
+  const isListedIn = (manifest: string, verdict: Verdict) => manifest.includes(hashOf(partOf(verdict)));
+  const suspects = verdicts
+    .filter(({ path, state }) => (state === "stale" || state === "orphaned") && path !== LAYER.manifest)
+    .filter((verdict) => !isListedIn(texts.get(LAYER.manifest) ?? "", verdict) && addsTo([], verdict, partOf(verdict)));
+  if (suspects.length === 0) return [];
+  const committed = await committedVersions(place, [LAYER.manifest, ...suspects.map(({ path }) => path)]);
+  return suspects.filter(
+    (verdict) =>
+      !committed.get(LAYER.manifest)?.some((manifest) => isListedIn(manifest, verdict)) &&
+      addsTo(committed.get(verdict.path) ?? [], verdict, partOf(verdict)),
+  );
+}
+
+/** Whether `found` says anything that neither `versions` nor the plan does. A formatter's changes say nothing. */
+function addsTo(versions: readonly string[], { path, text }: Verdict, found: string): boolean {
+  const wordsOf = (some: string) => some.replace(/[\s"'`*_\\,-]/g, "");
+  const known = new Set([text, ...versions].flatMap((version) => [version, ...version.split("\n")].map(wordsOf)));
+  const isOurs = (line: string) => BOOKKEEPING.test(line) || (nameOf(path) === ATTRIBUTES && MARKS_A_FILE.test(line));
+  return (
+    !known.has(wordsOf(found)) &&
+    found.split("\n").some((line) => wordsOf(line) && !isOurs(line) && !known.has(wordsOf(line)))
+  );
+}
+
+async function committedVersions(place: Place, paths: readonly string[]): Promise<Map<string, string[]>> {
+  const blobs = new Map<string, Set<string>>();
+  await walkEdits(place, { flags: ["--all"], paths }, ({ path, blob }) => {
+    const ids = entryOf(blobs, path, () => new Set());
+    if (blob && ids.size < MOST_VERSIONS && paths.includes(path)) ids.add(blob);
+  });
+  const objects = await readObjectsIfAny(place, unique([...blobs.values()].flatMap((ids) => [...ids])));
+  return new Map(
+    [...blobs].map(([path, ids]) => [path, [...ids].map((id) => decode(objects.get(id) ?? Buffer.alloc(0)))]),
+  );
+}
