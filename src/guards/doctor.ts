@@ -15,6 +15,7 @@ import {
   warn,
 } from "../core/report.ts";
 import { count } from "../core/text.ts";
+import { isOutdated } from "../generate/findings.ts";
 import { mergingCommits } from "../git/checkouts.ts";
 import type { Config } from "../git/config.ts";
 import { readConfig, remotesIn } from "../git/config.ts";
@@ -49,6 +50,7 @@ export async function doctor(
   if (!staged) begun(clone());
   const { policy, isValid, findings: ofPolicy } = await judgePolicy(repo, staged ? await listing : undefined);
   const project = { repo, policy };
+  const renewed: Finding[] = [];
   const parts = await Promise.all([
     measured(async () => {
       if (staged && !(await listing)[1].some(({ isStaged, inHead }) => isStaged && !inHead)) return report([], {});
@@ -65,7 +67,11 @@ export async function doctor(
       : [],
     measured(async () => {
       const reading = staged ? readConfig(repo) : clone().then(({ config }) => config);
-      const [config, { inspectWiring }] = await Promise.all([reading, import("../wiring/inspect.ts")]);
+      const [before, { inspectWiring }] = await Promise.all([reading, import("../wiring/inspect.ts")]);
+      // Git hands an index only to its hooks. A commit comes before the rebase or the push that would lose it.
+      if (staged && repo.indexFile)
+        renewed.push(...(await (await import("../wiring/upgrade.ts")).renewLossyWiring(repo, before)));
+      const config = renewed.length > 0 ? await readConfig(repo) : before;
       return report([...(await inspectWiring(project, config)), ...(staged ? [] : danglingIn(project, config))], {});
     }),
   ]);
@@ -74,6 +80,7 @@ export async function doctor(
   const findings = [
     ...ofPolicy,
     ...trackedLocalState(repo, staged, await listing),
+    ...renewed,
     ...parts.flat(),
     ...(older ? [warn("layer", LAYER.legacy, "is the older layout, which is not read", "majordomus migrate")] : []),
   ];
@@ -95,7 +102,7 @@ export async function doctor(
 
 async function measured(part: () => Promise<Report>): Promise<Finding[]> {
   const { exit, findings } = await attempt(part);
-  const notable = findings.filter(isNotable);
+  const notable = findings.filter((finding) => isNotable(finding) || isOutdated(finding));
   return exit === Exit.unmeasured ? notable.map(softened) : notable;
 }
 

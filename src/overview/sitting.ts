@@ -2,6 +2,7 @@ import { keepAlive } from "../board/folders.ts";
 import { attempt } from "../core/problem.ts";
 import type { Report } from "../core/report.ts";
 import { listCheckouts } from "../git/checkouts.ts";
+import { readConfig } from "../git/config.ts";
 import { commitsSince } from "../git/position.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { readUncommitted } from "../git/status.ts";
@@ -13,6 +14,7 @@ import { shareHandover, writeHandover } from "../tasks/handover.ts";
 import { findHandover } from "../tasks/handover-find.ts";
 import { closeSession, type Envelope, startSession } from "../tasks/sessions.ts";
 import { storedPath } from "../tasks/spare.ts";
+import { renewLossyWiring } from "../wiring/upgrade.ts";
 import { context } from "./context.ts";
 
 /** An agent starts: it gets an envelope and a briefing, and the briefing even where nothing can be written. */
@@ -21,6 +23,7 @@ export async function sitDown(project: Project, agent: string): Promise<Report> 
   await attempt(() => startSession(project.repo, agent)).catch((error) => {
     if (!isReadOnly(error)) throw error;
   });
+  await renewLossyWiring(project.repo, await readConfig(project.repo));
   return context(project);
 }
 

@@ -11,8 +11,17 @@ const FIND = [
   'do test -x "$mj" && break; done; } 2>/dev/null',
 ].join(" ");
 
+/** Hands what was found to the launcher, which knows where Node is. Without one, it starts as it can. */
+export const FOUND = "MAJORDOMUS_FOUND";
+
+/** A desktop program often has no Node on its PATH, and what npm installs then cannot start. */
+const FIND_WITH_NODE = [
+  `${FIND}; command -v node >/dev/null || { ml="$(git rev-parse --git-common-dir)/$0/bin/$0";`,
+  `test ! -x "$ml" || { export ${FOUND}="$mj"; mj=$ml; }; } 2>/dev/null`,
+].join(" ");
+
 const call = (args: string, verdict: string) =>
-  `sh -c '${FIND}; test -z "$mj" || "$mj" "$@"${verdict}' majordomus ${args}`;
+  `sh -c '${FIND_WITH_NODE}; test -z "$mj" || "$mj" "$@"${verdict}' majordomus ${args}`;
 
 /** Fails on what the guard found, and never because it could not look. */
 export const gitHookCall = (args: string): string => call(args, " </dev/null; case $? in 10|11|15) exit 1;; esac");
@@ -23,8 +32,15 @@ export const agentHookCall = (agent: string): string => call(`hook ${agent}`, ";
 /** `before` is shell code to run first. */
 export function serverCall(before = ""): { command: string; args: string[] } {
   const start = 'test -n "$mj" && exec "$mj" "$@"; echo "$0 is not installed" >&2; exit 1';
-  return { command: "sh", args: ["-c", `${before}${FIND}; ${start}`, "majordomus", "mcp"] };
+  return { command: "sh", args: ["-c", `${before}${FIND_WITH_NODE}; ${start}`, "majordomus", "mcp"] };
 }
 
 /** Whether `wire` wrote this command, as opposed to a person. */
 export const isOwnCall = (command: string): boolean => command.includes(SIGNATURE);
+
+/** Whether a file has a call that `wire` wrote, and would now write otherwise. */
+export const hasOlderCall = (text: string): boolean =>
+  text
+    .split(SIGNATURE)
+    .slice(1)
+    .some((call) => !call.includes(FOUND));

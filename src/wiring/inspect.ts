@@ -7,13 +7,15 @@ import type { Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { exists } from "../system/read.ts";
 import { inspectAgent } from "./agents/inspect.ts";
+import { inspectCiJobs } from "./ci/inspect.ts";
 import { CATEGORY, shownFile } from "./edit.ts";
 import { obstacleAt } from "./git-hooks/edits.ts";
 import { GIT_GUARDS, type GitGuard } from "./git-hooks/guards.ts";
 import { type Hooks, hooksOf } from "./git-hooks/sites.ts";
 import { type HookState, hookState } from "./git-hooks/state.ts";
-import { canHooksFindProgram, launcherPath } from "./launcher.ts";
+import { canHooksFindProgram, isStillThere, launcherPath } from "./launcher.ts";
 import { hasMergeDriver, MERGE_DRIVER } from "./merge-driver.ts";
+import { olderWiring } from "./upgrade.ts";
 
 const WIRE = "majordomus wire";
 
@@ -36,19 +38,25 @@ function warningOf(repo: Repository, hooks: Hooks, { file, site, guard, message,
 }
 
 /** A warning for each guard that nothing calls, or whose verdict is lost. */
-export async function inspectWiring({ repo, policy }: Project, config: Config): Promise<Finding[]> {
+export async function inspectWiring(project: Project, config: Config): Promise<Finding[]> {
+  const { repo, policy } = project;
   const hooks = hooksOf(repo.root, repo.commonDir, config);
   const lapses = await lapsesIn(hooks);
   const agents = repo.hasCheckout ? unique(policy.tools).filter(isAgent) : [];
   const findings = [
     ...lapses.map((lapse) => warningOf(repo, hooks, lapse)),
     ...(await Promise.all(agents.map((agent) => inspectAgent(repo, agent)))).flat(),
+    ...olderWiring(project, config),
+    ...(await inspectCiJobs(repo)),
   ];
   if (!hasMergeDriver(config)) {
     findings.push(warn(CATEGORY, MERGE_DRIVER, "is not set, so generated files conflict in merges", WIRE));
   }
   if (exists(launcherPath(repo)) && !canHooksFindProgram(repo)) {
     findings.push(warn(CATEGORY, "majordomus", "has moved, so the hooks find nothing to run", WIRE));
+  }
+  if (exists(launcherPath(repo)) && !isStillThere(repo, "node")) {
+    findings.push(warn(CATEGORY, "node", "has moved, so no hook runs for a program that lacks it on its PATH", WIRE));
   }
   return distinct(findings);
 }

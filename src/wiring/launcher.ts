@@ -3,17 +3,22 @@ import { delimiter, dirname, join } from "node:path";
 import { shellWord } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { readText } from "../system/read.ts";
+import { FOUND } from "./calls.ts";
 import type { Edit } from "./edit.ts";
 
 /** The last place where a hook looks for majordomus, and the only one that knows this machine's paths. */
 export const launcherPath = (repo: Repository): string => join(repo.commonDir, "majordomus", "bin", "majordomus");
 
 const script = () => `#!/bin/sh
-# Written by majordomus wire: the installation that it was run from.
+# Written by majordomus wire: the installation and the Node that it was run from.
 program=${shellWord(join(import.meta.dirname, "bin.cjs"))}
 node=${shellWord(process.execPath)}
-test -f "$program" || exit 127
 test -x "$node" || node=node
+command -v node >/dev/null || PATH=$PATH:\${node%/*}
+found=$${FOUND}
+unset ${FOUND}
+test -z "$found" || exec "$found" "$@"
+test -f "$program" || exit 127
 exec "$node" "$program" "$@"
 `;
 
@@ -31,6 +36,11 @@ export function canHooksFindProgram(repo: Repository): boolean {
   const installed = [repo.root, dirname(repo.commonDir)].map((root) => join(root, "node_modules", ".bin"));
   const folders = [...(process.env.PATH ?? "").split(delimiter), ...installed];
   if (folders.some((folder) => existsSync(join(folder, "majordomus")))) return true;
-  const program = /^program='?(.*?)'?$/m.exec(readText(launcherPath(repo)) ?? "")?.[1];
-  return program !== undefined && existsSync(program.replaceAll(`'\\''`, "'"));
+  return isStillThere(repo, "program");
+}
+
+/** Whether what the launcher noted is where it was. */
+export function isStillThere(repo: Repository, what: "program" | "node"): boolean {
+  const path = new RegExp(`^${what}='?(.*?)'?$`, "m").exec(readText(launcherPath(repo)) ?? "")?.[1];
+  return path !== undefined && existsSync(path.replaceAll(`'\\''`, "'"));
 }

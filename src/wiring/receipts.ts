@@ -38,6 +38,9 @@ export function contentBeforeWiring(repo: Repository, file: string, content: Con
     : content;
 }
 
+export const isAsWired = (repo: Repository, file: string, content: string): boolean =>
+  readReceipt(repo, file)?.after_sha256 === digest("sha256", content);
+
 export function keepReceipt(repo: Repository, { file, before, after }: Change): void {
   const receipt: Receipt = {
     version: 1,

@@ -6,13 +6,13 @@ import { requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { addAgent, removeAgents } from "./agents/edits.ts";
 import { putIn, takeOut } from "./apply.ts";
-import { addCiJob, forgeNamed, removeCiJobs } from "./ci/edits.ts";
+import { addCiJob, forgeNamed, forgesWithOwnJob, removeCiJobs } from "./ci/edits.ts";
 import { CATEGORY, planChanges } from "./edit.ts";
 import { addGitHooks, removeGitHooks } from "./git-hooks/edits.ts";
 import { hooksOf } from "./git-hooks/sites.ts";
 import { hooksThatNeverRun } from "./inspect.ts";
 import { addLauncher, removeLauncher } from "./launcher.ts";
-import { hasMergeDriver, hasOwnMergeDriver } from "./merge-driver.ts";
+import { hasLossyMergeDriver, hasMergeDriver, hasOwnMergeDriver } from "./merge-driver.ts";
 import { contentBeforeWiring } from "./receipts.ts";
 import { preview, stepsOf, summary } from "./summary.ts";
 
@@ -37,13 +37,19 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
   const { ci, from, dryRun = false, skipBlocked } = options;
   if (from !== undefined && ci === undefined) throw misuse("--from", "needs --ci", "add --ci github or --ci gitlab");
   if (ci !== undefined) requireCheckout(repo);
-  const job = ci === undefined ? undefined : addCiJob(repo, forgeNamed(ci), from);
+  const forges = ci === undefined ? forgesWithOwnJob(repo) : [forgeNamed(ci)];
+  const jobs = await Promise.all(forges.map((forge) => addCiJob(repo, forge, from)));
   const config = await readConfig(repo);
   const hooks = hooksOf(repo.root, repo.commonDir, config);
   const gitHooks = await addGitHooks(repo, hooks);
   const agents = repo.hasCheckout ? policy.tools.filter(isAgent).flatMap((agent) => addAgent(repo, agent)) : [];
-  const plan = await planChanges(repo, [...gitHooks.edits, addLauncher(repo), ...agents, ...(job ? [job.edit] : [])]);
-  const outcome = { changes: plan.changes, withDriver: !hasMergeDriver(config) };
+  const plan = await planChanges(repo, [
+    ...gitHooks.edits,
+    addLauncher(repo),
+    ...agents,
+    ...jobs.map(({ edit }) => edit),
+  ]);
+  const outcome = { changes: plan.changes, withDriver: !hasMergeDriver(config) || hasLossyMergeDriver(config) };
   const { changes, withDriver, refusals } = dryRun ? { ...outcome, refusals: [] } : await putIn(repo, outcome);
 
   const blocked = [...gitHooks.blocked, ...plan.blocked, ...refusals];
@@ -52,7 +58,7 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
   const findings = [
     ...(done.length === 0 && blocked.length === 0 ? [ok(CATEGORY, "guards", "are wired already")] : done),
     ...(repo.hasCheckout ? [] : [info(CATEGORY, "agents", "are wired in a checkout", "run majordomus wire in one")]),
-    ...(job?.notes ?? []),
+    ...jobs.flatMap(({ notes }) => notes),
     ...(dryRun ? [] : await hooksThatNeverRun(repo, hooks, blocked)),
     ...(skipBlocked ? blocked.map(softened) : blocked),
   ];

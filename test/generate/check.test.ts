@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { checkGenerated } from "../../src/generate/check.ts";
+import { hashOf } from "../../src/generate/plan.ts";
 import { indexTree } from "../../src/git/trees.ts";
 import { tools } from "../support/policy.ts";
 import { testWith } from "../support/programs.ts";
@@ -112,4 +113,35 @@ testWith("just")("unknown recipes are 12, and hide no other staleness", async ()
   const repo = await generated({ justfile: "build:\n" });
   expect(await checkStaged(repo, { justfile: "???\n" })).toMatchObject({ exit: 12, failing: ["justfile"] });
   expect(await checkStaged(repo, skill("deploy"))).toMatchObject({ exit: 10, warning: ["justfile"] });
+});
+
+test("a file as an earlier release wrote it is named, and fails nothing", async () => {
+  const path = ".claude/skills/deploy/SKILL.md";
+  const repo = await generated({
+    ...tools("claude"),
+    ...skill("deploy", "description: Ship it\ndisable-model-invocation: true"),
+  });
+  const now = repo.read(path);
+  const earlier = now.replace("disable-model-invocation: true\n", "");
+  await repo.commit({ [path]: earlier, [MANIFEST]: repo.read(MANIFEST).replace(hashOf(now), hashOf(earlier)) });
+  expect(await checkStaged(repo, { "a.txt": "a" })).toMatchObject({ exit: 0, failing: [] });
+  for (const command of ["generate --check", "doctor --staged"]) {
+    const { exit, findings } = await repo.json(command);
+    expect(exit).toBe(0);
+    expect(findings).toContainEqual(
+      expect.objectContaining({ subject: path, remedy: expect.stringContaining("majordomus generate") }),
+    );
+  }
+  await repo.run("generate");
+  expect(repo.read(path)).toBe(now);
+});
+
+test("a sparse checkout is judged by its index", async () => {
+  const repo = await generated({ ...skill("a"), "src/a.js": "" });
+  await repo.commit(skill("b"));
+  await repo.git("sparse-checkout set src");
+  expect(await check(repo)).toMatchObject({
+    exit: 10,
+    failing: expect.arrayContaining([".claude/skills/b/SKILL.md"]),
+  });
 });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { testWith } from "../support/programs.ts";
-import { calls, project, STAND_IN, uninstall, writeScript } from "./support.ts";
+import { Checkout, repository } from "../support/repository.ts";
+import { calls, project, STAND_IN, uninstall, warnings, writeScript } from "./support.ts";
 
 const WORKFLOW = ".github/workflows/majordomus.yml";
 const URL = "git+https://git.example.invalid/tools/majordomus.git#v1";
@@ -110,4 +111,87 @@ test("beside a hand-written GitLab pipeline the job is a file to include", async
   expect(parse(repo.read(".gitlab/majordomus.yml")).majordomus.script.at(-1)).toBe("majordomus gate");
   await repo.run("unwire");
   expect(await repo.git("status --porcelain")).toBe("");
+});
+
+const FOR_REQUESTS = 'rules: [{ if: $CI_PIPELINE_SOURCE == "merge_request_event" }]';
+const INCLUDE = "include: [{ local: .gitlab/majordomus.yml }]\n";
+const aboutCi = async (repo) => (await warnings(repo)).filter(({ subject }) => /gitlab|github/.test(subject));
+
+test.each([
+  ["branch pipelines", "test: { script: make }", { rules: false }],
+  ["workflow rules", `workflow: { ${FOR_REQUESTS} }\ntest: { script: make }`, { rules: false }],
+  ["jobs for merge requests", `test: { script: make, ${FOR_REQUESTS} }`, { rules: true }],
+  ["a job that never runs for them", `test: { ${FOR_REQUESTS.replace(" }", ", when: never }")} }`, { rules: false }],
+  ["stages of its own", "stages: [build, verify]\nmake: { stage: build }", { rules: false, stage: "build" }],
+  ["stages out of sight", "include: [{ template: Ours.yml }]", { rules: false, stage: ".post" }],
+])("beside %s, GitLab's job joins the pipeline that is there", async (_, pipeline, { rules, stage }) => {
+  const repo = await project({ ".gitlab-ci.yml": `${pipeline}\n` });
+  await repo.run(`wire --ci gitlab --from ${URL}`);
+  const { majordomus: job, workflow } = parse(repo.read(".gitlab/majordomus.yml"));
+  expect({ rules: "rules" in job, stage: job.stage, workflow }).toEqual({ rules, stage });
+  expect(await aboutCi(repo)).toEqual([]);
+});
+
+test("as the whole pipeline, GitLab's job takes later jobs into the merge request's pipeline", async () => {
+  const repo = await project();
+  await repo.run(`wire --ci gitlab --from ${URL}`);
+  const withTests = `${repo.read(".gitlab-ci.yml")}test:\n  script: make\n`;
+  expect(parse(withTests).workflow.rules[0]).toEqual({ if: '$CI_PIPELINE_SOURCE == "merge_request_event"' });
+  repo.write({ ".gitlab-ci.yml": withTests });
+  expect(await aboutCi(repo)).toEqual([]);
+  repo.write({ ".gitlab-ci.yml": withTests.replace(/workflow:.*?\n\n/s, "") });
+  expect(await aboutCi(repo)).toMatchObject([{ message: expect.stringContaining("failing tests can merge") }]);
+});
+
+test("a job that splits the pipeline is named, and plain wire mends it", async () => {
+  const repo = await project({ ".gitlab-ci.yml": `${INCLUDE}test: { ${FOR_REQUESTS} }\n` });
+  await repo.run(`wire --ci gitlab --from ${URL}`);
+  repo.write({ ".gitlab-ci.yml": `${INCLUDE}test: { script: make }\n` });
+  expect(await aboutCi(repo)).toMatchObject([{ subject: ".gitlab/majordomus.yml", remedy: "majordomus wire" }]);
+  await repo.run("wire");
+  expect(await aboutCi(repo)).toEqual([]);
+  expect(repo.read(".gitlab/majordomus.yml")).toContain(URL);
+});
+
+test("a workflow that depends on a CI variable, which no fork gets, is named until it holds the source", async () => {
+  const repo = await project();
+  await repo.run("wire --ci github");
+  expect(await aboutCi(repo)).toMatchObject([{ subject: WORKFLOW, message: expect.stringContaining("fork") }]);
+  await repo.run("wire --ci github", { env: { MAJORDOMUS_SOURCE: URL } });
+  expect(await aboutCi(repo)).toEqual([]);
+  expect(repo.read(WORKFLOW)).not.toContain("vars.");
+});
+
+test.each(["merge request", "branch"])("a fork's %s pipeline is judged against the project", async (kind) => {
+  const target = await repository({ "docs/adr/0001-a.md": "# 1\n" });
+  await target.git("clone -q --bare . ../fork.git");
+  await target.commit({ "docs/adr/0002-theirs.md": "# 2\n" });
+  await target.git("clone -q --bare . ../team/app.git");
+  await target.git("clone -q ../fork.git ../job");
+  const job = new Checkout(target.path("../job"), target.box);
+  await job.commit({ "docs/adr/0002-mine.md": "# Two\n" });
+  await job.sh("git push -q origin main && git checkout -q --detach && git branch -qD main");
+  const request = {
+    CI_MERGE_REQUEST_PROJECT_ID: "7",
+    CI_MERGE_REQUEST_SOURCE_PROJECT_ID: "8",
+    CI_MERGE_REQUEST_PROJECT_URL: target.path("../team/app"),
+    CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main",
+    CI_MERGE_REQUEST_SOURCE_BRANCH_NAME: "main",
+  };
+  Object.assign(job.env, kind === "branch" ? { CI_COMMIT_BRANCH: "main" } : request, {
+    GITLAB_CI: "true",
+    CI_DEFAULT_BRANCH: "main",
+    CI_PROJECT_ID: "8",
+    CI_PROJECT_PATH: "guest/app",
+    CI_SERVER_URL: target.box.folder,
+    CI_OPEN_MERGE_REQUESTS: "team/app!3",
+  });
+  expect(await job.json("gate")).toMatchObject({ exit: 12, failing: ["this pipeline"] });
+
+  await target.run(`wire --ci gitlab --from ${URL}`);
+  const fetch = parse(target.read(".gitlab-ci.yml")).majordomus.script.find((step) => step.includes("fetch"));
+  for (const _ of ["a new clone", "one that the runner has kept"]) {
+    expect(await job.sh(fetch)).toMatchObject({ exit: 0 });
+    expect(await job.json("gate")).toMatchObject({ exit: 10, failing: ["docs/adr/0002-mine.md"] });
+  }
 });

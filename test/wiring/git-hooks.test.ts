@@ -259,3 +259,20 @@ test("hooks find the copy that wire was run from, and pass once it is gone", asy
   expect(await tryCommit(repo)).toMatchObject({ exit: 0, output: "" });
   expect(await warnings(repo)).toMatchObject([{ message: expect.stringContaining("has moved") }]);
 });
+
+test("a dev dependency runs where Node is not on PATH, for git and for an agent", async () => {
+  const repo = await project({ ".gitignore": "node_modules\n", ...tools("claude") });
+  await repo.run("wire");
+  uninstall(repo);
+  const program = "#!/usr/bin/env node\nconsole.error('pinned'); process.exit(process.argv[2] === 'hook' ? 2 : 10);\n";
+  writeScript(repo, "node_modules/.bin/majordomus", program);
+  await repo.sh("mkdir ../bare && for each in sh git cat; do ln -s $(command -v $each) ../bare/; done");
+  const desktop = { PATH: repo.path("../bare") };
+  expect(await tryCommit(repo, desktop)).toMatchObject({ exit: 1, stderr: "pinned\n" });
+  const [{ hooks }] = JSON.parse(repo.read(".claude/settings.json")).hooks.PreToolUse;
+  expect(await repo.sh(hooks[0].command, { env: desktop })).toMatchObject({ exit: 2, stderr: "pinned\n" });
+
+  await repo.sh("sed -i 's|^node=.*|node=/gone/node|' .git/majordomus/bin/majordomus");
+  expect((await tryCommit(repo, desktop)).exit).toBe(0);
+  expect(await warnings(repo)).toMatchObject([{ subject: "node", remedy: "majordomus wire" }]);
+});

@@ -128,3 +128,28 @@ testWith("pre-commit")("a guard that a person listed for pre-commit counts, and 
   expect(calls(repo)).toEqual([DOCTOR]);
   expect(await warnings(repo)).toEqual([]);
 });
+
+const ONLY_SCRIPTS = `pre-commit:\n  files: git diff --cached --name-only -- "*.js"\n  commands:\n    lint:\n      run: echo {files}\n`;
+
+testWith("lefthook")("the guard runs where lefthook's own list of files is empty", async () => {
+  const repo = await project({ "lefthook.yml": ONLY_SCRIPTS });
+  await repo.sh("lefthook install");
+  await repo.run("wire");
+  expect(await warnings(repo)).toEqual([]);
+  expect((await tryCommit(repo, { VERDICT: "10" })).exit).toBe(1);
+
+  repo.write({ "lefthook.yml": `${ONLY_SCRIPTS}    guard:\n      run: majordomus doctor --staged\n` });
+  expect((await tryCommit(repo, { VERDICT: "10" })).exit).toBe(0);
+  expect(await warnings(repo)).toMatchObject([{ message: expect.stringContaining('whenever "files" leaves no file') }]);
+  await repo.run("wire");
+  expect((await tryCommit(repo, { VERDICT: "10" })).exit).toBe(1);
+});
+
+testWith("pre-commit")("a guard that pre-commit runs only for some files does not count", async () => {
+  const [[file, config]] = Object.entries(preCommit("majordomus doctor --staged"));
+  const repo = await project({ [file]: config.replace("id: x,", "id: x, files: js,") });
+  await repo.sh("pre-commit install");
+  expect((await warnings(repo))[0].message).toContain("is skipped whenever no file matches");
+  await repo.run("wire");
+  expect((await tryCommit(repo, { VERDICT: "10" })).exit).toBe(1);
+});

@@ -21,6 +21,8 @@ export interface Client {
   handler: Table;
   /** Top-level keys without which the client ignores its hooks file. */
   required?: Table;
+  /** Whether any change to a hook's command switches it off until the user approves it again. */
+  trustsByCommand?: boolean;
   serversFile: string;
   serversKey: string;
   server: Table;
@@ -62,6 +64,7 @@ export const CLIENTS: Record<Agent, Client> = {
     writeTool: ["apply_patch", "Edit", "Write"],
     isGrouped: true,
     handler: { type: "command" },
+    trustsByCommand: true,
     serversFile: ".codex/config.toml",
     serversKey: "mcp_servers",
     // Codex hands a server only the variables that it names. These reach the forge and the board's remote.

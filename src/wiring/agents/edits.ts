@@ -49,7 +49,8 @@ function addHooks(settings: Settings, agent: Agent): void {
   }
   for (const event of client.events) {
     const { name, matcher, timeout } = event;
-    removeHandlers(settings, name, (own) => own.command !== command || handlerState(agent, event, own).kind !== "live");
+    const isOutdated = (own: Handler) => own.command !== command && !client.trustsByCommand;
+    removeHandlers(settings, name, (own) => isOutdated(own) || handlerState(agent, event, own).kind !== "live");
     if (eventState(settings, agent, event).kind === "live") continue;
     const handler = { ...client.handler, command, timeout };
     const entry = { ...(matcher && { matcher }), ...(client.isGrouped ? { hooks: [handler] } : handler) };

@@ -1,25 +1,28 @@
 import { isJustfileName } from "../../core/paths.ts";
 import { misuse } from "../../core/problem.ts";
-import { type Finding, warn } from "../../core/report.ts";
+import { type Finding, info, warn } from "../../core/report.ts";
 import { excerpt } from "../../core/text.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
 import { digest } from "../../system/digest.ts";
 import { entriesOf, exists, readText } from "../../system/read.ts";
 import { CATEGORY, type Content, type Edit, isInProject, Obstacle } from "../edit.ts";
 import { FORGES, type Forge, JOBS } from "./jobs.ts";
+import { type Fit, fitInto } from "./pipeline.ts";
 
-const WORKFLOW = ".github/workflows/majordomus.yml";
-const PIPELINE = ".gitlab-ci.yml";
+export const WORKFLOW = ".github/workflows/majordomus.yml";
+export const PIPELINE = ".gitlab-ci.yml";
 /** For a project that has a pipeline of its own. */
-const INCLUDED = ".gitlab/majordomus.yml";
+export const INCLUDED = ".gitlab/majordomus.yml";
 
 const WHAT = "the CI job";
 
+export const MARK = "Written by majordomus wire --ci";
+
 const bannerOf = (job: string): string =>
-  `# Written by majordomus wire --ci (${digest("sha256", job).slice(0, 12)}). Once edited, it is yours and is left alone.\n`;
+  `# ${MARK} (${digest("sha256", job).slice(0, 12)}). Once edited, it is yours and is left alone.\n`;
 
 /** Whether a file is still as `wire` wrote it. */
-function isUnedited(content: Content): boolean {
+export function isUnedited(content: Content): boolean {
   const text = content?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n") ?? "";
   const job = text.slice(text.indexOf("\n") + 1);
   return text === bannerOf(job) + job;
@@ -33,14 +36,34 @@ const TARBALL = /^(?![/~-])(?!.*\.\.)[\w./+-]+\.tgz$/;
 /** In package.json: from a URL or a file of the repository, and not from the registry. */
 const DEPENDENCY = /"majordomus"\s*:\s*"(?!npm:|workspace:|link:|(?:git\+)?file:(?:\/|\.\.))[^"]*[/:]/;
 
+export const NO_SOURCE =
+  "does not say where to get majordomus, which is no dev dependency from a URL or a tarball; a CI variable does not reach a fork's job";
+
 export function forgeNamed(name: string): Forge {
   const forge = FORGES.find((known) => known === name.toLowerCase());
   if (!forge) throw misuse(`--ci ${excerpt(name)}`, "is no known CI", "majordomus wire --ci github, or --ci gitlab");
   return forge;
 }
 
-export function addCiJob(repo: Repository, forge: Forge, from: string | undefined): { edit: Edit; notes: Finding[] } {
-  if (from !== undefined && !REMOTE.test(from) && !(TARBALL.test(from) && exists(absolutePath(repo, from)))) {
+/** The forges whose job is still as some release of `wire` wrote it. */
+export function forgesWithOwnJob(repo: Repository): Forge[] {
+  const isOwn = (path: string) =>
+    isInProject(repo, absolutePath(repo, path)) && isUnedited(readText(absolutePath(repo, path)));
+  return FORGES.filter(
+    (forge) => repo.hasCheckout && (forge === "github" ? [WORKFLOW] : [PIPELINE, INCLUDED]).some(isOwn),
+  );
+}
+
+export const hasDependency = (repo: Repository): boolean =>
+  DEPENDENCY.test(readText(absolutePath(repo, "package.json")) ?? "");
+
+export async function addCiJob(
+  repo: Repository,
+  forge: Forge,
+  from: string | undefined,
+): Promise<{ edit: Edit; notes: Finding[] }> {
+  const isSource = (text = "") => REMOTE.test(text) || (TARBALL.test(text) && exists(absolutePath(repo, text)));
+  if (from !== undefined && !isSource(from)) {
     const remedy = "give a git or https URL without credentials, or the path of a committed .tgz from the root";
     throw misuse("--from", "is nothing that a CI job could install from", remedy);
   }
@@ -48,8 +71,13 @@ export function addCiJob(repo: Repository, forge: Forge, from: string | undefine
   const pipeline = read(PIPELINE);
   const ownsPipeline = pipeline === undefined || isUnedited(pipeline) || runsGate(pipeline);
   const path = forge === "github" ? WORKFLOW : ownsPipeline ? PIPELINE : INCLUDED;
-  const source = from ?? /^ +MAJORDOMUS_SOURCE: "(.*)"/m.exec(read(path) ?? "")?.[1];
-  const job = JOBS[forge](source);
+  // In the file, it reaches a fork's job too.
+  const source =
+    from ??
+    /^ +MAJORDOMUS_SOURCE: "(.*)"/m.exec(read(path) ?? "")?.[1] ??
+    [process.env.MAJORDOMUS_SOURCE].find(isSource);
+  const fit: Fit = path === INCLUDED ? await fitInto(PIPELINE, pipeline ?? "") : { runsIn: "own" };
+  const job = JOBS[forge](source, fit);
   const apply = (content: Content): Content => {
     if (content?.replaceAll("\r\n", "\n").endsWith(job)) return content;
     if (content === undefined || isUnedited(content)) return bannerOf(job) + job;
@@ -59,9 +87,12 @@ export function addCiJob(repo: Repository, forge: Forge, from: string | undefine
 
   const notes: Finding[] = [];
   const note = (message: string, remedy: string) => notes.push(warn(CATEGORY, path, message, remedy));
-  if (!source && !DEPENDENCY.test(read("package.json") ?? "")) {
-    const remedy = `majordomus wire --ci ${forge} --from GIT_URL, or set the CI variable MAJORDOMUS_SOURCE`;
-    note("will fail until it knows where to get majordomus: it is no dev dependency from a URL or a tarball", remedy);
+  if (!source && !hasDependency(repo)) note(NO_SOURCE, `majordomus wire --ci ${forge} --from GIT_URL`);
+  if (fit.runsIn === "branches") {
+    const remedy = `for that, give ${PIPELINE} workflow rules that run merge request pipelines`;
+    notes.push(
+      info(CATEGORY, path, "joins your branch pipelines, which the label collision:accepted does not reach", remedy),
+    );
   }
   if (path === INCLUDED && !pipeline?.includes(INCLUDED)) {
     note(`runs only once your ${PIPELINE} includes it`, `add this there: include: [{ local: ${INCLUDED} }]`);
@@ -80,7 +111,7 @@ export function removeCiJobs(repo: Repository): { edits: Edit[]; notes: Finding[
   for (const path of [WORKFLOW, PIPELINE, INCLUDED]) {
     const file = absolutePath(repo, path);
     const text = isInProject(repo, file) ? readText(file) : undefined;
-    if (!text?.includes("Written by majordomus wire --ci")) continue;
+    if (!text?.includes(MARK)) continue;
     if (path === INCLUDED && readText(absolutePath(repo, PIPELINE))?.includes(INCLUDED)) {
       notes.push(warn(CATEGORY, path, `stays, as ${PIPELINE} includes it`, "remove that, then: majordomus unwire"));
     } else if (isUnedited(text)) edits.push({ file, what: WHAT, apply: () => undefined });

@@ -1,3 +1,5 @@
+import type { Fit } from "./pipeline.ts";
+
 export const FORGES = ["github", "gitlab"] as const;
 export type Forge = (typeof FORGES)[number];
 
@@ -21,8 +23,8 @@ const install = (folder: string) => [
   '  *.tgz) source="file:$source" ;;',
   '  [!@]*/*) source="github:$source" ;;',
   "  *)",
-  '    echo "majordomus has no source. Add it as a dev dependency from its git URL, or set the CI variable" \\',
-  '      "MAJORDOMUS_SOURCE to a git URL or a tarball." >&2',
+  '    echo "majordomus has no source. Add it as a dev dependency from its git URL, or run majordomus wire" \\',
+  '      "with --ci and --from URL. A CI variable MAJORDOMUS_SOURCE does not reach the job of a fork." >&2',
   "    exit 12 ;;",
   "esac",
   `npm install --prefix "${folder}" --no-save --no-audit --no-fund "$source"`,
@@ -65,18 +67,50 @@ ${indented(install("$RUNNER_TEMP/majordomus"), 10)}
       - run: majordomus gate
 `;
 
-const gitlab = (source: string | undefined) => `majordomus:
-  image: node:22
+const WORKFLOW = `workflow:
+  rules:
+    # One pipeline for a merge request, with every job in it: those that you add too.
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS
+      when: never
+    - when: always
+
+`;
+
+const FOR_MERGE_REQUESTS = `  rules:
+    # Merge trains too. After changing a label, start a new pipeline: a retried job keeps the old labels.
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+`;
+
+const IN_ANY_PIPELINE =
+  "  # No rules: with them, it could be the only job of a second pipeline, which hides the first.\n";
+
+/** A fork's pipeline runs in the fork, whose branches are not those to compare with. */
+const FETCH_TARGET = [
+  "git remote remove upstream 2>/dev/null || true",
+  `remote=origin target=\${CI_OPEN_MERGE_REQUESTS%%!*}`,
+  `if [ "\${CI_MERGE_REQUEST_PROJECT_ID:-$CI_PROJECT_ID}" != "$CI_PROJECT_ID" ]; then`,
+  '  remote=upstream; git remote add upstream "$CI_MERGE_REQUEST_PROJECT_URL.git"',
+  `elif [ -z "$CI_MERGE_REQUEST_PROJECT_ID" ] && [ "\${target:-$CI_PROJECT_PATH}" != "$CI_PROJECT_PATH" ]; then`,
+  '  remote=upstream; git remote add upstream "$CI_SERVER_URL/$target.git"',
+  "fi",
+  `login='credential.helper=!echo username=gitlab-ci-token; echo "password=$CI_JOB_TOKEN" #'`,
+  'git -c "$login" fetch --prune $remote "+refs/heads/*:refs/remotes/$remote/*"',
+  'test $remote = origin || git -c "$login" remote set-head upstream --auto',
+];
+
+const gitlab = (source: string | undefined, { runsIn, stage }: Fit) => `${runsIn === "own" ? WORKFLOW : ""}majordomus:
+  image: node:22${stage ? `\n  stage: ${JSON.stringify(stage)}` : ""}
   needs: []
   inherit:
     default: [tags]
-  rules:
-    # Merge trains too. After changing a label, start a new pipeline: a retried job keeps the old labels.
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-  variables:
+${runsIn === "own" || runsIn === "merge requests" ? FOR_MERGE_REQUESTS : IN_ANY_PIPELINE}  variables:
     GIT_DEPTH: "0"${source ? `\n    MAJORDOMUS_SOURCE: ${JSON.stringify(source)}` : ""}
   script:
-    - git fetch --prune origin '+refs/heads/*:refs/remotes/origin/*'
+    - test -z "$CI_COMMIT_TAG" || exit 0
+    # Every branch of the project that is merged into, which for a fork is another.
+    - |
+${indented(FETCH_TARGET, 6)}
     ${JUST}
     - |
       tools=$(mktemp -d)
@@ -85,4 +119,4 @@ ${indented(install("$tools"), 6)}
     - majordomus gate
 `;
 
-export const JOBS: Record<Forge, (source: string | undefined) => string> = { github, gitlab };
+export const JOBS: Record<Forge, (source: string | undefined, fit: Fit) => string> = { github, gitlab };

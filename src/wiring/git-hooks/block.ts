@@ -6,21 +6,35 @@ export const SHEBANG = "#!/bin/sh\n";
 const blockPattern = (hook: string) =>
   new RegExp(String.raw`^[# ]*>>> majordomus ${hook}:.*\r?\n[\s\S]*?^[# ]*<<< majordomus.*(?:\r?\n|$)`, "gm");
 
+/** Git LFS installs its hook only where there is none, so the block that takes that place does its upload. */
+const LFS_UPLOAD = [
+  "if git config filter.lfs.clean >/dev/null && { git config lfs.storage ||",
+  '  ls "$(git rev-parse --git-common-dir)/lfs/objects" | grep .; } >/dev/null 2>&1; then',
+  `  printf '%s\\n' "$majordomus_refs" | git lfs pre-push "$@" || exit 1`,
+  "fi",
+];
+
+export const callsLfs = (script: string): boolean => /^[^#\n]*\bgit[ -]lfs\b.*\bpre-push\b/m.test(script);
+
 /** The guard skips a push that only deletes refs. What was read to learn that becomes standard input again. */
-const aroundPush = (call: string) => [
+const aroundPush = (call: string, uploads: boolean) => [
   "majordomus_refs=$(cat)",
   `if printf '%s\\n' "$majordomus_refs" | grep -v '^(delete) ' >/dev/null; then`,
   `  ${call}`,
   "fi",
+  ...(uploads ? LFS_UPLOAD : []),
   'test -z "$majordomus_refs" || exec <<MAJORDOMUS_REFS',
   "$majordomus_refs",
   "MAJORDOMUS_REFS",
 ];
 
 /** A script that hooks reach through links may serve several of them, so there the block first looks at its name. */
-export function blockOf({ hook, args }: GitGuard, isShared: boolean): string {
+export function blockOf(
+  { hook, args }: GitGuard,
+  { isShared, uploads }: { isShared: boolean; uploads: boolean },
+): string {
   const call = `${gitHookCall(args)} || exit 1`;
-  const lines = hook === "pre-push" ? aroundPush(call) : [call];
+  const lines = hook === "pre-push" ? aroundPush(call, uploads) : [call];
   return [
     `# >>> majordomus ${hook}: written by \`majordomus wire\`, removed by \`majordomus unwire\``,
     ...(isShared ? [`case "\${0##*/}" in ${hook}*)`, ...lines, "esac"] : lines),

@@ -5,8 +5,8 @@ import { shellWord } from "../../core/text.ts";
 import { pathInside, type Repository } from "../../git/repository.ts";
 import { entryAt, exists, realPath } from "../../system/read.ts";
 import { callStateIn } from "../call-state.ts";
-import { CATEGORY, type Edit, isInProject, shownFile } from "../edit.ts";
-import { blockOf, isShellScript, SHEBANG, withBlock, withoutBlock } from "./block.ts";
+import { CATEGORY, type Content, type Edit, isInProject, shownFile } from "../edit.ts";
+import { blockOf, callsLfs, isShellScript, SHEBANG, withBlock, withoutBlock } from "./block.ts";
 import { GIT_GUARDS, type GitGuard } from "./guards.ts";
 import { addToLefthook, lefthookConfigures, lefthookFiles, removeFromLefthook } from "./lefthook.ts";
 import { type Hooks, isExecutable, readHook, type Site, siteOf } from "./sites.ts";
@@ -32,7 +32,8 @@ export async function addGitHooks(repo: Repository, hooks: Hooks): Promise<{ edi
       edits.push(addBlock(join(hooks.root, ".husky", guard.hook), guard, true));
     }
     if (lefthook && (site.runner === "lefthook" || (await lefthookConfigures(lefthook, guard.hook)))) {
-      edits.push({ file: lefthook, what: whatOf(guard), apply: (content) => addToLefthook(lefthook, content, guard) });
+      const apply = (content: Content) => addToLefthook(hooks.root, lefthook, content, guard);
+      edits.push({ file: lefthook, what: whatOf(guard), apply });
     }
   }
   return { edits, blocked };
@@ -72,16 +73,18 @@ export function obstacleAt(repo: Repository, hooks: Hooks, site: Site, { hook, a
   return { message: "is left alone: it is not executable, so git does not run it", remedy };
 }
 
-function addBlock(file: string, guard: GitGuard, stopsOnError: boolean): Edit {
-  const block = blockOf(guard, entryAt(file)?.isSymbolicLink() === true);
+export function addBlock(file: string, guard: GitGuard, isHusky: boolean): Edit {
+  const isShared = entryAt(file)?.isSymbolicLink() === true;
   return {
     file,
     what: whatOf(guard),
     mode: 0o755,
     apply(script = SHEBANG) {
-      const isLive = (text: string) => callStateIn(text, guard.call, stopsOnError).kind === "live";
-      if (script.replaceAll("\r\n", "\n").includes(block) && isLive(script)) return script;
+      const isLive = (text: string) => callStateIn(text, guard.call, isHusky).kind === "live";
       const own = withoutBlock(script, guard.hook);
+      // With husky, it is husky's own hook that stands in the way of Git LFS.
+      const block = blockOf(guard, { isShared, uploads: !isHusky && !callsLfs(own) });
+      if (script.replaceAll("\r\n", "\n").includes(block) && isLive(script)) return script;
       const byHand = GIT_GUARDS.reduce((text, { hook }) => withoutBlock(text, hook), own);
       return isLive(byHand) ? own : withBlock(own, block);
     },

@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import { pathInside } from "../../git/repository.ts";
 import { exists, readText } from "../../system/read.ts";
 import { ABSENT, bestOf, type CallState, callStateIn, flawed } from "../call-state.ts";
 import { gitHookCall, isOwnCall } from "../calls.ts";
 import type { Content } from "../edit.ts";
-import { isTable } from "../settings/format.ts";
+import { isTable, type Table } from "../settings/format.ts";
 import { openSettings } from "../settings/open.ts";
 import type { GitGuard } from "./guards.ts";
 
@@ -16,12 +17,21 @@ export const lefthookFiles = (root: string): string[] => NAMES.map((name) => joi
 
 const commandPath = (hook: string) => [hook, "commands", "majordomus"];
 
-/** Commands, jobs and groups of jobs all keep their shell code under `run`. */
-function stateBelow(node: unknown, call: RegExp): CallState {
-  if (Array.isArray(node)) return bestOf(node.map((job) => stateBelow(job, call)));
+const FILE_FILTERS = ["files", "glob", "file_types", "root"];
+
+/** Commands, jobs and groups of jobs all keep their shell code under `run`, and inherit what narrows their files. */
+function stateBelow(node: unknown, call: RegExp, inherited: Table = {}): CallState {
+  if (Array.isArray(node)) return bestOf(node.map((job) => stateBelow(job, call, inherited)));
   if (!isTable(node)) return ABSENT;
-  const state = typeof node.run === "string" ? callStateIn(node.run, call) : stateBelow(Object.values(node), call);
-  return node.skip === true && state.kind === "live" ? flawed("is skipped") : state;
+  // A table under one of these names is a command that is called so.
+  const own = FILE_FILTERS.filter((key) => node[key] && !isTable(node[key])).map((key) => [key, node[key]]);
+  const filters: Table = { ...inherited, ...Object.fromEntries(own) };
+  const { run } = node;
+  const state = typeof run === "string" ? callStateIn(run, call) : stateBelow(Object.values(node), call, filters);
+  if (state.kind !== "live") return state;
+  if (node.skip === true) return flawed("is skipped");
+  const filter = typeof run === "string" && Object.keys(filters).find((key) => !/^echo /.test(String(filters[key])));
+  return filter ? flawed(`is skipped whenever "${filter}" leaves no file`) : state;
 }
 
 const hookIn = async (file: string, hook: string) => (await openSettings(file, readText(file))).at(hook);
@@ -32,13 +42,15 @@ export const lefthookConfigures = async (file: string, hook: string): Promise<bo
 export const lefthookState = async (file: string, { hook, call }: GitGuard): Promise<CallState> =>
   stateBelow(await hookIn(file, hook), call);
 
-export async function addToLefthook(file: string, content: Content, guard: GitGuard): Promise<Content> {
+/** lefthook skips a command that has no files, so this one is given one that is always there. */
+export async function addToLefthook(root: string, file: string, content: Content, guard: GitGuard): Promise<Content> {
   const settings = await openSettings(file, content);
-  const [path, run] = [commandPath(guard.hook), gitHookCall(guard.args)];
+  const path = commandPath(guard.hook);
+  const command = { files: `echo ${pathInside(root, file)}`, run: gitHookCall(guard.args) };
   const present = settings.at(...path, "run");
-  if (present === run) return content;
+  if (present === command.run && settings.at(...path, "files") === command.files) return content;
   if (isOwnCall(String(present))) settings.remove(path);
-  if (stateBelow(settings.at(guard.hook), guard.call).kind !== "live") settings.insert(path, { run });
+  if (stateBelow(settings.at(guard.hook), guard.call).kind !== "live") settings.insert(path, command);
   return settings.text;
 }
 

@@ -65,9 +65,11 @@ async function preCommitState(file: string, guard: GitGuard): Promise<CallState>
   if (!text?.includes("majordomus")) return ABSENT;
   const settings = await openSettings(file, text);
   const listed = itemsOf(settings.at("repos")).flatMap((repo) => (isTable(repo) ? itemsOf(repo.hooks) : []));
-  const states = listed.filter(isTable).flatMap(({ entry, args, stages = settings.at("default_stages") }) => {
+  const states = listed.filter(isTable).flatMap(({ entry, args, stages = settings.at("default_stages"), ...hook }) => {
     const runsHere = !stages || itemsOf(stages).some((stage) => stage === guard.hook || `pre-${stage}` === guard.hook);
-    return runsHere ? [callStateIn([entry, ...itemsOf(args)].join(" "), guard.call)] : [];
+    const state = runsHere ? callStateIn([entry, ...itemsOf(args)].join(" "), guard.call) : ABSENT;
+    const isNarrowed = !hook.always_run && Boolean(hook.files ?? hook.types ?? hook.types_or ?? settings.at("files"));
+    return state.kind === "live" && isNarrowed ? flawed("is skipped whenever no file matches") : state;
   });
   return bestOf(states);
 }

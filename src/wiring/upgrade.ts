@@ -1,0 +1,76 @@
+// What an earlier release wired keeps running, and some of it does harm.
+import { unique } from "../core/collections.ts";
+import { attempt } from "../core/problem.ts";
+import { isAgent } from "../core/products.ts";
+import { type Finding, info, report, warn } from "../core/report.ts";
+import { listed } from "../core/text.ts";
+import type { Config } from "../git/config.ts";
+import { absolutePath, pathInside, type Repository } from "../git/repository.ts";
+import type { Project } from "../project/project.ts";
+import { entryAt } from "../system/read.ts";
+import { CLIENTS } from "./agents/clients.ts";
+import { putIn } from "./apply.ts";
+import { hasOlderCall } from "./calls.ts";
+import { CATEGORY, planChanges, shownFile } from "./edit.ts";
+import { addBlock } from "./git-hooks/edits.ts";
+import { GIT_GUARDS } from "./git-hooks/guards.ts";
+import { lefthookFiles } from "./git-hooks/lefthook.ts";
+import { hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
+import { hasLossyMergeDriver, MERGE_DRIVER } from "./merge-driver.ts";
+import { isAsWired } from "./receipts.ts";
+
+const WIRE = "majordomus wire";
+
+/** A warning for what `wire` would renew. */
+export function olderWiring({ repo, policy }: Project, config: Config): Finding[] {
+  const hooks = hooksOf(repo.root, repo.commonDir, config);
+  const clients = policy.tools.filter(isAgent).map((agent) => CLIENTS[agent]);
+  const [first, ...others] = unique([
+    ...GIT_GUARDS.map(({ hook }) => siteOf(hooks, hook).script),
+    ...lefthookFiles(hooks.root).slice(0, 1),
+    ...clients.flatMap(({ hooksFile, trustsByCommand }) => (trustsByCommand ? [] : absolutePath(repo, hooksFile))),
+  ]).flatMap((file) => (hasOlderCall(textOf(file)) ? shownFile(repo, file) : []));
+  const findings: Finding[] = [];
+  if (hasLossyMergeDriver(config)) {
+    const message = "is the merge driver of an earlier release, which can drop a file that you wrote";
+    findings.push(warn(CATEGORY, MERGE_DRIVER, message, WIRE));
+  }
+  if (first) {
+    const alike = others.length > 0 ? `, like ${listed(others, 2)}` : "";
+    const message = `has the call of an earlier release${alike}, which can skip a guard or an upload of Git LFS`;
+    findings.push(warn(CATEGORY, first, message, `${WIRE}, and commit what it changes`));
+  }
+  return findings;
+}
+
+/** One that cannot be read has a warning of its own. */
+function textOf(file: string): string {
+  try {
+    return readHook(file) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+/**
+ * Renews, unasked, the two things that lose work: the merge driver, and a push hook that keeps Git LFS from uploading.
+ * It touches only what is in the git directory and still exactly as `wire` left it.
+ */
+export async function renewLossyWiring(repo: Repository, config: Config): Promise<Finding[]> {
+  const usesLfs = config.has("filter.lfs.clean") && (config.has("lfs.storage") || entryAt(`${repo.commonDir}/lfs`));
+  const edits = GIT_GUARDS.filter(({ hook }) => usesLfs && hook === "pre-push").flatMap((guard) => {
+    const { script } = siteOf(hooksOf(repo.root, repo.commonDir, config), guard.hook);
+    const text = pathInside(repo.commonDir, script) ? textOf(script) : "";
+    return hasOlderCall(text) && isAsWired(repo, script, text) ? addBlock(script, guard, false) : [];
+  });
+  const withDriver = hasLossyMergeDriver(config);
+  if (edits.length === 0 && !withDriver) return [];
+  const { data } = await attempt(async () =>
+    report([], await putIn(repo, { changes: (await planChanges(repo, edits)).changes, withDriver })),
+  );
+  const renewed = [
+    ...(data.changes ?? []).map(({ file }) => shownFile(repo, file)),
+    ...(data.withDriver ? [MERGE_DRIVER] : []),
+  ];
+  return renewed.map((name) => info(CATEGORY, name, "was wired by an earlier release, and is now renewed"));
+}
