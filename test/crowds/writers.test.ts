@@ -23,7 +23,7 @@ test("32 writers to the questions and the ledger lose nothing", async () => {
 
 test("32 writers to the scope lose nothing, behind the lock of a process that died", async () => {
   const { repo } = await withTask();
-  repo.write({ [`${STATE}/current.lock`]: (await repo.sh("echo $$")).stdout });
+  await repo.sh(`mkdir ${STATE}/current.lock.$$.0badf00d`);
   await together((name) => done(repo, `scope add ${name}`));
   expect(sorted(parse(repo.read(RECORD)).scope)).toEqual(sorted(["docs", ...NAMES]));
   expect((await done(repo, "peers")).peers[0].scope).toHaveLength(33);
