@@ -8,6 +8,7 @@ import { PROJECT, sandbox } from "./support/sandbox.ts";
 
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync(join(PROJECT, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : [])),
 ];
 const textOf = (page) => readFileSync(join(PROJECT, page), "utf8");
