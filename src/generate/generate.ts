@@ -62,7 +62,7 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
   return report([...notes, ...summaryOf(work, facts)], data);
 }
 
-const UNSAVED = "has been written in, and no commit has that text";
+const UNSAVED = "has text of a person's that would be lost";
 
 /** A planned file with a person's unsaved text is blocked, unless nothing is to be written. Any other is `kept`. */
 async function sparingUnsaved(repo: Repository, facts: Facts, onlyChecks: boolean) {

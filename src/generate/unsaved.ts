@@ -28,10 +28,13 @@ export async function unsavedAmong(place: Place, { texts }: Facts, verdicts: rea
     .filter((verdict) => !isListedIn(texts.get(LAYER.manifest) ?? "", verdict) && addsTo([], verdict, partOf(verdict)));
   if (suspects.length === 0) return [];
   const committed = await committedVersions(place, [LAYER.manifest, ...suspects.map(({ path }) => path)]);
+  // A version without the banner is a person's file. A rebase that finds it resolved away drops its commit.
+  const generatedVersions = ({ path }: Verdict) =>
+    (committed.get(path) ?? []).filter((version) => generatedPart(path, version));
   return suspects.filter(
     (verdict) =>
       !committed.get(LAYER.manifest)?.some((manifest) => isListedIn(manifest, verdict)) &&
-      addsTo(committed.get(verdict.path) ?? [], verdict, partOf(verdict)),
+      addsTo(generatedVersions(verdict), verdict, partOf(verdict)),
   );
 }
 

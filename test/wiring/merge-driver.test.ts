@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { commitGenerated, skill } from "../generate/layer.ts";
 import { tools } from "../support/policy.ts";
+import { testWith } from "../support/programs.ts";
 import { repository } from "../support/repository.ts";
 import { done } from "../tasks/support.ts";
 
@@ -58,9 +59,41 @@ test.each(["with", "without"])("a generated skill that someone wrote in conflict
 test("two generated versions of a skill merge without a conflict", async () => {
   const repo = await withDriver();
   await repo.start("mine");
-  await commitGenerated(repo, skill("deploy", "description: One\nallowed-tools: Read"));
+  await commitGenerated(repo, skill("deploy", "description: One"));
   await repo.git("switch -q main");
   await commitGenerated(repo, skill("deploy", "description: Two"));
   await repo.exec("git", "merge mine");
   expect(await repo.git("diff --name-only --diff-filter=U")).toBe(".ai/repo/skills/deploy/SKILL.md");
+});
+
+test("a setting that was written into a generated skill and stashed is not dropped", async () => {
+  const repo = await commitGenerated(await withDriver(), skill("deploy"));
+  repo.write({ [SKILL]: repo.read(SKILL).replace("\n---", "\nmodel: mine$&") });
+  await repo.git("stash -q");
+  await commitGenerated(repo, skill("deploy", "description: Other words"));
+  expect((await repo.exec("git", "stash pop")).exit).toBe(1);
+  expect(repo.read(SKILL)).toContain("model: mine");
+});
+
+for (const path of [".zed/tasks.json", ".vscode/tasks.json"]) {
+  testWith("just")(`${path} conflicts where a task was added by hand, and only then`, async () => {
+    const justfile = (before = "", after = "") => ({ justfile: `${before}a:\n  true\n\nb:\n  true\n${after}` });
+    const repo = await commitGenerated(await withDriver(tools("zed", "vscode")), justfile());
+    await repo.branch("mine", { [path]: repo.read(path).replace(/\}(\s+\]\s*\}?\s*)$/, `}, {\n// ${MINE}}$1`) });
+    await repo.start("generated");
+    await commitGenerated(repo, justfile("y:\n  true\n\n"));
+    await repo.git("switch -q main");
+    await commitGenerated(repo, justfile("", "\nz:\n  true\n"));
+    await expectConflicts(repo, path);
+    await repo.git("merge -q generated");
+  });
+}
+
+test("generate does not resolve a conflict with a hand-written file, which a rebase would then drop", async () => {
+  const repo = await withDriver();
+  await repo.branch("mine", { [SKILL]: `---\nname: deploy\n---\n${MINE}` });
+  await commitGenerated(repo, skill("deploy"));
+  await repo.exec("git", "rebase main mine");
+  expect(await repo.json("generate")).toMatchObject({ exit: 15, failing: [SKILL] });
+  expect(repo.read(SKILL)).toContain(MINE);
 });
