@@ -63,12 +63,16 @@ export async function readSides(
   return {
     head: {
       isBase: false,
+      branch: head.branch,
+      isCopy: false,
       versions: new Map([...headBlobs].map(([path, blob]) => [path, headVersion(path, blob)])),
       editsOf: editsFrom(head.commits),
     },
     holders: works.map(({ holder }, index) => ({
       holder,
       isBase: holder.kind === "base",
+      branch: holder.branch,
+      isCopy: holder.copyOf !== undefined,
       versions: versions[index] ?? new Map(),
       editsOf: holder.kind === "base" ? baseEdits : editsFrom(holder.commit ? [holder.commit] : []),
     })),

@@ -15,6 +15,9 @@ export interface Version extends Pick<Change, "path" | "kind" | "uncommitted"> {
 /** The head or a holder, as far as the contested paths go. */
 export interface Side {
   isBase: boolean;
+  branch: string | undefined;
+  /** Whether it is the remote copy of that branch. */
+  isCopy: boolean;
   versions: ReadonlyMap<string, Version>;
   /** Its unmerged commits that touched a path, newest first; for the base, all that did. */
   editsOf(path: string): readonly Edit[];
@@ -45,7 +48,7 @@ export function verdictOn(meeting: Meeting, facts: Facts): Verdict {
   if (!holder.isBase && facts.hasLanded(theirs)) return "landed";
   if (isOnePath && ours.blob === theirs.blob) return "same";
   if (isStacked(meeting)) return "stacked";
-  if (isOnePath && (shareAVersion(meeting, facts) || areKin(meeting, facts))) return "copy";
+  if (isOnePath && (shareAVersion(meeting, facts) || isRewritten(meeting, facts))) return "copy";
   return "collision";
 }
 
@@ -85,6 +88,14 @@ export const blobsOf = (side: Side, path: string): Set<string> =>
       each?.blob && !EMPTY_BLOBS.has(each.blob) ? [each.blob] : [],
     ),
   );
+
+/** A branch and its remote copy are alike on other files as a matter of course. There, only the file's own commit tells. */
+function isRewritten(meeting: Meeting, facts: Facts): boolean {
+  const { head, holder, theirs } = meeting;
+  if (head.branch !== holder.branch || !(head.isCopy || holder.isCopy)) return areKin(meeting, facts);
+  const [one, other] = [head, holder].map((side) => side.editsOf(theirs.path).at(-1)?.commit);
+  return !!one && one.authoredAt === other?.authoredAt && one.subject === other.subject;
+}
 
 const kinship = new WeakMap<Side, WeakMap<Side, boolean>>();
 
