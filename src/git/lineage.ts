@@ -3,14 +3,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { groupBy, unique } from "../core/collections.ts";
 import { DAY } from "../core/time.ts";
-import { nameFor } from "../system/digest.ts";
+import { nameFor, randomHex } from "../system/digest.ts";
+import { configValue, readConfig } from "./config.ts";
 import { UnmergedGraph } from "./graph.ts";
 import { type Move, readMoves } from "./reflog.ts";
-import { asLines, git, linesOf, type Place } from "./run.ts";
+import { resolveCommit } from "./refs.ts";
+import { answerOf, asLines, git, linesOf, type Place, tryGit } from "./run.ts";
 
 /** What a record keeps beside a branch's name. */
 export interface BranchMark {
-  /** Where its reflog began: "created TIME COMMIT", or "logged TIME COMMIT" where the creation is not in it. */
+  /**
+   * Where its reflog began: "created TIME COMMIT", or "logged TIME COMMIT" where the creation is not in it. For a
+   * branch that had no reflog: "noted 0 TOKEN", which is also in its section of the configuration.
+   */
   born: string | null;
   /** Its last commit, by what a rebase keeps of it. */
   work: string | null;
@@ -29,11 +34,29 @@ export async function readLineages(place: Place, branches: readonly string[]): P
     branches.map((name) => `refs/heads/${name}`),
   );
   const logs = groupBy(moves, ({ ref }) => ref);
-  return new Map(branches.map((name) => [name, lineageOf(name, logs.get(`refs/heads/${name}`) ?? [])]));
+  const lineages = new Map(branches.map((name) => [name, lineageOf(name, logs.get(`refs/heads/${name}`) ?? [])]));
+  const undated = [...lineages].filter(([, lineage]) => !createdAt(lineage));
+  const config = undated.length > 0 ? await readConfig(place) : new Map();
+  for (const [name, lineage] of undated) lineage.born = configValue(config, noteKeyOf(name)) ?? lineage.born;
+  return lineages;
 }
 
 export const readLineage = async (place: Place, branch: string): Promise<Lineage> =>
-  lineageOf(branch, await readMoves(place, [`refs/heads/${branch}`]));
+  (await readLineages(place, [branch])).get(branch) ?? lineageOf(branch, []);
+
+const noteKeyOf = (branch: string): string => `branch.${branch}.majordomus`;
+
+/** A bare repository starts no reflog. Git renames and deletes a branch's settings with it, so a note there serves. */
+async function noteUnlogged(place: Place, lineages: ReadonlyMap<string, Lineage>): Promise<void> {
+  const unlogged = [...lineages].filter(([, { born }]) => born === null);
+  if (unlogged.length === 0 || (await answerOf(place, ["config", "--type=bool", "core.bare"])) !== "true") return;
+  for (const [name, lineage] of unlogged) {
+    if (!(await resolveCommit(place, `refs/heads/${name}`))) continue;
+    const note = `noted 0 ${randomHex(8)}`;
+    // In a sandbox the name has to do.
+    if ((await tryGit(place, ["config", "--local", noteKeyOf(name), note])).code === 0) lineage.born = note;
+  }
+}
 
 function lineageOf(name: string, log: readonly Move[]): Lineage {
   const names = [name];
@@ -65,6 +88,7 @@ const LOG_KEPT = 30 * DAY;
 export function isLineageOf({ names, born }: Lineage, name: string, mark: BranchMark | undefined): boolean {
   if (!names.includes(name)) return false;
   if (!mark || born === mark.born) return true;
+  if (mark.born?.startsWith("noted")) return false;
   const wouldStillBeLogged = mark.born?.startsWith("logged") && Date.now() - timeIn(mark.born) < LOG_KEPT;
   return !born?.startsWith("created") && !wouldStillBeLogged;
 }
@@ -101,6 +125,7 @@ export async function markBranches(
     readLineages(place, [...tips.keys()]),
     readFingerprints(place, unique([...tips.values()].flatMap((tip) => tip ?? []))),
   ]);
+  await noteUnlogged(place, lineages);
   // Git's times are whole seconds, so a later branch that was begun within this one would get the same mark.
   const times = [
     ...[...lineages.values()].map(({ born }) => timeIn(born)),

@@ -51,6 +51,23 @@ describe("a handover", () => {
     expect(await resolved(await bare.worktree("feature"))).toBeNull();
   });
 
+  test("from before a bare repository's branch had a commit stays with that branch, as an acceptance does", async () => {
+    const bare = await (await repository(FILES)).clone("bare.git", "--bare");
+    const [mine, first] = [await bare.worktree("mine"), await bare.worktree("feature")];
+    await done(first, "handover --share", { input: NOTES });
+    await done(mine, "accept --holder feature --why abandoned");
+    await first.commit({ a: "a" });
+    await bare.sh("git worktree remove ../feature && git worktree add -q ../feature feature");
+    expect(await resolved(first)).toContain("Half done.");
+    await done(mine, "collision-check --new a");
+
+    await bare.sh("git worktree remove ../feature && git branch -qD feature");
+    const second = await bare.worktree("feature");
+    await second.commit({ a: "another" });
+    expect(await resolved(second)).toBeNull();
+    expect((await mine.run("collision-check --new a")).exit).toBe(11);
+  });
+
   test("stays with its branch through a rebase, an expired reflog and a new checkout of its remote copy", async () => {
     const repo = await repository(FILES);
     await repo.start("feature", { a: "a" });
