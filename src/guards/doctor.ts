@@ -5,6 +5,7 @@ import {
   Exit,
   type Finding,
   fail,
+  info,
   isFailure,
   isNotable,
   isWarning,
@@ -30,6 +31,7 @@ import { type Policy, policyOf, readPolicy } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
 import { policyOfCheckout } from "../project/project.ts";
 import { exists, spelledAsOnDisk } from "../system/read.ts";
+import { catchUpSpare, lacksSpare } from "../tasks/spare.ts";
 
 export interface DoctorRequest {
   /** Judges the index, and fails only on what this commit introduces. */
@@ -81,6 +83,7 @@ export async function doctor(
     ...ofPolicy,
     ...trackedLocalState(repo, staged, await listing),
     ...renewed,
+    ...(await attempt(async () => report(spareOfState(repo, staged), {}))).findings.map(softened),
     ...parts.flat(),
     ...(older ? [warn("layer", LAYER.legacy, "is the older layout, which is not read", "majordomus migrate")] : []),
   ];
@@ -98,6 +101,13 @@ export async function doctor(
       ? `nothing fails; ${count(warnings, "warning")}`
       : "policy, local state, numbers, paths, generated files and wiring are in order";
   return report([...findings, ok("doctor", staged ? "this commit" : "this checkout", verdict)], data);
+}
+
+/** Only as git's hook does it write. */
+function spareOfState(repo: Repository, staged: boolean): Finding[] {
+  if (staged && repo.indexFile) catchUpSpare(repo);
+  const message = "has no spare of its latest change, so git clean -x would delete that";
+  return !staged && lacksSpare(repo) ? [info("state", LAYER.state, message, "majordomus checkpoint")] : [];
 }
 
 async function measured(part: () => Promise<Report>): Promise<Finding[]> {

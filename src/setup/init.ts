@@ -14,9 +14,9 @@ import { declaredAdrFolder, sequencesAmong } from "../numbers/folders.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { entryAt, exists } from "../system/read.ts";
 import { createFile, removeAbandonedDrafts } from "../system/write.ts";
-import { wire } from "../wiring/wire.ts";
 import { ignoreLocalState } from "./ignore-local.ts";
 import { starterFiles } from "./starter-files.ts";
+import { wireUp } from "./wire-up.ts";
 
 export interface InitRequest {
   /** As typed, repeated or comma-separated. With none, those that the repository shows signs of. */
@@ -81,7 +81,7 @@ export async function init(repo: Repository, request: InitRequest): Promise<Repo
   const steps: Report[] = [
     await attempt(() => generate(project, { dryRun, skipBlocked: true, ...(dryRun && { overlay: missing }) })),
   ];
-  if (request.wire) steps.push(await attempt(() => wire(project, { dryRun, skipBlocked: true })));
+  if (request.wire) steps.push(await attempt(() => wireUp(project, { dryRun, skipBlocked: true })));
   findings.push(...steps.flatMap((step) => step.findings));
   if (missing.size > 0 && !dryRun)
     findings.push(

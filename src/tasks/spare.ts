@@ -24,18 +24,30 @@ interface Rooted {
 /** Where a file of the state is written. */
 export const statePath = ({ root }: Rooted, ...names: string[]): string => join(root, LAYER.state, ...names);
 
-const isWhole = (checkout: Rooted): boolean => exists(statePath(checkout, NOTE));
-
 function spareOf({ root }: Rooted): string | undefined {
   const gitDir = gitDirOf(root);
   return gitDir && !isCopy({ root, gitDir }) ? ownPath(gitDir, "spare") : undefined;
 }
 
+/** `outdated` is an earlier state of this checkout that has been put back, as `git stash pop` does after `--all`. */
+function conditionOf(checkout: Rooted): "whole" | "incomplete" | "outdated" {
+  const [note, spare] = [entryAt(statePath(checkout, NOTE)), spareOf(checkout)];
+  const [path, kept] = [statePath(checkout, LEDGER), join(spare ?? "", LEDGER)];
+  const [ledger, keptLedger] = [entryAt(path), spare ? entryAt(kept) : undefined];
+  if (!note || (keptLedger && !ledger)) return "incomplete";
+  // A ledger that is shorter under the note that was always there has been cut by its owner.
+  if (!ledger || !keptLedger || ledger.size >= keptLedger.size || note.mtimeMs < keptLedger.mtimeMs) return "whole";
+  const isItsPast = ifPresent(() => readFileSync(kept).subarray(0, ledger.size).equals(readFileSync(path)));
+  return isItsPast ? "outdated" : "whole";
+}
+
 /** Where a file or folder of the state is read. A command that only reads leaves the bringing back to the next write. */
 export function storedPath(checkout: Rooted, ...names: string[]): string {
-  const path = statePath(checkout, ...names);
-  const spare = exists(path) || isWhole(checkout) ? undefined : spareOf(checkout);
-  return spare && exists(join(spare, ...names)) ? join(spare, ...names) : path;
+  const [path, condition] = [statePath(checkout, ...names), conditionOf(checkout)];
+  if (condition === "whole") return path;
+  const spare = spareOf(checkout);
+  const kept = spare ? join(spare, ...names) : path;
+  return condition === "outdated" || (exists(kept) && !exists(path)) ? kept : path;
 }
 
 /** Readies the state for a write: out of git's sight, and with all that the spare has. */
@@ -43,14 +55,34 @@ export function restoreState(checkout: Rooted): void {
   // The folder ignores itself, so it stays out of git on a branch whose .gitignore lacks the line.
   const ignore = join(checkout.root, LAYER.local, ".gitignore");
   if (!exists(ignore)) createFile(ignore, "*\n");
-  if (isWhole(checkout)) return;
+  const condition = conditionOf(checkout);
+  if (condition === "whole") return;
   const spare = spareOf(checkout);
-  for (const name of spare ? filesBelow(spare) : []) {
-    const [kept, path] = [join(spare ?? "", name), statePath(checkout, name)];
+  if (spare && condition === "outdated")
+    bringUpToDate(statePath(checkout), spare, () => conditionOf(checkout) === "outdated");
+  else if (spare) fillGaps(statePath(checkout), spare);
+  createFile(statePath(checkout, NOTE), NOTE_TEXT);
+}
+
+function fillGaps(state: string, spare: string): void {
+  for (const name of filesBelow(spare)) {
+    const [kept, path] = [join(spare, name), join(state, name)];
     if (!exists(path)) ifPresent(() => mirrorFile(kept, path, { replace: false }));
     else if (name === LEDGER && !isSameFile(kept, path)) joinLedgers(kept, path);
   }
-  createFile(statePath(checkout, NOTE), NOTE_TEXT);
+}
+
+/** Makes `folder` the same as `source`, for as long as that is right. The ledger, which says so, comes last. */
+function bringUpToDate(folder: string, source: string, isStillRight: () => boolean): void {
+  const names = unique([...filesBelow(source), ...filesBelow(folder)]).filter((name) => name !== LEDGER);
+  for (const name of [...names, LEDGER]) {
+    const [from, to] = [join(source, name), join(folder, name)];
+    // Looked at again after each step, so that no pause leaves an older version in place of a newer.
+    for (let tries = 0; tries < 3 && !isSameFile(from, to) && isStillRight(); tries++) {
+      if (exists(from)) ifPresent(() => mirrorFile(from, to, { replace: true }));
+      else removeFile(to);
+    }
+  }
 }
 
 /** A write that was under way when the state was deleted has begun a new ledger. */
@@ -66,22 +98,25 @@ export function keepSpare(checkout: Rooted): void {
   isAllowed(() => {
     accessSync(gitDir, constants.W_OK);
     markCheckout({ root: checkout.root, gitDir });
-    for (const name of unique([...filesBelow(statePath(checkout)), ...filesBelow(spare)])) {
-      const [path, kept] = [statePath(checkout, name), join(spare, name)];
-      // Looked at again after each step, so that no pause leaves an older version in place of a newer.
-      for (let tries = 0; tries < 3 && !isSameFile(path, kept) && isWhole(checkout); tries++) {
-        if (exists(path)) ifPresent(() => mirrorFile(path, kept, { replace: true }));
-        else removeFile(kept);
-      }
-    }
+    bringUpToDate(spare, statePath(checkout), () => conditionOf(checkout) === "whole");
   });
 }
 
-/** For the hook on every edit: a few looks, and work only where the task has changed behind the spare's back. */
+/** Whether the state has changed behind the spare's back: in a sandbox, by hand, or under an earlier release. */
+export function lacksSpare(checkout: Rooted): boolean {
+  const spare = spareOf(checkout);
+  if (!spare || !exists(statePath(checkout))) return false;
+  const isLedgerKept = entryAt(statePath(checkout, LEDGER))?.size === entryAt(join(spare, LEDGER))?.size;
+  return !isLedgerKept || !isSameFile(statePath(checkout, TASK), join(spare, TASK));
+}
+
+/** For the hook on every edit: a few looks, and work only where there is any. */
 export function catchUpSpare(checkout: Rooted): void {
-  const [task, spare] = [statePath(checkout, TASK), spareOf(checkout)];
-  if (!spare || !exists(statePath(checkout)) || isSameFile(task, join(spare, TASK))) return;
-  if (isAllowed(() => restoreState(checkout))) keepSpare(checkout);
+  isAllowed(() => {
+    if (!lacksSpare(checkout)) return;
+    restoreState(checkout);
+    keepSpare(checkout);
+  });
 }
 
 /** Without the note, locks and drafts. */

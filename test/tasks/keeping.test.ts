@@ -171,3 +171,50 @@ test("an answer that was paused does not overwrite the one given meanwhile", asy
   expect(await overtaken(repo, "questions/1.json", answer("late"), answer("first"))).toEqual([15, 0]);
   expect((await done(repo, "question list")).questions).toMatchObject([{ answer: "first" }]);
 });
+
+test("an earlier state that git stash brings back does not displace what came after it", async () => {
+  const { repo } = await withTask();
+  await repo.git("stash -q --all");
+  await done(repo, "finish --outcome partial");
+  await done(repo, "question add later");
+  await repo.sh("git clean -xdfq && git stash pop -q");
+  expect(repo.exists(RECORD)).toBe(true);
+  for (const command of ["history", "checkpoint again"]) {
+    await done(repo, command);
+    expect(await done(repo, "check")).toMatchObject({ task: null });
+    expect((await done(repo, "question list")).questions).toMatchObject([{ text: "later" }]);
+  }
+  expect(repo.exists(RECORD)).toBe(false);
+});
+
+test("a clean that leaves only the note loses nothing", async () => {
+  const repo = await repository(FILES);
+  const id = await atWork(repo);
+  await repo.git("clean -xdfq -e *.txt");
+  await done(repo, "checkpoint again");
+  await expectAllOfIt(repo, id);
+});
+
+test("a line that was cut from the ledger stays cut", async () => {
+  const { repo } = await withTask();
+  await done(repo, "decision add secret --why oops");
+  await repo.sh(`sed -i /secret/d ${STATE}/ledger.jsonl`);
+  await done(repo, "checkpoint again");
+  expect((await repo.exec("grep", "-r secret .ai .git/majordomus")).stdout).toBe("");
+});
+
+test.each([
+  ["wire in another checkout", (main) => done(main, "wire")],
+  ["a commit", (_main, linked) => linked.commit()],
+])("doctor names state that has no spare, and %s makes one", async (_, step) => {
+  const main = await repository(FILES);
+  await done(main, "wire");
+  const linked = await main.worktree("linked");
+  const id = await startIn(linked);
+  main.write({ ".git/worktrees/linked/majordomus": null });
+  linked.write({ [`${STATE}/spare.txt`]: null });
+  expect((await linked.run("doctor")).stdout).toContain("has no spare");
+  await step(main, linked);
+  await linked.git("clean -xdfq");
+  expect(await done(linked, "check")).toMatchObject({ task: id });
+});
