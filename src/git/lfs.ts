@@ -1,8 +1,10 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
-import { entryAt } from "../system/read.ts";
+import { entriesOf, entryAt } from "../system/read.ts";
 import { withAttribute } from "./attributes.ts";
-import { answerOf, type Place } from "./run.ts";
+import type { Config } from "./config.ts";
+import type { Repository } from "./repository.ts";
+import { answerOf, type Place, tryGit } from "./run.ts";
 
 /** Git LFS takes a smaller file for a pointer, if it reads as one. */
 const LONGEST_POINTER = 1024;
@@ -28,3 +30,11 @@ export async function lfsPointers(place: Place, paths: readonly string[]): Promi
   }
   return pointers;
 }
+
+/** Whether a push may have objects to upload. */
+export const usesLfs = ({ commonDir }: Repository, config: Config): boolean =>
+  config.has("filter.lfs.clean") && (config.has("lfs.storage") || entriesOf(join(commonDir, "lfs/objects")).length > 0);
+
+/** False where it finds a hook of someone else's, which it leaves. */
+export const installLfsHooks = async (place: Place): Promise<boolean> =>
+  (await tryGit(place, ["lfs", "update"])).code === 0;

@@ -1,7 +1,8 @@
 import { attempt } from "../core/problem.ts";
 import type { Report } from "../core/report.ts";
-import { type Finding, ok, report, softened } from "../core/report.ts";
+import { Exit, type Finding, ok, report, softened } from "../core/report.ts";
 import { count, excerpt, shellWord } from "../core/text.ts";
+import { readConfig } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import { requireCheckout } from "../git/repository.ts";
 import { typedPath } from "../git/typed-paths.ts";
@@ -46,8 +47,18 @@ export async function checkTask(project: Project, options: { committed?: boolean
   return report(data.outside.length > 0 ? findings : [...findings, kept], { ...data, state: record.state });
 }
 
-/** The pre-push hook. With no task here nothing depends on the policy, so a fault in it stops no push. */
-export function checkBeforePush(repo: Repository): Promise<Report> {
+/** The pre-push hook. */
+export async function checkBeforePush(repo: Repository): Promise<Report> {
+  // Git sets this for its hooks.
+  const renewed = process.env.GIT_EXEC_PATH
+    ? await (await import("../wiring/upgrade.ts")).renewBeforePush(repo, await readConfig(repo))
+    : [];
+  const { findings, data, exit } = await checkCommitted(repo);
+  return report([...renewed, ...findings], data, exit || Exit.broken);
+}
+
+/** With no task here nothing depends on the policy, so a fault in it stops no push. */
+function checkCommitted(repo: Repository): Promise<Report> {
   const check = () => inProject(repo, (project) => checkTask(project, { committed: true }), openWithoutBoard);
   if (!repo.hasCheckout || readTask(repo.root).state === "own") return check();
   return attempt(check).then(({ findings, data }) => report(findings.map(softened), data));

@@ -2,12 +2,12 @@
 import { unique } from "../core/collections.ts";
 import { attempt } from "../core/problem.ts";
 import { isAgent } from "../core/products.ts";
-import { type Finding, info, report, warn } from "../core/report.ts";
+import { type Finding, fail, info, report, warn } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import type { Config } from "../git/config.ts";
+import { usesLfs } from "../git/lfs.ts";
 import { absolutePath, pathInside, type Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
-import { entryAt } from "../system/read.ts";
 import { CLIENTS } from "./agents/clients.ts";
 import { putIn } from "./apply.ts";
 import { hasOlderCall } from "./calls.ts";
@@ -57,8 +57,7 @@ function textOf(file: string): string {
  * It touches only what is in the git directory and still exactly as `wire` left it.
  */
 export async function renewLossyWiring(repo: Repository, config: Config): Promise<Finding[]> {
-  const usesLfs = config.has("filter.lfs.clean") && (config.has("lfs.storage") || entryAt(`${repo.commonDir}/lfs`));
-  const edits = GIT_GUARDS.filter(({ hook }) => usesLfs && hook === "pre-push").flatMap((guard) => {
+  const edits = GIT_GUARDS.filter(({ hook }) => hook === "pre-push" && usesLfs(repo, config)).flatMap((guard) => {
     const { script } = siteOf(hooksOf(repo.root, repo.commonDir, config), guard.hook);
     const text = pathInside(repo.commonDir, script) ? textOf(script) : "";
     return hasOlderCall(text) && isAsWired(repo, script, text) ? addBlock(script, guard, false) : [];
@@ -73,4 +72,12 @@ export async function renewLossyWiring(repo: Repository, config: Config): Promis
     ...(data.withDriver ? [MERGE_DRIVER] : []),
   ];
   return renewed.map((name) => info(CATEGORY, name, "was wired by an earlier release, and is now renewed"));
+}
+
+/** The hook that is running uploads nothing, and has not passed on what is being pushed. Its renewal will. */
+export async function renewBeforePush(repo: Repository, config: Config): Promise<Finding[]> {
+  const message = "was wired by an earlier release, and would have uploaded no file of Git LFS; it is now renewed";
+  return (await renewLossyWiring(repo, config)).map((finding) =>
+    finding.subject === MERGE_DRIVER ? finding : fail(CATEGORY, finding.subject, message, "push again"),
+  );
 }

@@ -1,15 +1,17 @@
 import { misuse } from "../core/problem.ts";
 import { isAgent } from "../core/products.ts";
-import { Exit, info, ok, type Report, report, softened } from "../core/report.ts";
+import { Exit, info, ok, type Report, report, softened, warn } from "../core/report.ts";
 import { readConfig } from "../git/config.ts";
+import { installLfsHooks, usesLfs } from "../git/lfs.ts";
 import { requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { addAgent, removeAgents } from "./agents/edits.ts";
 import { putIn, takeOut } from "./apply.ts";
 import { addCiJob, forgeNamed, forgesWithOwnJob, removeCiJobs } from "./ci/edits.ts";
 import { CATEGORY, planChanges } from "./edit.ts";
+import { callsLfs } from "./git-hooks/block.ts";
 import { addGitHooks, removeGitHooks } from "./git-hooks/edits.ts";
-import { hooksOf } from "./git-hooks/sites.ts";
+import { hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
 import { hooksThatNeverRun } from "./inspect.ts";
 import { addLauncher, removeLauncher } from "./launcher.ts";
 import { hasLossyMergeDriver, hasMergeDriver, hasOwnMergeDriver } from "./merge-driver.ts";
@@ -72,7 +74,10 @@ export async function unwire(
 ): Promise<Report<WiringData>> {
   const config = await readConfig(repo);
   const jobs = removeCiJobs(repo);
-  const gitHooks = removeGitHooks(repo, hooksOf(repo.root, repo.commonDir, config));
+  const hooks = hooksOf(repo.root, repo.commonDir, config);
+  const gitHooks = removeGitHooks(repo, hooks);
+  const uploadsLfs = () => callsLfs(readHook(siteOf(hooks, "pre-push").script) ?? "");
+  const uploadedLfs = usesLfs(repo, config) && uploadsLfs();
   const edits = [...gitHooks, ...removeAgents(repo), ...jobs.edits, removeLauncher(repo)];
   const plan = await planChanges(repo, edits, (file, content) => contentBeforeWiring(repo, file, content));
   const removesDriver = hasOwnMergeDriver(config);
@@ -82,6 +87,10 @@ export async function unwire(
   const steps = stepsOf(repo, plan.changes, removesDriver);
   const done = dryRun ? preview(steps, "would remove") : summary(steps, "unwired");
   const rest = [...jobs.notes, ...plan.blocked];
+  // The block stood where Git LFS would have put its own hook.
+  if (uploadedLfs && !uploadsLfs() && !(await installLfsHooks(repo)) && !uploadsLfs()) {
+    rest.push(warn(CATEGORY, "pre-push", "no longer uploads the files of Git LFS", "git lfs update --manual"));
+  }
   const findings = done.length + rest.length === 0 ? [ok(CATEGORY, "guards", "none was wired")] : [...done, ...rest];
   return report(findings, { dry_run: dryRun, changed: steps.map(({ name }) => name) }, Exit.refused);
 }

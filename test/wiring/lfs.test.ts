@@ -39,6 +39,30 @@ for (const order of [
   });
 }
 
+test("a push through the hook of 0.1.0 is stopped once, rather than sent without its large files", async () => {
+  const { repo, uploads } = await published();
+  await asReleased(repo);
+  await repo.git("lfs track *.bin");
+  repo.write(LARGE);
+  await repo.sh("git add -A && git commit -q --no-verify -m large");
+  expect(await repo.exec("git", "push origin main")).toMatchObject({
+    exit: 1,
+    output: expect.stringContaining("push again"),
+  });
+  await repo.git("push -q origin main");
+  expect(await uploads()).toBe("1");
+});
+
+test("unwire hands the upload back to Git LFS", async () => {
+  const { repo, uploads } = await published();
+  await done(repo, "wire");
+  await repo.git("lfs track *.bin");
+  await repo.commit(LARGE);
+  await done(repo, "unwire");
+  await repo.git("push -q origin main");
+  expect(await uploads()).toBe("1");
+});
+
 test("an upload that fails stops the push", async () => {
   const { repo } = await published();
   await done(repo, "wire");
