@@ -1,14 +1,16 @@
+import { dirname, join, relative } from "node:path";
 import { type Finding, fail, warn } from "../core/report.ts";
-import { shellWord } from "../core/text.ts";
+import { listed, shellWord } from "../core/text.ts";
 import type { Checkout } from "../git/checkouts.ts";
+import { gitDirOf, linkedGitDirs, listedRootOf, superprojectOf } from "../git/whereabouts.ts";
 import { fetchAllCommand } from "./base.ts";
 import { fetchesOneBranch } from "./branches.ts";
 import type { Clone } from "./clone.ts";
 import type { Standpoint } from "./standpoint.ts";
 
 /** The holders that could not be read. While one is a FAIL, finding nothing proves nothing. */
-export function gapsIn({ remote, config, checkouts }: Clone): Finding[] {
-  const gaps = checkouts.flatMap(absenceOf);
+export function gapsIn({ remote, config, checkouts, here }: Clone): Finding[] {
+  const gaps = [...checkouts.flatMap(absenceOf), ...(here ? otherClonesOfSubmodule(here, checkouts) : [])];
   if (!remote || !fetchesOneBranch(remote, config)) return gaps;
   const remedy = `git remote set-branches ${shellWord(remote)} '*' && git fetch ${shellWord(remote)}`;
   const message = `the other branches of ${remote} are not here to compare`;
@@ -25,6 +27,21 @@ function absenceOf({ root, absence }: Checkout): Finding[] {
   return absence
     ? [fail("checkout", "the main checkout", `has a folder that git does not record, ${unread}`, remedy)]
     : [];
+}
+
+/** Each worktree of a superproject clones its submodules afresh, and those clones share nothing. */
+function otherClonesOfSubmodule(here: Checkout, checkouts: readonly Checkout[]): Finding[] {
+  const above = superprojectOf(here);
+  if (!above) return [];
+  const roots = [
+    dirname(above.commonDir),
+    ...linkedGitDirs(above.commonDir).flatMap((gitDir) => listedRootOf(gitDir) ?? []),
+  ];
+  const clones = roots
+    .map((root) => join(root, relative(above.root, here.root)))
+    .filter((folder) => gitDirOf(folder) && !checkouts.some(({ root }) => root === folder));
+  const message = `is cloned apart in ${listed(clones, 2)}, and what is not pushed from there was not compared`;
+  return clones.length > 0 ? [warn("checkout", "this submodule", message, "push from there, then git fetch here")] : [];
 }
 
 /** A clone with no branch but the base has most likely not fetched the others. */

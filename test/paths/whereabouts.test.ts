@@ -124,6 +124,18 @@ describe("my branch on the remote", () => {
     expect((await done(repo, "status")).concerns.map(({ kind }) => kind)).toEqual(["collision", "number"]);
   });
 
+  test("holds what someone added while they rewrote it, and not the files that they only amended", async () => {
+    const { repo, other } = await shared();
+    await other.sh("echo amended > src/own.ts && git commit -qa --amend --no-edit");
+    await other.commit({ "src/queue.ts": "theirs\n" });
+    await other.git("push -qf");
+    await repo.git("fetch -q");
+    await repo.commit({ "src/queue.ts": "mine\n" });
+    for (const command of ["collision-check", "collision-check --all"]) {
+      expect(await repo.json(command)).toMatchObject({ exit: 11, failing: ["src/queue.ts"] });
+    }
+  });
+
   test("holds nothing that I pushed and have since rewritten", async () => {
     const { repo, other } = await shared();
     repo.write({ "src/own.ts": "second try\n", "docs/adr/0009-own.md": null, "docs/adr/0009-new.md": "# Nine\n" });
@@ -133,4 +145,15 @@ describe("my branch on the remote", () => {
     await other.git("push -q");
     for (const command of ["collision-check --fetch", "collision-check --all", "adr check"]) await done(repo, command);
   });
+});
+
+test("a submodule's clone in another worktree of the superproject is named as not compared", async () => {
+  const library = await repository();
+  const submodule = "git -c protocol.file.allow=always submodule -q";
+  await library.sh(`git init -q ../app && cd ../app && ${submodule} add ../repo lib && git commit -qm lib`);
+  const here = new Checkout(`${library.box.folder}/app/lib`, library.box);
+  await here.start("mine");
+  expect(await here.json("collision-check --new a")).toMatchObject({ exit: 0, warning: [] });
+  await here.sh(`git -C .. worktree add -q ../other && cd ../../other && ${submodule} update --init`);
+  expect(await here.json("collision-check --new a")).toMatchObject({ exit: 0, warning: ["this submodule"] });
 });
