@@ -153,3 +153,13 @@ testWith("pre-commit")("a guard that pre-commit runs only for some files does no
   await repo.run("wire");
   expect((await tryCommit(repo, { VERDICT: "10" })).exit).toBe(1);
 });
+
+testWith("lefthook")("a glob on the hook itself, which lefthook ignores, is no flaw", async () => {
+  const repo = await project({
+    "lefthook.yml": 'pre-commit:\n  glob: "*.js"\n  commands:\n    lint:\n      run: "true"\n',
+  });
+  await repo.sh("lefthook install");
+  await repo.run("wire");
+  expect(await warnings(repo)).toEqual([]);
+  expect((await tryCommit(repo, { VERDICT: "10" })).exit).toBe(1);
+});

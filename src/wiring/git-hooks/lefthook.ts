@@ -23,8 +23,10 @@ const FILE_FILTERS = ["files", "glob", "file_types", "root"];
 function stateBelow(node: unknown, call: RegExp, inherited: Table = {}): CallState {
   if (Array.isArray(node)) return bestOf(node.map((job) => stateBelow(job, call, inherited)));
   if (!isTable(node)) return ABSENT;
-  // A table under one of these names is a command that is called so.
-  const own = FILE_FILTERS.filter((key) => node[key] && !isTable(node[key])).map((key) => [key, node[key]]);
+  // A hook hands down only its `files`. A table under one of these names is a command that is called so.
+  const own = (node.commands || node.jobs ? ["files"] : FILE_FILTERS)
+    .filter((key) => node[key] && !isTable(node[key]))
+    .map((key) => [key, node[key]]);
   const filters: Table = { ...inherited, ...Object.fromEntries(own) };
   const { run } = node;
   const state = typeof run === "string" ? callStateIn(run, call) : stateBelow(Object.values(node), call, filters);
