@@ -21,8 +21,10 @@ const publicOrigin = (checkout: string, clone: string) => ({
   clone,
 });
 
-/** Where a path starts: at the root, a home folder, a drive or a share, and not in the middle of a word or a URL. */
-const ROOT = /(?<![\p{L}\p{N}_.~/\\…*})\]-])(?:file:\/+|~[\w.-]*[\\/]|[A-Za-z]:[\\/]+|\\\\|\/(?!\/))/u.source;
+/** Where a path starts: at the root, a home folder, a drive or a share, and not in the middle of a word or a URL. `-I/opt` has one. */
+const ROOT =
+  /(?:(?<![\p{L}\p{N}_.~/\\…*})\]-])|(?<=(?:^|\s)-[A-Za-z]))(?:file:\/+|~[\w.-]*[\\/]|[A-Za-z]:[\\/]+|\\\\|\/(?!\/))/u
+    .source;
 /** Its folders, whose names may hold spaces where it stands in quotes. */
 const FOLDERS = new RegExp(
   String.raw`(?<=["'\x60])${ROOT}[^"'\x60\n]*[\\/](?=[^"'\x60\\/\n]*["'\x60])|${ROOT}(?:(?:\\ |[^\s\\/,;])+[\\/]+)+`,
