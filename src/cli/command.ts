@@ -22,8 +22,9 @@ interface Description {
 
 /** A command's `run` imports its feature, so that no command pays for loading another. */
 export type Command = Description &
+  /** With `ignoresBoard`, it does not wait for the base's settings of the board. */
   (
-    | { run(project: Project, call: Call): Promise<Report> }
+    | { run(project: Project, call: Call): Promise<Report>; ignoresBoard?: true }
     /** For a command that must work while the policy is invalid, or that reads it from elsewhere. */
     | { runInRepository(repo: Repository, call: Call): Promise<Report> }
     /** For a command that needs no repository. One that keeps serving returns nothing. */

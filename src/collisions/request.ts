@@ -5,7 +5,7 @@ import { repositoryPath, requireOutsideSubmodules } from "../git/typed-paths.ts"
 import { readClone } from "../holders/clone.ts";
 import { listFiles } from "../holders/head.ts";
 import { type StandpointChoice, takeStandpoint } from "../holders/standpoint.ts";
-import { inProject } from "../project/project.ts";
+import { inProject, openProject, type Project } from "../project/project.ts";
 import type { PathCheck, PathQuestion } from "./check.ts";
 
 export interface CollisionRequest extends StandpointChoice, PathCheck {
@@ -26,12 +26,15 @@ export async function collisionCheck(repo: Repository, request: CollisionRequest
   // The policy's parser and the check's code load while git lists the branches and the files.
   const clone = request.fetch ? undefined : begun(readClone(repo));
   const listing = mode === "added" && !request.head && repo.hasCheckout ? begun(listFiles(repo)) : undefined;
-  return inProject(repo, async (project) => {
-    const { checkPaths } = await import("./check.ts");
+  const config = clone && begun(clone.then(({ config }) => config));
+  const code = begun(import("./check.ts"));
+  const check = async (project: Project) => {
+    const { checkPaths } = await code;
     return checkPaths(
       await takeStandpoint(project, { ...request, listing }, await clone),
       takesPaths ? { mode, paths } : { mode },
       request,
     );
-  });
+  };
+  return inProject(repo, check, () => openProject(repo, config));
 }

@@ -1,3 +1,4 @@
+import { begun } from "../core/collections.ts";
 import { Problem } from "../core/problem.ts";
 import { type Finding, isFailure } from "../core/report.ts";
 import { ignoredAmong } from "../git/attributes.ts";
@@ -12,10 +13,11 @@ import { failingOpen, unchecked, underMode } from "./write-mode.ts";
 /** Paths first, since they are offline; a number is reserved only for a write that will go through. */
 export async function guardNewFiles(root: string, created: readonly string[]): Promise<Finding[]> {
   const repo = await openRepository(root);
+  const reading = readClone(repo);
   const [clone, ignored, project, { guardPaths }] = await Promise.all([
-    readClone(repo),
+    reading,
     ignoredAmong(repo, created),
-    openProject(repo),
+    openProject(repo, begun(reading.then(({ config }) => config))),
     import("./write-paths.ts"),
   ]);
   const paths = created.filter((path) => !ignored.has(path));

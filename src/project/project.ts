@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { unique } from "../core/collections.ts";
 import type { Report } from "../core/report.ts";
+import type { Config } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import { indexTree } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
@@ -24,9 +25,10 @@ export const mayLackLayer = ({ root, gitDir }: Files): boolean =>
 export const policyOfCheckout = async (checkout: Files): Promise<Policy> =>
   readPolicy(mayLackLayer(checkout) ? indexTree(checkout) : workingTree(checkout.root));
 
-export const openProject = async (repo: Repository): Promise<Project> => ({
+/** `config` is git's, for a caller that is reading it anyway. */
+export const openProject = async (repo: Repository, config?: Promise<Config>): Promise<Project> => ({
   repo,
-  policy: await withBoardOfBase(repo, await policyOfCheckout(repo)),
+  policy: await withBoardOfBase(repo, await policyOfCheckout(repo), config),
 });
 
 /** For a feature that has nothing to do with the board, and should not wait for the base's settings of it. */
@@ -39,7 +41,7 @@ export const openWithoutBoard = async (repo: Repository): Promise<Project> => ({
 export async function inProject(
   repo: Repository,
   feature: (project: Project) => Promise<Report>,
-  open = openProject,
+  open: (repo: Repository) => Promise<Project> = openProject,
 ): Promise<Report> {
   const project = await open(repo);
   const result = await feature(project);
