@@ -22,9 +22,12 @@ interface Description {
 
 /** A command's `run` imports its feature, so that no command pays for loading another. */
 export type Command = Description &
-  /** With `ignoresBoard`, it does not wait for the base's settings of the board. */
   (
-    | { run(project: Project, call: Call): Promise<Report>; ignoresBoard?: true }
+    | {
+        run(project: Project, call: Call): Promise<Report>;
+        /** It then does not wait for the base's settings of the board. */
+        ignoresBoard?: true;
+      }
     /** For a command that must work while the policy is invalid, or that reads it from elsewhere. */
     | { runInRepository(repo: Repository, call: Call): Promise<Report> }
     /** For a command that needs no repository. One that keeps serving returns nothing. */

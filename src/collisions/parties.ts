@@ -41,7 +41,7 @@ export async function acceptancesAmong(
   parties: readonly Party[],
 ): Promise<{ records: Acceptance[]; damage: Finding[] }> {
   const { records, damage } = readAcceptances(standpoint.repo);
-  if (records.length === 0) return { records, damage };
+  if (records.length === 0 || parties.length === 0) return { records: [], damage };
   const namesNow = await finderAmong(standpoint, parties);
   const current = records.flatMap((record) =>
     namesNow(record.holder, record.holder_mark).flatMap((holder) =>

@@ -39,7 +39,7 @@ async function judgeNumbers(standpoint: Standpoint, sequences: readonly Sequence
   const isLanding =
     head.branch !== undefined && head.branch === base.branch?.short && !head.commits.slice(1).includes(base.commit);
   const landing = isLanding ? new Set((await head.files()).incoming) : undefined;
-  const policy = await withBoardOfBase(standpoint.repo, standpoint.policy);
+  const policy = await withBoardOfBase(standpoint.repo, standpoint.policy, standpoint.clone.config);
   return numberFindings({ ...standpoint, policy }, sequences, { onlyUncommittedFail, landing });
 }
 

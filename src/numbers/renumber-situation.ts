@@ -1,5 +1,4 @@
 import { readlinkSync } from "node:fs";
-import { join } from "node:path";
 import { unique } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
 import { refused } from "../core/problem.ts";
@@ -7,7 +6,8 @@ import { escapeRegExp } from "../core/text.ts";
 import { filesHolding, filesMatching, linesMatching } from "../git/grep.ts";
 import { absolutePath, type Repository } from "../git/repository.ts";
 import type { Standpoint } from "../holders/standpoint.ts";
-import { entryAt, exists } from "../system/read.ts";
+import { mayBeSparse } from "../project/project.ts";
+import { entryAt } from "../system/read.ts";
 import { readEditable } from "../system/transaction.ts";
 import { type Document, documentsIn, isProse } from "./documents.ts";
 import type { Situation } from "./renumber-plan.ts";
@@ -18,10 +18,9 @@ async function filesLinkingTo(repo: Repository, { stem }: Document, present: rea
   // Past its first space or other script, a link may spell the name in several ways.
   const name = /^[!-~]*/.exec(stem)?.[0] || stem;
   const entryOf = (path: string) => entryAt(absolutePath(repo, path));
-  const isSparse = exists(join(repo.gitDir, "info/sparse-checkout"));
   const [onDisk, inIndex] = await Promise.all([
     filesHolding(repo, name, "--untracked"),
-    isSparse ? filesHolding(repo, name, "--cached") : [],
+    mayBeSparse(repo) ? filesHolding(repo, name, "--cached") : [],
   ]);
   const links = present.filter(
     (path) => entryOf(path)?.isSymbolicLink() && readlinkSync(absolutePath(repo, path)).includes(name),

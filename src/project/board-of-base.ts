@@ -5,12 +5,11 @@ import { defaultBaseRefs, defaultRemoteIn, namedBaseRefs } from "../git/base-nam
 import { type Config, readConfig } from "../git/config.ts";
 import { askAbout, readAsOneText } from "../git/objects.ts";
 import type { Place } from "../git/run.ts";
-import { filesInCommit, storedTree } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, policyIn } from "../layer/policy.ts";
 
 /** A board is shared only if every checkout shares it, so one that began before the base named a remote follows the base. */
-export async function withBoardOfBase(place: Place, own: Policy, known?: Promise<Config>): Promise<Policy> {
+export async function withBoardOfBase(place: Place, own: Policy, known?: Config | Promise<Config>): Promise<Policy> {
   if (own.board.remote) return own;
   try {
     const text = await policyTextOfBase(place, own.base, known ?? readConfig(place));
@@ -31,7 +30,7 @@ const SETS_BOARD = /(^|[\r\n])[^#\r\n]*\bboard\b/;
 const USUAL_REMOTE = "origin";
 
 /** Undefined also where it says nothing of the board. */
-async function policyTextOfBase(place: Place, name: string | undefined, reading: Promise<Config>) {
+async function policyTextOfBase(place: Place, name: string | undefined, reading: Config | Promise<Config>) {
   const refsOn = (remote = USUAL_REMOTE) =>
     name ? [...namedBaseRefs(name), `refs/remotes/${remote}/${name}`] : defaultBaseRefs(remote);
   // Every command waits for this, and one look at all the likely policies nearly always settles it.
@@ -48,6 +47,8 @@ async function policyTextOfBase(place: Place, name: string | undefined, reading:
     "objectname",
   );
   const commit = answers.find((answer) => /^\w+$/.test(answer));
-  const tree = commit ? storedTree(place, () => filesInCommit(place, commit, [LAYER.policy])) : undefined;
-  return (await tree?.read([LAYER.policy], LIMITS.settings))?.get(LAYER.policy);
+  if (!commit) return undefined;
+  const { filesInCommit, storedTree } = await import("../git/trees.ts");
+  const tree = storedTree(place, () => filesInCommit(place, commit, [LAYER.policy]));
+  return (await tree.read([LAYER.policy], LIMITS.settings)).get(LAYER.policy);
 }

@@ -3,7 +3,6 @@ import { unique } from "../core/collections.ts";
 import type { Report } from "../core/report.ts";
 import type { Config } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
-import { indexTree } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, readPolicy } from "../layer/policy.ts";
 import { exists } from "../system/read.ts";
@@ -18,12 +17,16 @@ export interface Project {
 
 type Files = Pick<Repository, "root" | "gitDir">;
 
+export const mayBeSparse = ({ gitDir }: Files): boolean => exists(join(gitDir, "info/sparse-checkout"));
+
 /** Whether a sparse checkout may have left the layer off the disk. */
-export const mayLackLayer = ({ root, gitDir }: Files): boolean =>
-  !exists(join(root, LAYER.policy)) && exists(join(gitDir, "info/sparse-checkout"));
+export const mayLackLayer = (checkout: Files): boolean =>
+  !exists(join(checkout.root, LAYER.policy)) && mayBeSparse(checkout);
 
 export const policyOfCheckout = async (checkout: Files): Promise<Policy> =>
-  readPolicy(mayLackLayer(checkout) ? indexTree(checkout) : workingTree(checkout.root));
+  readPolicy(
+    mayLackLayer(checkout) ? (await import("../git/trees.ts")).indexTree(checkout) : workingTree(checkout.root),
+  );
 
 /** `config` is git's, for a caller that is reading it anyway. */
 export const openProject = async (repo: Repository, config?: Promise<Config>): Promise<Project> => ({
