@@ -1,61 +1,55 @@
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, transform } from "esbuild";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+import { build } from "esbuild";
 import { noticesFor } from "./notices.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
 
-/**
- * Each door is bundled apart from the others and from the entry point. Shared chunks would hand every command the parts
- * of zod that only the MCP SDK uses, and would cut the hook's code into many more files to open.
- */
-const DOORS = { cli: "./cli/main.ts", hook: "./hooks/main.ts", mcp: "./mcp/main.ts" };
+/** Each door is one file, so that none carries the libraries that only another uses. */
+const DOORS = { cli: "cli/main.ts", hook: "hooks/main.ts", mcp: "mcp/main.ts" };
 
-const doorsApart = {
-  name: "doors apart",
-  setup(bundler) {
-    for (const [name, source] of Object.entries(DOORS)) {
-      const filter = new RegExp(`^${source}$`);
-      bundler.onResolve({ filter }, () => ({ path: `./${name}.cjs`, external: true }));
-    }
-  },
-};
+/** The cache's tables are named by this, so that no build reads what another computed. */
+function digestOfSources() {
+  const files = readdirSync(join(root, "src"), { recursive: true }).filter((file) => file.endsWith(".ts"));
+  const hash = createHash("sha256").update(readFileSync(join(root, "package.json")));
+  for (const file of files.sort()) hash.update(readFileSync(join(root, "src", file)));
+  return hash.digest("hex").slice(0, 12);
+}
 
-/**
- * Every `import()` becomes a chunk, so a command parses only the code that it runs. esbuild splits only ES modules,
- * and Node starts CommonJS several milliseconds sooner, so each chunk is then converted.
- */
-async function bundleProgram(name, source) {
-  const { outputFiles, metafile } = await build({
+async function bundleProgram() {
+  const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { [name]: join("src", source) },
-    plugins: [doorsApart],
+    entryPoints: Object.entries({ bin: "bin.ts", ...DOORS }).map(([out, source]) => ({ in: `src/${source}`, out })),
     outdir: dist,
     outExtension: { ".js": ".cjs" },
     bundle: true,
-    splitting: true,
-    format: "esm",
+    minify: true,
+    // Node starts CommonJS several milliseconds sooner than an ES module.
+    format: "cjs",
     platform: "node",
     target: "node20",
     mainFields: ["module", "main"],
-    // Its build for Node is CommonJS, which cannot be trimmed to what is used, and is parsed twice.
+    // Its build for Node is CommonJS, which cannot be trimmed to what is used.
     alias: { yaml: "./node_modules/yaml/browser/index.js" },
-    define: { "import.meta.dirname": "__dirname" },
-    write: false,
+    define: { "import.meta.dirname": "__dirname", "process.env.MAJORDOMUS_BUILD": JSON.stringify(digestOfSources()) },
     metafile: true,
   });
-  for (const { path, text } of outputFiles) {
-    const { code } = await transform(text, {
-      format: "cjs",
-      target: "node20",
-      minify: true,
-      supported: { "dynamic-import": false },
-    });
-    writeFileSync(path, code);
-  }
   return metafile;
+}
+
+/** V8's code cache of a door, with every function compiled, for `openDoor` in bin.ts. */
+function compileDoor(name) {
+  const source = `(function(module,require,__dirname){${readFileSync(join(dist, `${name}.cjs`), "utf8")}\n})`;
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source);
+  // The cache is valid only under the flags that were set when it was made.
+  setFlagsFromString("--lazy");
+  writeFileSync(join(dist, `${name}.${process.versions.v8}.cache`), script.createCachedData());
 }
 
 /** The page that `ui` serves. */
@@ -76,7 +70,7 @@ async function bundlePage() {
 
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-const programs = Object.entries({ bin: "bin.ts", ...DOORS });
-const metafiles = await Promise.all([...programs.map(([name, source]) => bundleProgram(name, source)), bundlePage()]);
+const metafiles = await Promise.all([bundleProgram(), bundlePage()]);
+Object.keys(DOORS).forEach(compileDoor);
 chmodSync(join(dist, "bin.cjs"), 0o755);
 writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), noticesFor(root, metafiles));

@@ -1,4 +1,7 @@
 #!/usr/bin/env node
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
 import { withoutGlobalFlags } from "./cli/global-flags.ts";
 import { lineOf } from "./core/lines.ts";
 import { Exit, fail, report, toDocument } from "./core/report.ts";
@@ -23,7 +26,24 @@ if (isOlder(process.versions.node, OLDEST_NODE)) {
   else console.error(lineOf(finding));
   process.exitCode = command === "hook" ? 0 : refusal.exit;
 } else if (command === "hook" && !wantsHelp)
-  void import("./hooks/main.ts").then((door) => door.main(client, directory));
+  void openDoor<typeof import("./hooks/main.ts")>("hook").main(client, directory);
 else if (command === "mcp" && rest.length === 1 && args.at(-1) !== "--repo")
-  void import("./mcp/main.ts").then((door) => door.main(directory));
-else void import("./cli/main.ts").then((door) => door.main(args, directory));
+  openDoor<typeof import("./mcp/main.ts")>("mcp").main(directory);
+else void openDoor<typeof import("./cli/main.ts")>("cli").main(args, directory);
+
+/** Each door is one file, and the build leaves V8's compiled form of it beside it, so that a start parses nothing. */
+function openDoor<Door>(name: string): Door {
+  const file = join(import.meta.dirname, `${name}.cjs`);
+  const compiled = join(import.meta.dirname, `${name}.${process.versions.v8}.cache`);
+  if (!existsSync(compiled)) {
+    // Built by another Node. From 22.1, Node can keep a compiled form itself.
+    require("node:module").enableCompileCache?.();
+    return require(file);
+  }
+  // Wrapped as the build wrapped it: V8 takes the compiled form only for a source of the same length.
+  const source = `(function(module,require,__dirname){${readFileSync(file, "utf8")}\n})`;
+  const door = { exports: {} as Door };
+  const script = new Script(source, { filename: file, cachedData: readFileSync(compiled) });
+  script.runInThisContext()(door, require, import.meta.dirname);
+  return door.exports;
+}

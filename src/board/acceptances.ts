@@ -1,8 +1,10 @@
 import * as z from "zod/mini";
+import { branchMarkSchema } from "../git/lineage.ts";
 import type { Repository } from "../git/repository.ts";
 import { nameFor } from "../system/digest.ts";
+import { readRecords, serialized, timeSchema } from "../system/records.ts";
+import { replaceFile } from "../system/write.ts";
 import { boardPath } from "./folders.ts";
-import { branchMarkSchema, readRecords, serialized, timeSchema } from "./records.ts";
 
 /** Tells a branch, or a detached checkout, from a later one of its name. The base needs none. */
 const markSchema = z.extend(branchMarkSchema, { checkout_id: z.optional(z.string()) });
@@ -24,7 +26,6 @@ export type Acceptance = z.infer<typeof acceptanceSchema>;
 export const readAcceptances = (repo: Repository) => readRecords(boardPath(repo, "accepted"), acceptanceSchema);
 
 export async function recordAcceptance(repo: Repository, acceptance: Acceptance): Promise<void> {
-  const { replaceFile } = await import("../system/write.ts");
   const { holder, owner, path, holder_mark, owner_mark } = acceptance;
   // One of the same names may be for branches that have been renamed since.
   const births = [holder_mark, owner_mark].map((mark) => mark?.checkout_id ?? mark?.born ?? "");

@@ -6,9 +6,9 @@ import { DAY, durationOf, timestamp } from "../core/time.ts";
 import { branchInHeadFile, lastMoveOf } from "../git/checkouts.ts";
 import { whereIsNow } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
+import { readRecords } from "../system/records.ts";
 import { boardPath } from "./folders.ts";
 import { type Entry, entrySchema } from "./formats.ts";
-import { readRecords } from "./records.ts";
 import { cloneId, entryIn, readSnapshot } from "./snapshot.ts";
 
 /** An entry as it stands now. */

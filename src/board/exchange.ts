@@ -15,12 +15,12 @@ import {
   RemoteUnreachable,
 } from "../git/message-refs.ts";
 import type { Project } from "../project/project.ts";
+import { serialized } from "../system/records.ts";
 import { isReadOnly, replaceFile } from "../system/write.ts";
 import { isForgotten, originOf, readLocalPeers } from "./entries.ts";
 import { boardPath } from "./folders.ts";
 import type { Reservation } from "./formats.ts";
 import { entryMessage, requireCloneId, reservationMessage } from "./published.ts";
-import { serialized } from "./records.ts";
 import { everyLocalReservation } from "./reservations.ts";
 import {
   BOARD_REFS,

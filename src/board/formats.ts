@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { timeSchema } from "./records.ts";
+import { timeSchema } from "../system/records.ts";
 
 /** Where a record was made. On the remote, `checkout` is a folder's name and `machine` and `clone` are set. */
 const origin = {

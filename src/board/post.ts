@@ -1,13 +1,15 @@
 import { LIMITS, shownSize } from "../core/limits.ts";
 import { misuse } from "../core/problem.ts";
+import type { Finding } from "../core/report.ts";
+import { warn } from "../core/report.ts";
 import { markCheckout } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { nameFor } from "../system/digest.ts";
-import { removeFile, replaceFile } from "../system/write.ts";
+import { serialized } from "../system/records.ts";
+import { isAllowed, removeFile, replaceFile } from "../system/write.ts";
 import { isForgotten, readLocalPeers } from "./entries.ts";
 import { boardPath } from "./folders.ts";
 import type { Entry } from "./formats.ts";
-import { serialized } from "./records.ts";
 
 /** A checkout has one task, whichever agent started it; every other entry is one agent's, under one name. */
 export const slotOf = ({ checkout, agent, name, task }: Entry): string =>
@@ -41,3 +43,11 @@ export function removeEntries(project: Project, matches: (entry: Entry, file: st
     return isMatch ? [entry] : [];
   });
 }
+
+/** What to say when a sandbox keeps a command from writing to the board. */
+export const readOnlyWarning = (undone: string, tool: string): Finding =>
+  warn("board", "git directory", `is read-only here, so nothing was ${undone}`, `call the MCP tool ${tool}, which can`);
+
+/** The warning for a board that a sandbox keeps read-only; undefined when the write went through. */
+export const writingBoard = (write: () => void, undone: string, tool: string): Finding | undefined =>
+  isAllowed(write) ? undefined : readOnlyWarning(undone, tool);

@@ -4,9 +4,9 @@ import type { Repository } from "../git/repository.ts";
 import { wasOnceAt } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { entriesOf } from "../system/read.ts";
+import { readRecords } from "../system/records.ts";
 import { boardPath } from "./folders.ts";
 import { type Reservation, reservationSchema } from "./formats.ts";
-import { readRecords } from "./records.ts";
 import { folderKey, NUMBER_REFS, readSnapshot, reservationIn } from "./snapshot.ts";
 
 export const reservationFile = (repo: Repository, { dir, number }: Pick<Reservation, "dir" | "number">): string =>

@@ -3,9 +3,10 @@ import { timestamp } from "../core/time.ts";
 import { markCheckout } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { randomHex } from "../system/digest.ts";
+import { serialized } from "../system/records.ts";
 import { createFile, replaceFile } from "../system/write.ts";
 import type { Reservation } from "./formats.ts";
-import { serialized } from "./records.ts";
+import { raceOn } from "./race.ts";
 import { readReservations, reservationFile } from "./reservations.ts";
 
 export interface Claim {
@@ -27,7 +28,7 @@ export interface Reserved {
 export async function reserveFirstOf(project: Project, claim: Claim, candidates: Iterable<string>): Promise<Reserved> {
   const { repo } = project;
   markCheckout(repo);
-  const race = claim.remote ? (await import("./race.ts")).raceOn(project, claim.remote) : undefined;
+  const race = claim.remote ? raceOn(project, claim.remote) : undefined;
   for (const number of candidates) {
     const reservation: Reservation = {
       version: 1,

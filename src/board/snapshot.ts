@@ -5,9 +5,9 @@ import type { Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { nameFor } from "../system/digest.ts";
 import { readText } from "../system/read.ts";
+import { parseRecord } from "../system/records.ts";
 import { boardPath } from "./folders.ts";
 import { publishedEntrySchema, type Reservation, reservationSchema } from "./formats.ts";
-import { parseRecord } from "./records.ts";
 
 export const BOARD_REFS = "refs/majordomus/";
 export const ENTRY_REFS = `${BOARD_REFS}entries/`;

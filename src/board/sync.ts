@@ -1,5 +1,6 @@
 import type { Project } from "../project/project.ts";
 import type { Exchange } from "./exchange.ts";
+import { exchangeWith } from "./exchange.ts";
 
 /** Exchanges the board where the policy names a remote. Otherwise nothing leaves the machine, or is even loaded. */
 export async function exchange(
@@ -8,5 +9,5 @@ export async function exchange(
 ): Promise<Exchange> {
   const { remote, gap } = project.policy.board;
   if (!remote || offline) return { remote: undefined, findings: gap ? [gap] : [] };
-  return (await import("./exchange.ts")).exchangeWith(project, remote);
+  return exchangeWith(project, remote);
 }

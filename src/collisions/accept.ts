@@ -4,7 +4,7 @@ import { unique, uniqueBy } from "../core/collections.ts";
 import { requireNote } from "../core/limits.ts";
 import { shownPath } from "../core/paths.ts";
 import { misuse } from "../core/problem.ts";
-import { info, ok, type Report, report, softened } from "../core/report.ts";
+import { asWarning, info, ok, type Report, report } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import { shortNameOf } from "../holders/branches.ts";
@@ -46,7 +46,7 @@ export async function acceptPaths(standpoint: Standpoint, paths: readonly string
     holders.length > 0
       ? ok("accept", subject, `accepted for ${standpoint.head.name} against ${listed(holders)}; it now only warns`)
       : info("accept", subject, `collides with nothing (base ${standpoint.base.name}), so nothing was recorded`);
-  return report([...gapsIn(standpoint.clone).map(softened), finding], { base: standpoint.base.name, holders });
+  return report([...gapsIn(standpoint.clone).map(asWarning), finding], { base: standpoint.base.name, holders });
 }
 
 /** Accepts all that one branch holds, now and later, for every checkout of the clone. */

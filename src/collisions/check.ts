@@ -1,14 +1,19 @@
 import { currentAgent } from "../board/agent.ts";
-import { boardPath, recordFilesIn } from "../board/folders.ts";
+import { readPeers } from "../board/entries.ts";
+import { boardPath } from "../board/folders.ts";
+import { overlapWarnings } from "../board/overlaps.ts";
 import { unique } from "../core/collections.ts";
 import { isGlob, shownPath } from "../core/paths.ts";
-import { Exit, type Finding, info, isFailure, isWarning, ok, report, softened, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, info, isFailure, isWarning, ok, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
 import { gapsIn, loneBaseIn } from "../holders/gaps.ts";
 import { holdersIn } from "../holders/holder.ts";
 import { comparisonOf, hasManyBranches, type Standpoint } from "../holders/standpoint.ts";
+import { recordFilesIn } from "../system/records.ts";
+import { rivalriesAmong } from "./among.ts";
 import { type Contest, contestFiles, contestPatterns, newFoldersAbove } from "./contest.ts";
 import { fieldOf, type Setting } from "./field.ts";
+import { findingsOfContest, findingsOfRivalries } from "./findings.ts";
 import { isCollision } from "./judge.ts";
 import { type Collision, judgementData, passedFindings, passedSummary } from "./wording.ts";
 
@@ -64,7 +69,7 @@ export async function checkPaths(standpoint: Standpoint, question: PathQuestion,
   if (failures === 0 && gaps.some(isFailure)) {
     return report([...findings, ...gaps, info("compared", subject, compared.text)], data, Exit.unmeasured);
   }
-  findings.push(...gaps.map(softened));
+  findings.push(...gaps.map(asWarning));
   const leftOut = check.exclude?.length ? `; leaving out ${listed(check.exclude)}` : "";
   const basis = `(${compared.text}${leftOut})${passed.length > 0 ? `; shared but no collision: ${passedSummary(passed)}` : ""}`;
   const verdict =
@@ -80,10 +85,6 @@ async function outcomeOf(standpoint: Standpoint, question: PathQuestion, setting
 }
 
 async function everyHolder(standpoint: Standpoint, setting: Setting): Promise<Outcome> {
-  const [{ rivalriesAmong }, { findingsOfRivalries }] = await Promise.all([
-    import("./among.ts"),
-    import("./findings.ts"),
-  ]);
   const field = fieldOf(standpoint, holdersIn(standpoint.clone, standpoint.base, undefined), setting);
   const found = await findingsOfRivalries(standpoint, await rivalriesAmong(standpoint, field), setting);
   return { subject: "every branch and checkout", paths: [], passed: [], ...found };
@@ -127,17 +128,13 @@ async function resultOf(standpoint: Standpoint, contest: Contest, setting: Setti
   const passed = contest.judgements.filter((judgement) => !isCollision(judgement));
   const isClear = passed.length === contest.judgements.length && contest.sharedFolders.length === 0;
   if (isClear) return { passed, collisions: [], findings: [] };
-  return { passed, ...(await (await import("./findings.ts")).findingsOfContest(standpoint, contest, setting)) };
+  return { passed, ...(await findingsOfContest(standpoint, contest, setting)) };
 }
 
 /** What the board has to say about some paths; undefined while it is empty. */
 async function boardFor(standpoint: Standpoint, agent = currentAgent()) {
   const { repo, policy } = standpoint;
   if (!policy.board.remote && recordFilesIn(boardPath(repo, "entries")).length === 0) return undefined;
-  const [{ readPeers }, { overlapWarnings }] = await Promise.all([
-    import("../board/entries.ts"),
-    import("../board/overlaps.ts"),
-  ]);
   const { peers, damage } = readPeers(standpoint);
   const others = peers.filter(({ entry }) => entry.checkout !== repo.root || !(entry.task || entry.agent === agent));
   return (paths: readonly string[]) => [...overlapWarnings(others, paths), ...damage];

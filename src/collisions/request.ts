@@ -7,6 +7,7 @@ import { listFiles } from "../holders/head.ts";
 import { type StandpointChoice, takeStandpoint } from "../holders/standpoint.ts";
 import { inProject, openProject, type Project } from "../project/project.ts";
 import type { PathCheck, PathQuestion } from "./check.ts";
+import { checkPaths } from "./check.ts";
 
 export interface CollisionRequest extends StandpointChoice, PathCheck {
   /** By default "paths" when there are any, and otherwise "added". */
@@ -27,9 +28,7 @@ export async function collisionCheck(repo: Repository, request: CollisionRequest
   const clone = request.fetch ? undefined : begun(readClone(repo));
   const listing = mode === "added" && !request.head && repo.hasCheckout ? begun(listFiles(repo)) : undefined;
   const config = clone && begun(clone.then(({ config }) => config));
-  const code = begun(import("./check.ts"));
   const check = async (project: Project) => {
-    const { checkPaths } = await code;
     return checkPaths(
       await takeStandpoint(project, { ...request, listing }, await clone),
       takesPaths ? { mode, paths } : { mode },

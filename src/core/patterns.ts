@@ -1,15 +1,13 @@
+import picomatch from "picomatch/posix";
 import { fixedPart, foldersAbove, isGlob, isWithin } from "./paths.ts";
 
 export type Matcher = (path: string) => boolean;
-
-// Most runs meet no glob, and should not pay for setting the library up.
-const picomatch = (): typeof import("picomatch") => require("picomatch/posix");
 
 /** Matches a name that is one of `patterns`, or that one of them matches as a glob. */
 export function nameMatcherOf(patterns: readonly string[]): Matcher {
   const plain = new Set(patterns);
   const globs = patterns.filter(isGlob).map((glob) => glob.replace(/[[\]()!+@|]/g, "\\$&"));
-  const matchesGlob = globs.length > 0 ? picomatch()(globs, { dot: true }) : () => false;
+  const matchesGlob = globs.length > 0 ? picomatch(globs, { dot: true }) : () => false;
   return (name) => plain.has(name) || matchesGlob(name);
 }
 

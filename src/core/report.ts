@@ -74,7 +74,7 @@ export const isNotable = (finding: Finding): boolean => isWarning(finding) || is
 export const distinct = (findings: readonly Finding[]): Finding[] =>
   uniqueBy(findings, ({ subject, message }) => `${subject}\0${message}`);
 
-export const softened = (finding: Finding): Finding => (isFailure(finding) ? { ...finding, level: "WARN" } : finding);
+export const asWarning = (finding: Finding): Finding => (isFailure(finding) ? { ...finding, level: "WARN" } : finding);
 
 /** Exits with `failing` when any finding is a FAIL, and with 0 otherwise. */
 export function report<Data extends object>(

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Problem } from "../core/problem.ts";
 import { DEFAULT_TOOLS } from "../core/products.ts";
-import { Exit, type Finding, info, isFailure, type Report, report, softened, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, info, isFailure, type Report, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
 import type { Tree } from "../core/tree.ts";
 import { ignoredAmong } from "../git/attributes.ts";
@@ -48,14 +48,14 @@ export async function checkGenerated(
       verdict,
       isSkill ? `${remedy}; to keep it as your own, delete its banner first` : remedy,
     );
-    return isInherited(verdict.path) ? softened(finding) : finding;
+    return isInherited(verdict.path) ? asWarning(finding) : finding;
   });
   const notes = [
-    ...facts.findings.map(softened),
+    ...facts.findings.map(asWarning),
     ...takenOver(facts, blocked, command),
     ...(staged ? [] : absentNote(ignored, command)),
   ];
-  if (drift.some(isFailure)) return report([...drift, ...facts.unknown.map(softened), ...notes], statesOf(verdicts));
+  if (drift.some(isFailure)) return report([...drift, ...facts.unknown.map(asWarning), ...notes], statesOf(verdicts));
   const findings = [...drift, ...facts.unknown];
   return report(
     [...(findings.length > 0 ? findings : [allCurrent(verdicts)]), ...notes],
@@ -112,7 +112,7 @@ async function inheritedStaleness(repo: Repository): Promise<(path: string) => b
 
 async function driftIn(repo: Repository, commit: Files): Promise<Verdict[]> {
   if (!commit.kindAt(LAYER.manifest)) return [];
-  const facts = await survey(commit, (await readPolicy(commit)).tools);
+  const facts = await survey(commit, (await readPolicy(repo, commit)).tools);
   return (await judgeShared(repo, facts)).verdicts.filter(
     (verdict) => needsWork(verdict) && verdict.state !== "outdated",
   );

@@ -1,5 +1,5 @@
 import { PRODUCTS, TOOLS, type Tool } from "../core/products.ts";
-import { type Report, report, softened } from "../core/report.ts";
+import { asWarning, type Report, report } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import { requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
@@ -21,7 +21,7 @@ export async function editorsStatus({ repo, policy }: Project): Promise<Report> 
   const remarks = await Promise.all(inUse.map((tool) => ADAPTERS[tool].inspect?.(disk) ?? []));
   const products = TOOLS.map((tool) => productOf(tool, inUse.includes(tool)));
   const files = filesOf(facts, inUse);
-  const findings = [...facts.unknown, ...facts.findings, ...remarks.flat()].map(softened);
+  const findings = [...facts.unknown, ...facts.findings, ...remarks.flat()].map(asWarning);
   return { ...report(findings, { products, files, key: KEY_EXPLAINED }), body: bodyOf(products, files) };
 }
 

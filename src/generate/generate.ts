@@ -1,5 +1,5 @@
 import { unmeasured } from "../core/problem.ts";
-import { Exit, type Finding, fail, info, isFailure, ok, type Report, report, softened, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, fail, info, isFailure, ok, type Report, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { requireCheckout } from "../git/repository.ts";
@@ -34,7 +34,7 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
   requireCheckout(repo);
   await requireLayerOnDisk(repo);
   const files = workingFiles(repo, overlay);
-  const { tools } = overlay?.has(LAYER.policy) ? await readPolicy(files) : policy;
+  const { tools } = overlay?.has(LAYER.policy) ? await readPolicy(repo, files) : policy;
   const facts = await survey(files, tools, target);
   const { verdicts, kept } = await sparingUnsaved(repo, facts, Boolean(check));
   const data = statesOf(verdicts);
@@ -50,7 +50,7 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
     ...blocked.map(skipped),
     ...kept.map(keptFinding),
     ...facts.unknown.map(tasksSkipped),
-    ...facts.findings.map(softened),
+    ...facts.findings.map(asWarning),
   ];
   if (work.length === 0) return report([...notes, allCurrent(verdicts)], data);
   if (check) {

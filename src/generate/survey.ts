@@ -21,6 +21,7 @@ import {
 } from "./locations.ts";
 import { type PlanFacts, planOf } from "./plan.ts";
 import { providerFilesIn } from "./provider-files.ts";
+import { runnableRecipes } from "./recipes.ts";
 
 export interface Survey extends Facts {
   /** What is wrong with the sources. A FAIL is a skill that cannot be read. */
@@ -72,7 +73,6 @@ async function readTasks(files: Files): Promise<Tasks> {
     const justfile = await readJustfile(files);
     const message = "gives no tasks, since it is not a regular file that git tracks";
     if (!justfile) return { notes: justfileNames(files).map((name) => info("generated", name, message)) };
-    const { runnableRecipes } = await import("./recipes.ts");
     return { tasks: { justfile, recipes: await runnableRecipes(justfile) } };
   } catch (error) {
     if (error instanceof Problem) return { unknown: error.findings };

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { inScratchFolder } from "../system/write.ts";
 import { asFields, fieldsOf, git, type Place, tryGit } from "./run.ts";
 
 /** Those of `paths` whose attribute `name` is `value`. */
@@ -18,7 +19,6 @@ export async function withAttribute(
 /** Those of `paths` that have `merge=derived`: by the checkout's attributes, or by those of the commit `source`. */
 export async function derivedAmong(place: Place, paths: readonly string[], source?: string): Promise<Set<string>> {
   if (!source || paths.length === 0) return withAttribute(place, paths, "merge", "derived");
-  const { inScratchFolder } = await import("../system/write.ts");
   // `check-attr --source` needs git 2.40.
   return inScratchFolder(async (folder) => {
     const withIndex = { root: place.root, indexFile: join(folder, "index") };

@@ -1,6 +1,8 @@
 // Whether a branch is the one that a record was written for. Its name does not say: it can be renamed, and given to
 // another. Its reflog goes with it through a rename and ends with it, and its commits outlast both.
+
 import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod/mini";
 import { groupBy, unique } from "../core/collections.ts";
 import { DAY } from "../core/time.ts";
 import { nameFor, randomHex } from "../system/digest.ts";
@@ -140,3 +142,8 @@ export async function markBranches(
     ]),
   );
 }
+
+export const branchMarkSchema = z.object({
+  born: z._default(z.nullable(z.string()), null),
+  work: z._default(z.nullable(z.string()), null),
+});

@@ -1,10 +1,13 @@
+import { contestFiles } from "../collisions/contest.ts";
 import { fieldOf } from "../collisions/field.ts";
+import { findingsOfContest } from "../collisions/findings.ts";
 import type { Finding } from "../core/report.ts";
-import { type Report, report, softened } from "../core/report.ts";
+import { asWarning, type Report, report } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
 import { gapsIn } from "../holders/gaps.ts";
 import type { Standpoint, StandpointChoice } from "../holders/standpoint.ts";
 import { takeStandpoint } from "../holders/standpoint.ts";
+import { numberFindings } from "../numbers/check.ts";
 import { numberedFoldersAbove, sequencesAmong } from "../numbers/folders.ts";
 import type { Sequence } from "../numbers/sequence.ts";
 import { withBoardOfBase } from "../project/board-of-base.ts";
@@ -29,11 +32,10 @@ export async function judgeAdditions(
     introduced.length > 0 ? judgePaths(standpoint, introduced) : [],
   ]);
   const gaps = introduced.length + numbers.judged.length > 0 ? gapsIn(clone) : [];
-  return report([...numbers.findings, ...[...paths, ...gaps].map(softened)], {});
+  return report([...numbers.findings, ...[...paths, ...gaps].map(asWarning)], {});
 }
 
 async function judgeNumbers(standpoint: Standpoint, sequences: readonly Sequence[], onlyUncommittedFail: boolean) {
-  const { numberFindings } = await import("../numbers/check.ts");
   const { head, base } = standpoint;
   // Merging the base blocks nothing. Merging into it is the last moment at which a number can still be moved.
   const isLanding =
@@ -44,10 +46,6 @@ async function judgeNumbers(standpoint: Standpoint, sequences: readonly Sequence
 }
 
 async function judgePaths(standpoint: Standpoint, paths: readonly string[]): Promise<Finding[]> {
-  const [{ contestFiles }, { findingsOfContest }] = await Promise.all([
-    import("../collisions/contest.ts"),
-    import("../collisions/findings.ts"),
-  ]);
   const contest = await contestFiles(standpoint, fieldOf(standpoint, standpoint.holders), paths, []);
   return (await findingsOfContest(standpoint, contest)).findings;
 }

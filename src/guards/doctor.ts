@@ -2,6 +2,7 @@ import { begun, once } from "../core/collections.ts";
 import { isWithin } from "../core/paths.ts";
 import { attempt, Problem } from "../core/problem.ts";
 import {
+  asWarning,
   Exit,
   type Finding,
   fail,
@@ -12,10 +13,10 @@ import {
   ok,
   type Report,
   report,
-  softened,
   warn,
 } from "../core/report.ts";
 import { count } from "../core/text.ts";
+import { checkGenerated } from "../generate/check.ts";
 import { isOutdated } from "../generate/findings.ts";
 import { mergingCommits } from "../git/checkouts.ts";
 import type { Config } from "../git/config.ts";
@@ -32,6 +33,9 @@ import type { Project } from "../project/project.ts";
 import { policyOfCheckout } from "../project/project.ts";
 import { exists, spelledAsOnDisk } from "../system/read.ts";
 import { catchUpSpare, lacksSpare } from "../tasks/spare.ts";
+import { inspectWiring } from "../wiring/inspect.ts";
+import { renewLossyWiring } from "../wiring/upgrade.ts";
+import { judgeAdditions } from "./doctor-additions.ts";
 
 export interface DoctorRequest {
   /** Judges the index, and fails only on what this commit introduces. */
@@ -56,23 +60,22 @@ export async function doctor(
   const parts = await Promise.all([
     measured(async () => {
       if (staged && !(await listing)[1].some(({ isStaged, inHead }) => isStaged && !inHead)) return report([], {});
-      const [known, { judgeAdditions }] = await Promise.all([clone(), import("./doctor-additions.ts")]);
+      const known = await clone();
       return judgeAdditions(project, known, { staged, base, listing });
     }),
     // What should be generated depends on the policy.
     isValid
       ? measured(async () =>
-          (await import("../generate/check.ts")).checkGenerated(project, {
+          checkGenerated(project, {
             index: staged ? storedTree(repo, async () => (await listing)[0]) : undefined,
           }),
         )
       : [],
     measured(async () => {
       const reading = staged ? readConfig(repo) : clone().then(({ config }) => config);
-      const [before, { inspectWiring }] = await Promise.all([reading, import("../wiring/inspect.ts")]);
+      const before = await reading;
       // Git hands an index only to its hooks. A commit comes before the rebase or the push that would lose it.
-      if (staged && repo.indexFile)
-        renewed.push(...(await (await import("../wiring/upgrade.ts")).renewLossyWiring(repo, before)));
+      if (staged && repo.indexFile) renewed.push(...(await renewLossyWiring(repo, before)));
       const config = renewed.length > 0 ? await readConfig(repo) : before;
       return report([...(await inspectWiring(project, config)), ...(staged ? [] : danglingIn(project, config))], {});
     }),
@@ -83,7 +86,7 @@ export async function doctor(
     ...ofPolicy,
     ...trackedLocalState(repo, staged, await listing),
     ...renewed,
-    ...(await attempt(async () => report(spareOfState(repo, staged), {}))).findings.map(softened),
+    ...(await attempt(async () => report(spareOfState(repo, staged), {}))).findings.map(asWarning),
     ...parts.flat(),
     ...(older ? [warn("layer", LAYER.legacy, "is the older layout, which is not read", "majordomus migrate")] : []),
   ];
@@ -113,7 +116,7 @@ function spareOfState(repo: Repository, staged: boolean): Finding[] {
 async function measured(part: () => Promise<Report>): Promise<Finding[]> {
   const { exit, findings } = await attempt(part);
   const notable = findings.filter((finding) => isNotable(finding) || isOutdated(finding));
-  return exit === Exit.unmeasured ? notable.map(softened) : notable;
+  return exit === Exit.unmeasured ? notable.map(asWarning) : notable;
 }
 
 /** What a merge stages was introduced by another commit. */
@@ -127,7 +130,7 @@ async function judgePolicy(
 ): Promise<{ policy: Policy; isValid: boolean; findings: Finding[] }> {
   const change = staged?.[1].find(({ path }) => path === LAYER.policy);
   try {
-    const policy = await (change ? readPolicy(indexTree(repo)) : policyOfCheckout(repo));
+    const policy = await (change ? readPolicy(repo, indexTree(repo)) : policyOfCheckout(repo));
     return { policy, isValid: true, findings: policy.warnings };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
@@ -135,7 +138,7 @@ async function judgePolicy(
     return {
       policy: policyOf({ tools: [] }),
       isValid: false,
-      findings: !staged || isIntroduced(repo, change) ? error.findings : error.findings.map(softened),
+      findings: !staged || isIntroduced(repo, change) ? error.findings : error.findings.map(asWarning),
     };
   }
 }
@@ -150,7 +153,7 @@ function trackedLocalState(repo: Repository, staged: boolean, [stored, changes]:
       "is tracked, and would travel to other checkouts",
       `git rm -r --cached ${LAYER.local}`,
     );
-    return !staged || isIntroduced(repo, changed.get(path)) ? finding : softened(finding);
+    return !staged || isIntroduced(repo, changed.get(path)) ? finding : asWarning(finding);
   });
 }
 

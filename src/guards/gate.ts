@@ -50,7 +50,7 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
   const trustedCommit = event && (await defaultBranchCommit(repo, clone, event));
   const rules = trustedCommit ? commitTree(repo, trustedCommit) : workingTree(repo.root);
   const [policy, listed] = await Promise.all([
-    trustedCommit ? policyWithAdrFolder(rules) : openProject(repo).then((project) => project.policy),
+    trustedCommit ? policyWithAdrFolder(repo, rules) : openProject(repo).then((project) => project.policy),
     readGates(rules),
   ]);
   // The policy's origin is the project itself, whatever its remote is called in a fork.
@@ -109,8 +109,8 @@ function seenFromUpstream(clone: Clone, url: string): Clone {
 }
 
 /** `.adr-dir` is a rule too, so it is taken from where the policy is. */
-async function policyWithAdrFolder(rules: Tree): Promise<Policy> {
-  const [policy, texts] = await Promise.all([readPolicy(rules), rules.read([ADR_DIR_FILE])]);
+async function policyWithAdrFolder(repo: Repository, rules: Tree): Promise<Policy> {
+  const [policy, texts] = await Promise.all([readPolicy(repo, rules), rules.read([ADR_DIR_FILE])]);
   const dir = folderNamedIn(texts.get(ADR_DIR_FILE));
   return dir === undefined ? policy : { ...policy, sequences: [...policy.sequences, { dir, kind: "adr", ignore: [] }] };
 }

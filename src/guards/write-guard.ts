@@ -1,9 +1,10 @@
 import { keepAlive } from "../board/folders.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { distinct, type Finding, isFailure } from "../core/report.ts";
-import { exists } from "../system/read.ts";
-import { catchUpSpare, storedPath, TASK } from "../tasks/spare.ts";
+import { catchUpSpare } from "../tasks/spare.ts";
 import { failingOpen } from "./write-mode.ts";
+import { guardNewFiles } from "./write-new.ts";
+import { guardScope } from "./write-scope.ts";
 import { inSuperprojects, type Target, targetOf, type Write } from "./write-target.ts";
 
 /**
@@ -24,13 +25,12 @@ export async function guardWrites(writes: readonly Write[]): Promise<Finding[]> 
         return [];
       })),
     );
-    if (!exists(storedPath(checkout, TASK))) continue;
-    findings.push(...(await failingOpen(async () => (await import("./write-scope.ts")).guardScope(checkout, targets))));
+    findings.push(...(await failingOpen(async () => guardScope(checkout, targets))));
   }
   for (const [root, targets] of byCheckout(written)) {
     const created = unique(targets.flatMap(({ path, isNew }) => (isNew ? [path] : [])));
     if (created.length === 0 || findings.some(isFailure)) continue;
-    findings.push(...(await failingOpen(async () => (await import("./write-new.ts")).guardNewFiles(root, created))));
+    findings.push(...(await failingOpen(async () => guardNewFiles(root, created))));
   }
   return distinct(findings);
 }

@@ -1,15 +1,15 @@
 import { reportOfError } from "../core/problem.ts";
-import { type Finding, softened, warn } from "../core/report.ts";
+import { asWarning, type Finding, warn } from "../core/report.ts";
 import type { GuardMode } from "../layer/policy-schema.ts";
 
 export const underMode = (mode: GuardMode, findings: Finding[]): Finding[] =>
-  mode === "block" ? findings : mode === "warn" ? findings.map(softened) : [];
+  mode === "block" ? findings : mode === "warn" ? findings.map(asWarning) : [];
 
 /** A guard that cannot judge says why, and blocks nothing. The other guards go on. */
 export const failingOpen = (guard: () => Promise<Finding[]>): Promise<Finding[]> =>
   guard().catch((error) =>
     reportOfError(error).findings.map((finding) =>
-      softened({ ...finding, message: `${finding.message}; so this write was not fully checked` }),
+      asWarning({ ...finding, message: `${finding.message}; so this write was not fully checked` }),
     ),
   );
 

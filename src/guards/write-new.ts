@@ -9,16 +9,17 @@ import { type Standpoint, takeStandpoint } from "../holders/standpoint.ts";
 import { numberedFoldersAbove } from "../numbers/folders.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { failingOpen, unchecked, underMode } from "./write-mode.ts";
+import { draftsAmong, guardNumbers } from "./write-numbers.ts";
+import { guardPaths } from "./write-paths.ts";
 
 /** Paths first, since they are offline; a number is reserved only for a write that will go through. */
 export async function guardNewFiles(root: string, created: readonly string[]): Promise<Finding[]> {
   const repo = await openRepository(root);
   const reading = readClone(repo);
-  const [clone, ignored, project, { guardPaths }] = await Promise.all([
+  const [clone, ignored, project] = await Promise.all([
     reading,
     ignoredAmong(repo, created),
     openProject(repo, begun(reading.then(({ config }) => config))),
-    import("./write-paths.ts"),
   ]);
   const paths = created.filter((path) => !ignored.has(path));
   const { guard } = project.policy;
@@ -27,8 +28,7 @@ export async function guardNewFiles(root: string, created: readonly string[]): P
   const { standpoint, gaps } = await standpointIfAny(project, clone);
   if (repo.isShallow) return gaps;
 
-  const numbers = isNumbered ? await import("./write-numbers.ts") : undefined;
-  const drafts = (await numbers?.draftsAmong(project, paths)) ?? [];
+  const drafts = isNumbered ? await draftsAmong(project, paths) : [];
   const drafted = new Set(drafts.flatMap(({ documents }) => documents.flatMap(({ files }) => files)));
   // A draft gets the advice on numbers in place of that on paths, so long as that blocks too.
   const others = guard.numbers === "block" ? paths.filter((path) => !drafted.has(path)) : paths;
@@ -37,8 +37,8 @@ export async function guardNewFiles(root: string, created: readonly string[]): P
   if (standpoint && guard.paths !== "off" && others.length > 0) {
     findings.push(...underMode(guard.paths, await failingOpen(() => guardPaths(standpoint, others))));
   }
-  if (numbers && drafts.length > 0 && !findings.some(isFailure)) {
-    const judge = () => numbers.guardNumbers(project, clone, standpoint, drafts);
+  if (drafts.length > 0 && !findings.some(isFailure)) {
+    const judge = () => guardNumbers(project, clone, standpoint, drafts);
     findings.push(...underMode(guard.numbers, await failingOpen(judge)));
   }
   return findings;

@@ -4,6 +4,7 @@ import type { Reply } from "./dialects/dialect.ts";
 import type { HookEvent } from "./event.ts";
 import { holdNote, takeNote } from "./held-notes.ts";
 import { withoutRepeats } from "./said.ts";
+import { begin, end } from "./session.ts";
 import { blockText, noteText } from "./wording.ts";
 
 export const SILENCE: Reply = { exit: 0 };
@@ -15,9 +16,9 @@ export async function answer(event: HookEvent): Promise<Reply> {
     case "after":
       return tell(event, takeNote(event));
     case "start":
-      return tell(event, await (await import("./session.ts")).begin(event));
+      return tell(event, await begin(event));
     case "end":
-      await (await import("./session.ts")).end(event);
+      await end(event);
       return SILENCE;
   }
 }

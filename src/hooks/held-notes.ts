@@ -4,6 +4,7 @@ import { DAY } from "../core/time.ts";
 import { locateCheckout, ownPath } from "../git/whereabouts.ts";
 import { nameFor } from "../system/digest.ts";
 import { entriesOf, entryAt, readText, realPath } from "../system/read.ts";
+import { replaceFile } from "../system/write.ts";
 import type { HookEvent } from "./event.ts";
 
 // Some clients hear a note only after the write, when a new file no longer looks new. So the note from before the
@@ -24,7 +25,7 @@ const fileIn = (folder: string, { agent, writes }: HookEvent): string =>
 export async function holdNote(event: HookEvent, note: string | undefined): Promise<void> {
   takeNote(event);
   const folder = note && folderFor(event);
-  if (folder) (await import("../system/write.ts")).replaceFile(fileIn(folder, event), note);
+  if (folder) replaceFile(fileIn(folder, event), note);
 }
 
 /** The note held for this write, once. */

@@ -2,7 +2,7 @@ import { LIMITS, shownSize } from "../core/limits.ts";
 import { lineOf } from "../core/lines.ts";
 import { errorMessage, misuse, reportOfError } from "../core/problem.ts";
 import { AGENTS, isAgent } from "../core/products.ts";
-import { softened } from "../core/report.ts";
+import { asWarning } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { readInput } from "../system/read.ts";
 import { answer, SILENCE } from "./answer.ts";
@@ -38,5 +38,5 @@ const unread = (why: string) => misuse("majordomus hook", `${why}; nothing was c
 
 const apology = (error: unknown): Reply => ({
   exit: 0,
-  stderr: reportOfError(error).findings.map(softened).map(lineOf).join("\n"),
+  stderr: reportOfError(error).findings.map(asWarning).map(lineOf).join("\n"),
 });

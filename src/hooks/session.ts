@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { attempt } from "../core/problem.ts";
-import { softened } from "../core/report.ts";
+import { asWarning } from "../core/report.ts";
 import { printable } from "../core/text.ts";
 import { openRepository } from "../git/repository.ts";
 import { locateCheckout } from "../git/whereabouts.ts";
@@ -22,7 +22,7 @@ export async function begin(event: HookEvent): Promise<string | undefined> {
   if (!repo) return undefined;
   const { body, findings } = await attempt(() => inProject(repo, (project) => sitDown(project, event.agent)));
   const heading = body ? `From majordomus context:\n${printable(body)}` : "majordomus cannot guard this checkout:";
-  return textOf(heading, findings.map(softened));
+  return textOf(heading, findings.map(asWarning));
 }
 
 export async function end(event: HookEvent): Promise<void> {

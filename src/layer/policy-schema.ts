@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { TOOLS } from "../core/products.ts";
 import { DURATION } from "../core/time.ts";
 import { LAYER } from "./layout.ts";
-import { formatVersion, parseYamlFile } from "./yaml-file.ts";
+import { formatVersion } from "./yaml-file.ts";
 
 const GUARD_MODES = ["block", "warn", "off"] as const;
 export type GuardMode = (typeof GUARD_MODES)[number];
@@ -69,5 +69,4 @@ export type PolicyFile = z.infer<typeof policySchema>;
 const keysAt = ([section]: readonly PropertyKey[]) =>
   Object.keys((sections[section as keyof typeof sections] ?? policySchema).shape);
 
-export const parsePolicy = (text: string) =>
-  parseYamlFile({ path: LAYER.policy, category: "policy", schema: policySchema, keysAt }, text);
+export const POLICY_FILE = { path: LAYER.policy, category: "policy", schema: policySchema, keysAt };

@@ -7,7 +7,8 @@ import { durationOf } from "../core/time.ts";
 import type { Tree } from "../core/tree.ts";
 import { LAYER } from "./layout.ts";
 import type { GuardMode, PolicyFile, SequenceKind } from "./policy-schema.ts";
-import { starterPolicyIn } from "./starter-policy.ts";
+import { POLICY_FILE } from "./policy-schema.ts";
+import { parseYamlOnce } from "./yaml-file.ts";
 
 export interface SequenceRule {
   dir: string;
@@ -65,15 +66,12 @@ export function policyOf(file: PolicyFile, warnings: Finding[] = []): Policy {
 export const ruleFor = ({ sequences }: Policy, dir: string): SequenceRule | undefined =>
   sequences.find((rule) => folded(rule.dir) === folded(dir));
 
-export async function readPolicy(tree: Tree): Promise<Policy> {
+export async function readPolicy(clone: { commonDir: string }, tree: Tree): Promise<Policy> {
   const text = (await tree.read([LAYER.policy], LIMITS.settings)).get(LAYER.policy);
-  return text === undefined ? policyOf({}) : policyIn(text);
+  return text === undefined ? policyOf({}) : policyIn(clone, text);
 }
 
-export async function policyIn(text: string): Promise<Policy> {
-  const starter = starterPolicyIn(text);
-  if (starter) return policyOf(starter);
-  const { parsePolicy } = await import("./policy-schema.ts");
-  const { value, warnings } = parsePolicy(text);
+export function policyIn(clone: { commonDir: string }, text: string): Policy {
+  const { value, warnings } = parseYamlOnce(clone, POLICY_FILE, text);
   return policyOf(value, warnings);
 }

@@ -15,6 +15,7 @@ import { groupBy, valueAt } from "../core/collections.ts";
 import { broken, errorMessage, Problem } from "../core/problem.ts";
 import { Exit, type Finding, fail, warn } from "../core/report.ts";
 import { excerpt, listed, nearest, withLineFeeds } from "../core/text.ts";
+import { CacheTable } from "../system/cache.ts";
 
 export interface YamlFile<Value> {
   /** Named in findings, with a line. */
@@ -29,8 +30,21 @@ export const formatVersion = z.literal(1, "the number 1, the only version that t
 
 const MOST_WARNINGS = 50;
 
+interface Parsed<Value> {
+  value: Value;
+  warnings: Finding[];
+}
+
+/** `parseYamlFile` for a file that every edit reads: the parser's first run takes longer than the rest of the hook. */
+export function parseYamlOnce<Value>(clone: { commonDir: string }, file: YamlFile<Value>, text: string): Parsed<Value> {
+  const table = new CacheTable<Parsed<Value>>(clone, file.category);
+  const parsed = table.remember(text, () => parseYamlFile(file, text));
+  table.save();
+  return parsed;
+}
+
 /** Reads a file that a person may have edited. A wrong value is a problem at its line; an unknown key only warns. */
-export function parseYamlFile<Value>(file: YamlFile<Value>, saved: string): { value: Value; warnings: Finding[] } {
+export function parseYamlFile<Value>(file: YamlFile<Value>, saved: string): Parsed<Value> {
   // YAML ends a line at a lone CR too, but the parser does not.
   const text = withLineFeeds(saved);
   const lineCounter = new LineCounter();

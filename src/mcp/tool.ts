@@ -1,7 +1,7 @@
 import type { McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { Problem, reportOfError } from "../core/problem.ts";
-import { Exit, type Finding, fail, LEVELS, type Report, softened, toDocument } from "../core/report.ts";
+import { asWarning, Exit, type Finding, fail, LEVELS, type Report, toDocument } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { inProject, type Project } from "../project/project.ts";
@@ -66,7 +66,7 @@ export function offerTool(server: McpServer, declared: Tool, home: Home, agent: 
     const result = await ("run" in declared
       ? inProject(repo, (project) => declared.run(project, input, agent))
       : declared.runInRepository(repo, input, agent));
-    return { ...result, findings: [...strays.map(softened), ...result.findings] };
+    return { ...result, findings: [...strays.map(asWarning), ...result.findings] };
   }
 
   server.registerTool(

@@ -1,6 +1,6 @@
 import { groupBy, once, unique } from "../core/collections.ts";
 import { isWithin, shownPath } from "../core/paths.ts";
-import { Exit, type Finding, info, isFailure, ok, report, softened, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, info, isFailure, ok, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
 import { gapsIn } from "../holders/gaps.ts";
 import type { HeadFiles } from "../holders/head.ts";
@@ -62,7 +62,7 @@ export async function numberFindings(standpoint: Standpoint, sequences: readonly
       const ruling = [...rulingOn(challenge, hearing), ...outOfOrder(challenge)];
       const isOlder =
         check.onlyUncommittedFail && hearing.isCommitted && !isDoubledBy(check.landing, present, challenge);
-      findings.push(...(isOlder ? ruling.map(softened) : ruling));
+      findings.push(...(isOlder ? ruling.map(asWarning) : ruling));
       judged.push(challenge);
     }
     findings.push(...damage);
@@ -112,7 +112,7 @@ export async function checkNumbers(standpoint: Standpoint, sequences: readonly S
     report([...findings, ...misspelt, ...duplicates.map(({ finding }) => finding), ...last], data, failing);
 
   const subject = listed(data.sequences) || standpoint.head.name;
-  if (findings.some(isFailure)) return endingWith([...gaps.map(softened), info("compared", subject, compared.text)]);
+  if (findings.some(isFailure)) return endingWith([...gaps.map(asWarning), info("compared", subject, compared.text)]);
   if (gaps.some(isFailure)) return endingWith(gaps, Exit.unmeasured);
   const category = sequences.length > 0 && sequences.every(({ kind }) => kind === "adr") ? "adr" : "number";
   const verdict =

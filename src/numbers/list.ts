@@ -1,7 +1,7 @@
 import { readSides } from "../collisions/sides.ts";
 import { unique, uniqueBy } from "../core/collections.ts";
 import { isWithin, shownPath } from "../core/paths.ts";
-import { info, report, softened, warn } from "../core/report.ts";
+import { asWarning, info, report, warn } from "../core/report.ts";
 import { table } from "../core/table.ts";
 import { excerpt } from "../core/text.ts";
 import { readObjectsIfAny } from "../git/objects.ts";
@@ -106,7 +106,7 @@ export async function listDecisions(project: Project, choice: SequenceChoice) {
     };
   });
   const data = { dir: shownPath(sequence.dir), base: base?.name ?? null, decisions };
-  const gaps = gapsIn(clone).map(softened);
+  const gaps = gapsIn(clone).map(asWarning);
   if (!base && clone.branches.length > 1) {
     gaps.push(warn("base", "the base branch", "is unknown, so no other branch was read", "name it with --base REF"));
   }

@@ -4,6 +4,7 @@ import { type Finding, info, ok, report, warn } from "../core/report.ts";
 import { absolutePath } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { exists } from "../system/read.ts";
+import { reserveNext } from "./reserve.ts";
 import { categoryOf } from "./sequence.ts";
 import { openShelf, type SequenceChoice } from "./shelf.ts";
 import { padded, type Survey, sourceData, survey } from "./survey.ts";
@@ -35,7 +36,7 @@ export async function nextNumber(project: Project, request: NextRequest) {
   if (request.reserve && !mayReserve) {
     findings.push(warn(category, dir, "holds migrations, which are never reserved: their framework picks the number"));
   }
-  const taken = mayReserve ? await (await import("./reserve.ts")).reserveNext(result) : undefined;
+  const taken = mayReserve ? await reserveNext(result) : undefined;
   const [next, reserved] = [padded(result, taken?.number ?? result.next), taken?.isReserved ?? false];
   const state = reserved
     ? `is reserved for ${claimant.branch ?? "this checkout"}`

@@ -1,4 +1,4 @@
-import { readOnlyWarning } from "../board/records.ts";
+import { readOnlyWarning } from "../board/post.ts";
 import { isHeldBy, readReservations } from "../board/reservations.ts";
 import { reserveFirstOf } from "../board/reserve.ts";
 import type { Finding } from "../core/report.ts";

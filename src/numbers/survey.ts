@@ -2,9 +2,10 @@ import { exchange } from "../board/sync.ts";
 import { uniqueBy } from "../core/collections.ts";
 import type { NumberedName } from "../core/numbered-name.ts";
 import { shownPath } from "../core/paths.ts";
-import { type Finding, info, softened, warn } from "../core/report.ts";
+import { asWarning, type Finding, info, warn } from "../core/report.ts";
 import { gapsIn } from "../holders/gaps.ts";
 import { isPlaceholder } from "./documents.ts";
+import { askForge, pullRequestSource } from "./pull-requests.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
 import type { Shelf } from "./shelf.ts";
 import { checkoutSources, refSource, reservationSource, type Sighted, type Source } from "./sources.ts";
@@ -23,10 +24,9 @@ export interface Survey extends Shelf {
 }
 
 export async function survey(shelf: Shelf, { offline = false } = {}): Promise<Survey> {
-  const forge = offline ? undefined : await import("./pull-requests.ts");
   const [refs, listing, exchanged] = await Promise.all([
     refSource(shelf),
-    forge?.askForge(shelf),
+    offline ? undefined : askForge(shelf),
     exchange(shelf, { offline }),
   ]);
   const { sequence, base, inBase } = shelf;
@@ -34,7 +34,7 @@ export async function survey(shelf: Shelf, { offline = false } = {}): Promise<Su
   const files = [...checkoutSources(shelf), refs];
   const highestFile = highestOf(files.flatMap(({ claims }) => claims).filter(isFollowed));
   const reserved = reservationSource(shelf);
-  const pullRequests = forge && listing ? forge.pullRequestSource(shelf, listing, highestFile) : SKIPPED;
+  const pullRequests = listing ? pullRequestSource(shelf, listing, highestFile) : SKIPPED;
   const sources = [...files, reserved.source, pullRequests];
 
   const basePaths = new Set(inBase.map(({ path }) => path));
@@ -50,7 +50,7 @@ export async function survey(shelf: Shelf, { offline = false } = {}): Promise<Su
   );
   const findings = [
     ...farJumps(shelf, claims.filter(isFollowed)),
-    ...gapsIn(shelf.clone).map(softened),
+    ...gapsIn(shelf.clone).map(asWarning),
     ...gaps,
     ...reserved.damage,
     ...exchanged.findings,

@@ -1,6 +1,6 @@
 import { describePeer, readPeers } from "../board/entries.ts";
 import { attempt } from "../core/problem.ts";
-import { type Finding, type Report, report, softened } from "../core/report.ts";
+import { asWarning, type Finding, type Report, report } from "../core/report.ts";
 import { count, excerpt, listed, quoted } from "../core/text.ts";
 import { ago } from "../core/time.ts";
 import { readConfig } from "../git/config.ts";
@@ -73,7 +73,7 @@ export async function context(
   ];
   const findings: Finding[] = [
     ...unguarded,
-    ...task.findings.map(softened),
+    ...task.findings.map(asWarning),
     ...damage,
     ...board.damage,
     ...handover.damage,

@@ -1,5 +1,5 @@
 import { reportOfError } from "../core/problem.ts";
-import { Exit, type Finding, softened } from "../core/report.ts";
+import { asWarning, Exit, type Finding } from "../core/report.ts";
 
 /** Runs one part of the picture. When it meets a problem, that goes into `gaps` and the other parts go on. */
 export async function measured<Value>(
@@ -13,7 +13,7 @@ export async function measured<Value>(
     const { exit, findings } = reportOfError(error);
     if (exit === Exit.fault) throw error;
     const where = checkout ? ` in ${checkout}` : "";
-    gaps.push(...findings.map((finding) => softened({ ...finding, subject: finding.subject + where })));
+    gaps.push(...findings.map((finding) => asWarning({ ...finding, subject: finding.subject + where })));
     return undefined;
   }
 }

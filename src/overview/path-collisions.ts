@@ -2,7 +2,7 @@ import { rivalriesAmong } from "../collisions/among.ts";
 import { fieldOf } from "../collisions/field.ts";
 import { findingsOfRivalries } from "../collisions/findings.ts";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
-import { softened } from "../core/report.ts";
+import { asWarning } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import { type ComparedFleet, namer, sideOf } from "./fleet.ts";
 import type { Concern } from "./picture.ts";
@@ -46,5 +46,5 @@ export async function pathCollisions(fleet: ComparedFleet, verbose: boolean | un
       };
     },
   );
-  return { concerns, findings: findings.map(softened) };
+  return { concerns, findings: findings.map(asWarning) };
 }

@@ -8,6 +8,7 @@ import { timestamp } from "../core/time.ts";
 import { lastMoveOf } from "../git/checkouts.ts";
 import type { Uncommitted } from "../git/status.ts";
 import { entryAt, exists } from "../system/read.ts";
+import { readTask } from "../tasks/record.ts";
 import { storedPath, TASK } from "../tasks/spare.ts";
 import type { Fleet, Member } from "./fleet.ts";
 import { measured } from "./gaps.ts";
@@ -59,7 +60,7 @@ export async function checkoutRows(fleet: Fleet, peers: readonly Peer[], warning
 async function taskIn(root: string): Promise<CheckoutRow["task"]> {
   // The YAML parser is loaded only when there is a record for it.
   if (!exists(storedPath({ root }, TASK))) return null;
-  const record = (await import("../tasks/record.ts")).readTask(root);
+  const record = readTask(root);
   if (record.state !== "own") return null;
   const { id, title, scope } = record.task;
   return { id, title: excerpt(title, LONGEST_NOTE), scope };

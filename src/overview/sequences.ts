@@ -5,7 +5,7 @@ import { readReservations } from "../board/reservations.ts";
 import { groupBy, mapConcurrently, unique, uniqueBy } from "../core/collections.ts";
 import { compareNumbers } from "../core/numbered-name.ts";
 import { isWithin, nameOf, shownPath } from "../core/paths.ts";
-import { type Finding, isFailure, softened } from "../core/report.ts";
+import { asWarning, type Finding, isFailure } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
 import { takeStandpoint, withTags } from "../holders/standpoint.ts";
 import { numberFindings } from "../numbers/check.ts";
@@ -98,7 +98,7 @@ async function readSequence(fleet: ComparedFleet, sequence: Sequence): Promise<N
     sequences: [{ dir: shownPath(sequence.dir), numbers }],
     concerns,
     findings: uniqueBy(
-      rulings.flatMap(({ findings }) => findings.map(softened)),
+      rulings.flatMap(({ findings }) => findings.map(asWarning)),
       (finding) => JSON.stringify(finding),
     ),
   };

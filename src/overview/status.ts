@@ -1,7 +1,7 @@
 import { readPeers } from "../board/entries.ts";
 import { begun, byText } from "../core/collections.ts";
 import { progress } from "../core/progress.ts";
-import { distinct, Exit, type Finding, info, isFailure, type Report, softened, warn } from "../core/report.ts";
+import { asWarning, distinct, Exit, type Finding, info, isFailure, type Report, warn } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { readClone } from "../holders/clone.ts";
 import { gapsIn } from "../holders/gaps.ts";
@@ -81,7 +81,7 @@ async function compare(fleet: ComparedFleet, { verbose, everySequence }: StatusC
   const meetings = forecast?.meetings ?? [];
   const pairs = pairRows(fleet, meetings);
   // A folder that is gone is named in its row.
-  const unread = gapsIn(fleet.clone).filter(isFailure).map(softened);
+  const unread = gapsIn(fleet.clone).filter(isFailure).map(asWarning);
   gaps.push(...forecastGaps(pairs, forecast?.skipped ?? 0), ...unread);
   const named = [
     ...(paths?.concerns ?? []),

@@ -4,17 +4,23 @@ import { warn } from "../core/report.ts";
 import { defaultBaseRefs, defaultRemoteIn, namedBaseRefs } from "../git/base-names.ts";
 import { type Config, readConfig } from "../git/config.ts";
 import { askAbout, readAsOneText } from "../git/objects.ts";
+import type { Repository } from "../git/repository.ts";
 import type { Place } from "../git/run.ts";
+import { filesInCommit, storedTree } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, policyIn } from "../layer/policy.ts";
 
 /** A board is shared only if every checkout shares it, so one that began before the base named a remote follows the base. */
-export async function withBoardOfBase(place: Place, own: Policy, known?: Config | Promise<Config>): Promise<Policy> {
+export async function withBoardOfBase(
+  place: Repository,
+  own: Policy,
+  known?: Config | Promise<Config>,
+): Promise<Policy> {
   if (own.board.remote) return own;
   try {
     const text = await policyTextOfBase(place, own.base, known ?? readConfig(place));
     if (!text || !SETS_BOARD.test(text)) return own;
-    const { remote, expiresAfter } = (await policyIn(text)).board;
+    const { remote, expiresAfter } = policyIn(place, text).board;
     return { ...own, board: { remote, expiresAfter: own.board.expiresAfter ?? expiresAfter } };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
@@ -48,7 +54,6 @@ async function policyTextOfBase(place: Place, name: string | undefined, reading:
   );
   const commit = answers.find((answer) => /^\w+$/.test(answer));
   if (!commit) return undefined;
-  const { filesInCommit, storedTree } = await import("../git/trees.ts");
   const tree = storedTree(place, () => filesInCommit(place, commit, [LAYER.policy]));
   return (await tree.read([LAYER.policy], LIMITS.settings)).get(LAYER.policy);
 }

@@ -3,6 +3,7 @@ import { unique } from "../core/collections.ts";
 import type { Report } from "../core/report.ts";
 import type { Config } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
+import { indexTree } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, readPolicy } from "../layer/policy.ts";
 import { exists } from "../system/read.ts";
@@ -15,7 +16,7 @@ export interface Project {
   policy: Policy;
 }
 
-type Files = Pick<Repository, "root" | "gitDir">;
+type Files = Pick<Repository, "root" | "gitDir" | "commonDir">;
 
 export const mayBeSparse = ({ gitDir }: Files): boolean => exists(join(gitDir, "info/sparse-checkout"));
 
@@ -24,9 +25,7 @@ export const mayLackLayer = (checkout: Files): boolean =>
   !exists(join(checkout.root, LAYER.policy)) && mayBeSparse(checkout);
 
 export const policyOfCheckout = async (checkout: Files): Promise<Policy> =>
-  readPolicy(
-    mayLackLayer(checkout) ? (await import("../git/trees.ts")).indexTree(checkout) : workingTree(checkout.root),
-  );
+  readPolicy(checkout, mayLackLayer(checkout) ? indexTree(checkout) : workingTree(checkout.root));
 
 /** `config` is git's, for a caller that is reading it anyway. */
 export const openProject = async (repo: Repository, config?: Promise<Config>): Promise<Project> => ({

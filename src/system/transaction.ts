@@ -1,10 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { chmodSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, sep } from "node:path";
+import * as z from "zod/mini";
 import { broken, refused } from "../core/problem.ts";
 import { digest } from "./digest.ts";
 import { pruneEmptyFolders } from "./prune.ts";
 import { exists, readBytes, readText } from "./read.ts";
+import { parseRecord } from "./records.ts";
 import { isAllowed, removeFile, replaceFile } from "./write.ts";
 
 /** A person's file as text that can be written back byte for byte; undefined when it is not UTF-8. */
@@ -22,16 +24,17 @@ export interface FileUpdate {
 
 type Rename = [from: string, to: string];
 
-interface Journal {
-  version: 1;
+const journalSchema = z.object({
+  version: z.literal(1),
   /** Whether every draft is whole. Until then nothing has changed. */
-  isReady: boolean;
+  isReady: z.boolean(),
   /** Each file that gets a new text, with the digest of its old one. */
-  edits: { path: string; digest: string }[];
-  moves: Rename[];
-}
+  edits: z.array(z.object({ path: z.string(), digest: z.string() })),
+  moves: z.array(z.tuple([z.string(), z.string()])),
+});
+type Journal = z.infer<typeof journalSchema>;
 
-const draftOf = (path: string): string => `${path}.majordomus-draft`;
+const pendingOf = (path: string): string => `${path}.majordomus-draft`;
 const digestOf = (bytes: Buffer | undefined): string => (bytes ? digest("sha256", bytes) : "");
 
 /**
@@ -50,7 +53,7 @@ export function updateFiles(journal: string, updates: readonly FileUpdate[]): vo
     for (const { path, text } of rewrites) writeDraft(path, text);
     if (isJournalled) record(journal, { version: 1, isReady: true, edits, moves });
     for (const { path, old } of rewrites) {
-      renameSync(draftOf(path), path);
+      renameSync(pendingOf(path), path);
       undo.push(() => replaceFile(path, old));
     }
     for (const [from, to] of moves) {
@@ -59,7 +62,7 @@ export function updateFiles(journal: string, updates: readonly FileUpdate[]): vo
     }
   } catch (error) {
     for (const step of undo.reverse()) step();
-    for (const { path } of edits) removeFile(draftOf(path));
+    for (const { path } of edits) removeFile(pendingOf(path));
     throw error;
   } finally {
     if (isJournalled) removeFile(journal);
@@ -71,16 +74,16 @@ export function finishInterrupted(journal: string): boolean {
   const text = readText(journal);
   if (text === undefined) return false;
   const { isReady, edits, moves } = parseJournal(journal, text);
-  const pending = edits.filter(({ path }) => exists(draftOf(path)));
+  const pending = edits.filter(({ path }) => exists(pendingOf(path)));
   if (isReady) {
     const changed = pending.find((edit) => digestOf(readBytes(edit.path)) !== edit.digest)?.path;
     if (changed) {
-      const remedy = `take what you need from ${draftOf(changed)}, delete that file, and run this again`;
+      const remedy = `take what you need from ${pendingOf(changed)}, delete that file, and run this again`;
       throw refused("interrupted", changed, "has changed since an interrupted run drafted its new text", remedy);
     }
-    for (const { path } of pending) renameSync(draftOf(path), path);
+    for (const { path } of pending) renameSync(pendingOf(path), path);
     for (const [from, to] of moves) if (exists(from) && !exists(to)) move(from, to);
-  } else for (const { path } of pending) removeFile(draftOf(path));
+  } else for (const { path } of pending) removeFile(pendingOf(path));
   removeFile(journal);
   return isReady;
 }
@@ -90,19 +93,15 @@ const record = (journal: string, content: Journal): boolean =>
   isAllowed(() => replaceFile(journal, JSON.stringify(content)));
 
 function parseJournal(path: string, text: string): Journal {
-  try {
-    const journal = JSON.parse(text) as Journal;
-    if (journal.version === 1 && Array.isArray(journal.edits) && Array.isArray(journal.moves)) return journal;
-  } catch {
-    // Reported below, like a journal of another version.
-  }
+  const journal = parseRecord(journalSchema, text);
+  if (journal) return journal;
   throw broken("interrupted", path, "is damaged, or from another release", "look through git status, then delete it");
 }
 
 function writeDraft(path: string, text: string): void {
-  removeFile(draftOf(path));
-  writeFileSync(draftOf(path), text, { flag: "wx", flush: true });
-  chmodSync(draftOf(path), statSync(path).mode);
+  removeFile(pendingOf(path));
+  writeFileSync(pendingOf(path), text, { flag: "wx", flush: true });
+  chmodSync(pendingOf(path), statSync(path).mode);
 }
 
 function move(from: string, to: string): void {

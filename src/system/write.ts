@@ -14,7 +14,7 @@ export interface ReplaceOptions {
   draft?: string;
 }
 
-const draftOf = (path: string): string => `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+export const draftOf = (path: string): string => `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
 
 /** Writes whole or not at all, through a temporary sibling. It follows a symbolic link, so check for one first. */
 export function replaceFile(path: string, content: string | Buffer, options: ReplaceOptions = {}): void {

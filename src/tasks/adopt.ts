@@ -1,4 +1,4 @@
-import { removeEntries } from "../board/post.ts";
+import { removeEntries, writingBoard } from "../board/post.ts";
 import { refused, unmeasured } from "../core/problem.ts";
 import { ok, type Report } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
@@ -11,7 +11,6 @@ import { ownTaskIfAny, readTask, START, type Task } from "./record.ts";
 import type { Speaker } from "./speaker.ts";
 import { openState } from "./state.ts";
 import { changingTask, writeTask } from "./store.ts";
-import { writingBoard } from "./writing-board.ts";
 
 /** Takes back the record of a checkout that was moved. */
 export async function adoptTask(project: Project, speaker: Speaker): Promise<Report> {

@@ -2,7 +2,7 @@ import { currentAgent } from "../board/agent.ts";
 import { readPeers } from "../board/entries.ts";
 import type { Entry } from "../board/formats.ts";
 import { isOneWorker, overlapWarnings, sharedWith } from "../board/overlaps.ts";
-import { postEntry, removeEntries, slotOf } from "../board/post.ts";
+import { postEntry, removeEntries, slotOf, writingBoard } from "../board/post.ts";
 import { exchange } from "../board/sync.ts";
 import { contestPatterns } from "../collisions/contest.ts";
 import { fieldOf } from "../collisions/field.ts";
@@ -12,7 +12,7 @@ import { requireNote } from "../core/limits.ts";
 import { lineOf } from "../core/lines.ts";
 import { shownPath } from "../core/paths.ts";
 import { attempt } from "../core/problem.ts";
-import { type Finding, ok, type Report, report, softened } from "../core/report.ts";
+import { asWarning, type Finding, ok, type Report, report } from "../core/report.ts";
 import { count, quoted } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import { positionOf } from "../git/position.ts";
@@ -26,7 +26,6 @@ import { ownTaskIfAny, type Task } from "./record.ts";
 import { shownScope } from "./scope.ts";
 import type { Speaker } from "./speaker.ts";
 import { changingTask } from "./store.ts";
-import { writingBoard } from "./writing-board.ts";
 
 export interface Announcement extends Speaker {
   intent: string;
@@ -98,7 +97,7 @@ export async function announceTask(
   const { findings, data } = await attempt(() =>
     announce(project, { intent: title || id, scope, task: id, agent, offline, news }),
   );
-  const heard = findings.filter(({ level, category }) => level !== "OK" || category !== "board").map(softened);
+  const heard = findings.filter(({ level, category }) => level !== "OK" || category !== "board").map(asWarning);
   return report([...heard, ...own], { id, title, scope: scope.map(shownPath), overlaps: data.overlaps ?? [] });
 }
 
@@ -125,5 +124,5 @@ async function heldInGit(project: Project, scope: readonly string[]): Promise<Fi
     const contest = await contestPatterns(standpoint, fieldOf(standpoint, standpoint.holders), scope, true);
     return report([...(await findingsOfContest(standpoint, contest)).findings, ...gapsIn(standpoint.clone)], {});
   });
-  return findings.map(softened);
+  return findings.map(asWarning);
 }

@@ -2,10 +2,11 @@ import type { Entry } from "../board/formats.ts";
 import { unique } from "../core/collections.ts";
 import { shownPath } from "../core/paths.ts";
 import { attempt, misuse } from "../core/problem.ts";
-import { Exit, type Finding, fail, isFailure, ok, report, softened, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, fail, isFailure, ok, report, warn } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { repositoryPath } from "../git/typed-paths.ts";
 import { takeStandpoint } from "../holders/standpoint.ts";
+import { numberFindings } from "../numbers/check.ts";
 import { numbersCitedIn, numbersClaimedIn } from "../numbers/citations.ts";
 import type { Document } from "../numbers/documents.ts";
 import { takeIfFree } from "../numbers/reserve.ts";
@@ -61,7 +62,7 @@ export async function reserveAnnounced(
     });
     // An intent that merely speaks of a number must not fail because the folder could not be surveyed.
     const counts = named.length > 0 || exit === Exit.broken;
-    outcome.findings.push(...(counts ? findings : findings.map(softened)));
+    outcome.findings.push(...(counts ? findings : findings.map(asWarning)));
     if (counts) outcome.exit ||= exit;
   }
   return outcome;
@@ -99,10 +100,7 @@ async function take(result: Survey, value: number, outcome: AnnouncedNumbers): P
 /** What the number check holds against documents that this checkout has already written. */
 async function refusalsOf(result: Survey, written: readonly Document[]): Promise<Finding[]> {
   if (!result.base) return [];
-  const [standpoint, { numberFindings }] = await Promise.all([
-    takeStandpoint(result, {}, result.clone),
-    import("../numbers/check.ts"),
-  ]);
+  const standpoint = await takeStandpoint(result, {}, result.clone);
   const { findings } = await numberFindings(standpoint, [result.sequence]);
   return findings.filter((finding) => isFailure(finding) && written.some(({ path }) => path === finding.subject));
 }

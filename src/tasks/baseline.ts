@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { parseRecord } from "../board/records.ts";
 import { unique } from "../core/collections.ts";
 import { type Finding, warn } from "../core/report.ts";
 import { localBranchTips } from "../git/position.ts";
@@ -7,6 +6,7 @@ import type { Repository } from "../git/repository.ts";
 import { readUncommitted } from "../git/status.ts";
 import { readWorkingVersions } from "../git/submodules.ts";
 import { readText } from "../system/read.ts";
+import { parseRecord } from "../system/records.ts";
 import { statePath, storedPath } from "./spare.ts";
 
 const schema = z.object({

@@ -1,6 +1,6 @@
 import { attempt } from "../core/problem.ts";
 import type { Report } from "../core/report.ts";
-import { Exit, type Finding, ok, report, softened } from "../core/report.ts";
+import { asWarning, Exit, type Finding, ok, report } from "../core/report.ts";
 import { count, excerpt, shellWord } from "../core/text.ts";
 import { readConfig } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
@@ -8,6 +8,7 @@ import { requireCheckout } from "../git/repository.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Project } from "../project/project.ts";
 import { inProject, openWithoutBoard } from "../project/project.ts";
+import { renewBeforePush } from "../wiring/upgrade.ts";
 import { absenceOf, readTask, type Task } from "./record.ts";
 import { outsideScope, scopeOf, shownScope } from "./scope.ts";
 import { type Touched, touchedBy } from "./touched.ts";
@@ -22,7 +23,7 @@ export async function judgeScope({ repo, policy }: Project, task: Task, { commit
   const findings: Finding[] = outside.map(({ path, isCommitted }) => {
     const widen = `majordomus scope add ${shellWord(typedPath(repo, path))}`;
     const finding = outsideScope(task, path, isCommitted ? "undo that change in a commit" : "undo that change", widen);
-    return committed && !isCommitted ? softened(finding) : finding;
+    return committed && !isCommitted ? asWarning(finding) : finding;
   });
   const data = {
     task: task.id,
@@ -50,9 +51,7 @@ export async function checkTask(project: Project, options: { committed?: boolean
 /** The pre-push hook. */
 export async function checkBeforePush(repo: Repository): Promise<Report> {
   // Git sets this for its hooks.
-  const renewed = process.env.GIT_EXEC_PATH
-    ? await (await import("../wiring/upgrade.ts")).renewBeforePush(repo, await readConfig(repo))
-    : [];
+  const renewed = process.env.GIT_EXEC_PATH ? await renewBeforePush(repo, await readConfig(repo)) : [];
   const { findings, data, exit } = await checkCommitted(repo);
   return report([...renewed, ...findings], data, exit || Exit.broken);
 }
@@ -61,5 +60,5 @@ export async function checkBeforePush(repo: Repository): Promise<Report> {
 function checkCommitted(repo: Repository): Promise<Report> {
   const check = () => inProject(repo, (project) => checkTask(project, { committed: true }), openWithoutBoard);
   if (!repo.hasCheckout || readTask(repo.root).state === "own") return check();
-  return attempt(check).then(({ findings, data }) => report(findings.map(softened), data));
+  return attempt(check).then(({ findings, data }) => report(findings.map(asWarning), data));
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { removeEntries } from "../board/post.ts";
+import { removeEntries, writingBoard } from "../board/post.ts";
 import { exchange } from "../board/sync.ts";
 import type { Outcome } from "../core/outcomes.ts";
 import { refused } from "../core/problem.ts";
@@ -17,7 +17,6 @@ import { requireOwnTask, type Task } from "./record.ts";
 import type { Speaker } from "./speaker.ts";
 import { openState } from "./state.ts";
 import { archiveTask, changingTask } from "./store.ts";
-import { writingBoard } from "./writing-board.ts";
 
 export interface Finish extends Speaker {
   outcome: Outcome;

@@ -1,11 +1,12 @@
 import { stringify } from "yaml";
 import * as z from "zod/mini";
-import { branchMarkSchema, timeSchema } from "../board/records.ts";
 import { LIMITS } from "../core/limits.ts";
 import { broken } from "../core/problem.ts";
 import { withLineFeeds } from "../core/text.ts";
+import { branchMarkSchema } from "../git/lineage.ts";
 import { formatVersion, parseYamlFile } from "../layer/yaml-file.ts";
 import { readText } from "../system/read.ts";
+import { timeSchema } from "../system/records.ts";
 import { identityShape } from "./state.ts";
 
 // One of the older layout has only its time and its place.

@@ -1,6 +1,6 @@
 import { byText, once } from "../core/collections.ts";
 import { attempt, Problem } from "../core/problem.ts";
-import { type Finding, info, type Report, report, softened } from "../core/report.ts";
+import { asWarning, type Finding, info, type Report, report } from "../core/report.ts";
 import { count } from "../core/text.ts";
 import { ago } from "../core/time.ts";
 import { createdAt, isLineageOf, type Lineage, readLineage, readWorkOn } from "../git/lineage.ts";
@@ -33,7 +33,7 @@ export async function findHandover(project: Project): Promise<{ found?: Found; s
       return readHandoverFile(path, { onlyWritten }) ?? [];
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      damage.push(...error.findings.slice(0, 1).map(softened));
+      damage.push(...error.findings.slice(0, 1).map(asWarning));
       return [];
     }
   };

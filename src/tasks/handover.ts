@@ -1,3 +1,4 @@
+import { writingBoard } from "../board/post.ts";
 import { LIMITS, requireNote } from "../core/limits.ts";
 import { misuse } from "../core/problem.ts";
 import { type Finding, ok, type Report, report, warn } from "../core/report.ts";
@@ -12,7 +13,6 @@ import { putOnBoard, storeHandover } from "./handover-store.ts";
 import { ownTaskIfAny, readTask, requireOwnTask } from "./record.ts";
 import { keepSpare, statePath } from "./spare.ts";
 import { openState } from "./state.ts";
-import { writingBoard } from "./writing-board.ts";
 
 export interface HandoverRequest {
   /** Undefined derives it from the records. */

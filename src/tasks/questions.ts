@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { readRecords, serialized, timeSchema } from "../board/records.ts";
 import { requireNote } from "../core/limits.ts";
 import { misuse, refused } from "../core/problem.ts";
 import { info, ok, type Report, report } from "../core/report.ts";
@@ -8,6 +7,7 @@ import { excerpt, oneLine, quoted } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import type { Repository } from "../git/repository.ts";
 import { exclusively } from "../system/lock.ts";
+import { readRecords, serialized, timeSchema } from "../system/records.ts";
 import { createFile } from "../system/write.ts";
 import { appendEvent } from "./ledger.ts";
 import { isRecordOf, ownTaskIfAny } from "./record.ts";

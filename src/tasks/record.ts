@@ -2,12 +2,12 @@ import { isAbsolute } from "node:path";
 import * as z from "zod/mini";
 import { LIMITS } from "../core/limits.ts";
 import { tidyPath } from "../core/paths.ts";
-import { Problem, refused, unmeasured } from "../core/problem.ts";
+import { Problem, refused, tolerating, unmeasured } from "../core/problem.ts";
 import { Exit, type Finding, info } from "../core/report.ts";
 import { excerpt, shellWord } from "../core/text.ts";
-import { wasOnceAt } from "../git/whereabouts.ts";
+import { locateCheckout, wasOnceAt } from "../git/whereabouts.ts";
 import { LAYER } from "../layer/layout.ts";
-import { formatVersion, parseYamlFile } from "../layer/yaml-file.ts";
+import { formatVersion, parseYamlOnce } from "../layer/yaml-file.ts";
 import { readText, realPath } from "../system/read.ts";
 import { storedPath, TASK } from "./spare.ts";
 
@@ -48,29 +48,31 @@ export const isRecordOf = (root: string, { worktree }: { worktree?: string | und
 
 /** The task record in the checkout at `root`. It is foreign when another checkout wrote it, and it was copied here. */
 export function readTask(root: string): TaskState {
-  try {
-    const source = readText(storedPath({ root }, TASK), LIMITS.settings);
-    if (source === undefined) return { state: "none" };
-    const { value } = parseYamlFile({ path: LAYER.task, category: "task", schema }, source);
-    if (isFinished(value)) return { state: "none" };
-    const task = taskOf(value);
-    return { state: isRecordOf(root, task) ? "own" : "foreign", task };
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    const remedy = "correct it, or archive it with: majordomus start TITLE --scope PATH --replace";
-    throw new Problem(Exit.unmeasured, ...error.findings.map((finding) => ({ ...finding, remedy })));
-  }
+  const stored = tolerating(
+    () => parseTask(root),
+    ({ findings }) => {
+      const remedy = "correct it, or archive it with: majordomus start TITLE --scope PATH --replace";
+      throw new Problem(Exit.unmeasured, ...findings.map((finding) => ({ ...finding, remedy })));
+    },
+  );
+  if (!stored || isFinished(stored)) return { state: "none" };
+  const task = taskOf(stored);
+  return { state: isRecordOf(root, task) ? "own" : "foreign", task };
+}
+
+function parseTask(root: string): Stored | undefined {
+  const text = readText(storedPath({ root }, TASK), LIMITS.settings);
+  const checkout = text === undefined ? undefined : locateCheckout(root);
+  return checkout && parseYamlOnce(checkout, { path: LAYER.task, category: "task", schema }, text ?? "").value;
 }
 
 /** The task that this checkout answers for, for a command that also works with none, or with a damaged record. */
 export function ownTaskIfAny(root: string): Task | undefined {
-  try {
-    const record = readTask(root);
-    return record.state === "own" ? record.task : undefined;
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
+  const record = tolerating(
+    () => readTask(root),
+    () => undefined,
+  );
+  return record?.state === "own" ? record.task : undefined;
 }
 
 /** This checkout's task, for a command that is about to change it. */

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import * as z from "zod/mini";
 import { currentAgent, UNNAMED } from "../board/agent.ts";
-import { readRecords, serialized, timeSchema } from "../board/records.ts";
 import { byText, unique } from "../core/collections.ts";
 import { misuse } from "../core/problem.ts";
 import { info, ok, type Report, report } from "../core/report.ts";
@@ -13,6 +12,7 @@ import { absolutePath, type Repository } from "../git/repository.ts";
 import { readUncommitted } from "../git/status.ts";
 import { nameFor } from "../system/digest.ts";
 import { entryAt } from "../system/read.ts";
+import { readRecords, serialized, timeSchema } from "../system/records.ts";
 import { createFile, removeFile, replaceFile } from "../system/write.ts";
 import { appendEvent, readLedger } from "./ledger.ts";
 import { saidIn } from "./notes.ts";

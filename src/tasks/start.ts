@@ -2,8 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { currentAgent } from "../board/agent.ts";
 import type { Entry } from "../board/formats.ts";
-import { removeEntries } from "../board/post.ts";
-import { serialized } from "../board/records.ts";
+import { removeEntries, writingBoard } from "../board/post.ts";
 import { requireNote } from "../core/limits.ts";
 import { shownPath } from "../core/paths.ts";
 import { misuse, Problem, refused } from "../core/problem.ts";
@@ -15,6 +14,7 @@ import { LAYER } from "../layer/layout.ts";
 import type { Project } from "../project/project.ts";
 import type { Hold } from "../system/lock.ts";
 import { ifPresent, realPath } from "../system/read.ts";
+import { serialized } from "../system/records.ts";
 import { removeFile } from "../system/write.ts";
 import { announceTask } from "./announce.ts";
 import { baselineFile, takeBaseline } from "./baseline.ts";
@@ -25,7 +25,6 @@ import { statePath, TASK } from "./spare.ts";
 import type { Speaker } from "./speaker.ts";
 import { newId, openState } from "./state.ts";
 import { archiveFile, changingTask, taskText } from "./store.ts";
-import { writingBoard } from "./writing-board.ts";
 
 export interface Start extends Speaker {
   title: string;

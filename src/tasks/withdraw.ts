@@ -1,12 +1,11 @@
 import { currentAgent } from "../board/agent.ts";
 import { readPeers } from "../board/entries.ts";
-import { removeEntries, slotOf } from "../board/post.ts";
+import { removeEntries, slotOf, writingBoard } from "../board/post.ts";
 import { exchange } from "../board/sync.ts";
 import { info, ok, type Report, report } from "../core/report.ts";
 import { listed, quoted } from "../core/text.ts";
 import type { Project } from "../project/project.ts";
 import type { Speaker } from "./speaker.ts";
-import { writingBoard } from "./writing-board.ts";
 
 export async function withdraw(project: Project, { name, agent = currentAgent(), offline }: Speaker): Promise<Report> {
   const here = readPeers(project).peers.flatMap(({ entry, file }) =>

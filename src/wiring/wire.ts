@@ -1,6 +1,6 @@
 import { misuse } from "../core/problem.ts";
 import { isAgent } from "../core/products.ts";
-import { Exit, info, ok, type Report, report, softened, warn } from "../core/report.ts";
+import { asWarning, Exit, info, ok, type Report, report, warn } from "../core/report.ts";
 import { readConfig } from "../git/config.ts";
 import { installLfsHooks, usesLfs } from "../git/lfs.ts";
 import { requireCheckout } from "../git/repository.ts";
@@ -62,7 +62,7 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
     ...(repo.hasCheckout ? [] : [info(CATEGORY, "agents", "are wired in a checkout", "run majordomus wire in one")]),
     ...jobs.flatMap(({ notes }) => notes),
     ...(dryRun ? [] : await hooksThatNeverRun(repo, hooks, blocked)),
-    ...(skipBlocked ? blocked.map(softened) : blocked),
+    ...(skipBlocked ? blocked.map(asWarning) : blocked),
   ];
   return report(findings, { dry_run: dryRun, changed: steps.map(({ name }) => name) }, Exit.refused);
 }

@@ -1,13 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { fromJSONSchema } from "zod";
 import { policyOf } from "../../src/layer/policy.ts";
-import { parsePolicy } from "../../src/layer/policy-schema.ts";
-import { starterPolicyIn } from "../../src/layer/starter-policy.ts";
-import { starterFiles } from "../../src/setup/starter-files.ts";
+import { POLICY_FILE } from "../../src/layer/policy-schema.ts";
+import { parseYamlFile } from "../../src/layer/yaml-file.ts";
 import { repository } from "../support/repository.ts";
 import { PROJECT } from "../support/sandbox.ts";
 import { done, POLICY } from "../tasks/support.ts";
@@ -25,6 +23,7 @@ guard: { scope: block, paths: block, numbers: block }
 tools: [claude, codex, gemini, cursor, vscode, zed, antigravity]
 `;
 
+const parsePolicy = (text) => parseYamlFile(POLICY_FILE, text);
 const inProject = (path) => readFileSync(join(PROJECT, path), "utf8");
 
 async function checked(policy) {
@@ -104,44 +103,6 @@ test("the schema in the package is the one that init writes, and describes a ful
 test("a glob that YAML takes for an alias is named at its line", async () => {
   const repo = await repository({ ".ai/repo/policy.yaml": "version: 1\nscope:\n  always: [*.snap]\n" });
   expect((await repo.run("check")).stdout).toMatch(/policy\.yaml:3 .*put quotes/);
-});
-
-test("the quick reading of a starter policy takes what init writes, and never differs from the parser's", () => {
-  const sequences = [
-    { dir: "docs/adr", kind: "adr" },
-    { dir: "specs", kind: "documents" },
-  ];
-  const starter = starterFiles(["claude", "zed"], sequences).get(".ai/repo/policy.yaml");
-  expect(starterPolicyIn(starter)).toMatchObject({
-    tools: ["claude", "zed"],
-    sequences: [{ dir: "docs/adr" }, { dir: "specs" }],
-  });
-  const insertion = fc.constantFrom(
-    "",
-    "#",
-    "\n",
-    "\r",
-    " ",
-    "x",
-    "1",
-    "-",
-    "/",
-    ".",
-    ",",
-    ": ",
-    "true",
-    "\n# note\n",
-    "\0",
-  );
-  const edit = fc.tuple(fc.nat(starter.length), fc.nat(9), insertion);
-  const agrees = (edits) => {
-    const text = edits.reduce((before, [at, cut, put]) => before.slice(0, at) + put + before.slice(at + cut), starter);
-    const quick = starterPolicyIn(text);
-    if (!quick) return;
-    const { value, warnings } = parsePolicy(text);
-    expect(policyOf(quick)).toEqual(policyOf(value, warnings));
-  };
-  fc.assert(fc.property(fc.array(edit, { maxLength: 2 }), agrees), { seed: 1, numRuns: 5000 });
 });
 
 test("a key that is given twice is named at its line, and thousands of unknown ones are not all named", () => {

@@ -1,4 +1,5 @@
 // Checked against reports on Antigravity 2.22.0. It is closed source, and its own documentation was not consulted.
+import { parse } from "jsonc-parser";
 import { tidyPath } from "../../core/paths.ts";
 import { type Finding, warn } from "../../core/report.ts";
 import type { Files } from "../files.ts";
@@ -55,7 +56,6 @@ async function inspectRules(files: Files): Promise<Finding[]> {
 async function inspectSkillIndex(files: Files): Promise<Finding[]> {
   const index = (await files.read([SKILL_INDEX])).get(SKILL_INDEX);
   if (index === undefined) return [];
-  const { parse } = await import("jsonc-parser");
   const entries: unknown = parse(index)?.entries ?? [];
   const folders = (Array.isArray(entries) ? entries : []).map((entry) => tidyPath(String(entry?.path ?? "..")));
   const paths = folders

@@ -1,10 +1,13 @@
 import { type Format, Settings } from "./format.ts";
+import { JSONC } from "./json.ts";
+import { TOML } from "./toml.ts";
+import { YAML } from "./yaml.ts";
 
 /** Loads only the parser that this file needs. */
 async function formatOf(file: string): Promise<Format> {
-  if (file.endsWith(".toml")) return (await import("./toml.ts")).TOML;
-  if (/\.ya?ml$/.test(file)) return (await import("./yaml.ts")).YAML;
-  return (await import("./json.ts")).JSONC;
+  if (file.endsWith(".toml")) return TOML;
+  if (/\.ya?ml$/.test(file)) return YAML;
+  return JSONC;
 }
 
 export const openSettings = async (file: string, text = ""): Promise<Settings> =>

@@ -1,16 +1,11 @@
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { LIMITS, shownSize } from "../core/limits.ts";
 import { type Finding, warn } from "../core/report.ts";
 import { shellWord } from "../core/text.ts";
-import { entryAt, readText } from "../system/read.ts";
-import { recordFilesIn } from "./folders.ts";
+import { entriesOf, entryAt, readText } from "./read.ts";
 
 export const timeSchema = z.string().check(z.refine((text) => !Number.isNaN(Date.parse(text))));
-
-export const branchMarkSchema = z.object({
-  born: z._default(z.nullable(z.string()), null),
-  work: z._default(z.nullable(z.string()), null),
-});
 
 export function parseRecord<Value>(schema: z.ZodMiniType<Value>, text: string): Value | undefined {
   try {
@@ -46,6 +41,5 @@ export function readRecords<Value>(folder: string, schema: z.ZodMiniType<Value>,
 
 export const serialized = (record: object): string => `${JSON.stringify(record)}\n`;
 
-/** What to say when a sandbox keeps a command from writing to the board. */
-export const readOnlyWarning = (undone: string, tool: string): Finding =>
-  warn("board", "git directory", `is read-only here, so nothing was ${undone}`, `call the MCP tool ${tool}, which can`);
+export const recordFilesIn = (folder: string): string[] =>
+  entriesOf(folder).flatMap(({ name }) => (name.endsWith(".json") ? [join(folder, name)] : []));
