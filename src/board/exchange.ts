@@ -17,6 +17,7 @@ import {
 import type { Project } from "../project/project.ts";
 import { serialized } from "../system/records.ts";
 import { isReadOnly, replaceFile } from "../system/write.ts";
+import type { Caller } from "./board.ts";
 import { isForgotten, originOf, readLocalPeers } from "./entries.ts";
 import { boardPath } from "./folders.ts";
 import type { Reservation } from "./formats.ts";
@@ -36,14 +37,43 @@ import {
 export interface Exchange {
   /** The remote, when it answered and took what it was sent. Once it has not, a command does not try it again. */
   remote: string | undefined;
-  findings: Finding[];
+  /** Why claims made here are only local. */
+  gaps: Finding[];
+  lost: LostNumber[];
+  /** The remote's refs that are no records. */
+  damage: Finding[];
 }
+
+/** A number that was issued here while the remote was away, and that it gave to another. */
+export interface LostNumber {
+  ours: Reservation;
+  winner: Reservation;
+}
+
+const unexchanged = (gap: Finding | undefined): Exchange => ({
+  remote: undefined,
+  gaps: gap ? [gap] : [],
+  lost: [],
+  damage: [],
+});
+
+/** Exchanges the board where the policy names a remote. Otherwise nothing leaves the machine. */
+export async function exchange(project: Project, { offline }: Pick<Caller, "offline"> = {}): Promise<Exchange> {
+  const { remote, gap } = project.policy.board;
+  return !remote || offline ? unexchanged(gap) : exchangeWith(project, remote);
+}
+
+export const exchangeFindings = ({ gaps, lost, damage }: Exchange): Finding[] => [
+  ...gaps,
+  ...lost.map(lostWarning),
+  ...damage,
+];
 
 /** Each ref is two arguments to git; the rest go with the next exchange. */
 const MOST_UPDATES = 200;
 
 /** Publishes this clone's entries and reservations and fetches the others', in at most four round trips. */
-export async function exchangeWith(project: Project, remote: string): Promise<Exchange> {
+async function exchangeWith(project: Project, remote: string): Promise<Exchange> {
   const { repo } = project;
   progress(`exchanging the board with ${remote}`);
   try {
@@ -55,13 +85,11 @@ export async function exchangeWith(project: Project, remote: string): Promise<Ex
     const objection = updates.length > 0 ? await pushMessages(repo, remote, updates) : "";
     if (updates.length > 0) listing = await listRemoteRefs(repo, remote, BOARD_REFS);
     const fetched = await refreshSnapshot(project, remote, listing);
-    const findings = [...conflictsIn(reservations, fetched), ...malformedIn(fetched, remote)];
+    const found = { lost: lostAmong(reservations, fetched), damage: malformedIn(fetched, remote) };
     const isRefused = isRefusal(objection) && updates.some(({ ref, expected }) => listing.get(ref) === expected);
-    return isRefused
-      ? { remote: undefined, findings: [refusedBy(remote, objection), ...findings] }
-      : { remote, findings };
+    return isRefused ? { ...unexchanged(refusedBy(remote, objection)), ...found } : { remote, gaps: [], ...found };
   } catch (error) {
-    return { remote: undefined, findings: [unreachable(remote, error)] };
+    return unexchanged(unreachable(remote, error));
   }
 }
 
@@ -136,18 +164,17 @@ export async function refreshSnapshot(
   return refs;
 }
 
-/** Numbers that were issued here while the remote was away, and that it gave to another. */
-function conflictsIn(reservations: readonly Reservation[], fetched: readonly FetchedRef[]): Finding[] {
+function lostAmong(reservations: readonly Reservation[], fetched: readonly FetchedRef[]): LostNumber[] {
   const published = new Map(fetched.map((each) => [each.ref, each]));
   return reservations.flatMap((ours) => {
     if (ours.provisional) return [];
     const there = published.get(reservationRef(ours));
     const winner = there && reservationIn(there);
-    return winner && winner.token !== ours.token ? [conflict(ours, winner)] : [];
+    return winner && winner.token !== ours.token ? [{ ours, winner }] : [];
   });
 }
 
-function conflict(ours: Reservation, winner: Reservation): Finding {
+export function lostWarning({ ours, winner }: LostNumber): Finding {
   const message = `was reserved locally by ${originOf(ours)}, but the remote gave it to ${originOf(winner)}`;
   const document = ours.document ? shellWord(ours.document) : "FILE";
   const remedy = `majordomus number renumber ${document}; or, if nothing is written yet, reserve again`;

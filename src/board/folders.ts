@@ -4,11 +4,11 @@ import { type CheckoutLocation, checkoutIdOf } from "../git/whereabouts.ts";
 import { readText } from "../system/read.ts";
 import { recordFilesIn } from "../system/records.ts";
 
-type Shelf = "entries" | "reservations" | "accepted" | "handovers" | "remote.json" | "clone-id";
+type Part = "entries" | "reservations" | "accepted" | "handovers" | "remote.json" | "clone-id";
 
 /** The board is under the git directory that all checkouts share, so it is never committed and outlives each of them. */
-export const boardPath = ({ commonDir }: { commonDir: string }, shelf: Shelf, ...names: string[]): string =>
-  join(commonDir, "majordomus", shelf, ...names);
+export const boardPath = ({ commonDir }: { commonDir: string }, part: Part, ...names: string[]): string =>
+  join(commonDir, "majordomus", part, ...names);
 
 /** Marks a checkout as active: an entry's file time is its last activity. It runs on every edit, and never fails. */
 export function keepAlive(checkout: CheckoutLocation): void {

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Finding } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
-import { wasOnceAt } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { entriesOf } from "../system/read.ts";
 import { readRecords } from "../system/records.ts";
@@ -13,8 +12,8 @@ export const reservationFile = (repo: Repository, { dir, number }: Pick<Reservat
   boardPath(repo, "reservations", folderKey(dir), `${number}.json`);
 
 export function everyLocalReservation(repo: Repository): Reservation[] {
-  const shelf = boardPath(repo, "reservations");
-  return entriesOf(shelf).flatMap(({ name }) => readRecords(join(shelf, name), reservationSchema).records);
+  const folder = boardPath(repo, "reservations");
+  return entriesOf(folder).flatMap(({ name }) => readRecords(join(folder, name), reservationSchema).records);
 }
 
 export interface Reservations {
@@ -39,28 +38,4 @@ export function readReservations(project: Project, dir: string): Reservations {
     lost: records.filter((record) => held.get(record.number) !== record),
     damage: [...damage, ...snapshot.damage],
   };
-}
-
-/** Who is asking whether a reservation is theirs. */
-export interface Claimant {
-  checkout: string;
-  branch: string | undefined;
-  /** The branch that work merges into. Every clone has one of that name, and they are not one worker. */
-  baseBranch: string | undefined;
-  hasBranch(name: string): boolean;
-}
-
-export function isHeldBy(
-  reservation: Reservation,
-  { checkout, branch, baseBranch, hasBranch }: Claimant,
-  document?: string,
-): boolean {
-  if (reservation.machine) return reservation.branch === branch && branch !== baseBranch;
-  if (reservation.branch === branch) return true;
-  if (reservation.checkout !== checkout && !wasOnceAt(checkout, reservation.checkout)) return false;
-  // Work that is given a branch afterwards, or whose branch is renamed, takes its reservation along.
-  const { branch: reserver, document: reservedFor } = reservation;
-  return (
-    reserver === null || reservedFor === document || (reserver === baseBranch && !reservedFor) || !hasBranch(reserver)
-  );
 }

@@ -9,7 +9,7 @@ import type { Reservation } from "./formats.ts";
 import { raceOn } from "./race.ts";
 import { readReservations, reservationFile } from "./reservations.ts";
 
-export interface Claim {
+export interface ReserveRequest {
   dir: string;
   branch: string | undefined;
   /** The path of the document that a number is for, when its name is known. */
@@ -25,18 +25,22 @@ export interface Reserved {
 }
 
 /** Takes the first of `candidates` that nobody has. link(2) decides within the clone, and the remote between clones. */
-export async function reserveFirstOf(project: Project, claim: Claim, candidates: Iterable<string>): Promise<Reserved> {
+export async function reserveFirstOf(
+  project: Project,
+  request: ReserveRequest,
+  candidates: Iterable<string>,
+): Promise<Reserved> {
   const { repo } = project;
   markCheckout(repo);
-  const race = claim.remote ? raceOn(project, claim.remote) : undefined;
+  const race = request.remote ? raceOn(project, request.remote) : undefined;
   for (const number of candidates) {
     const reservation: Reservation = {
       version: 1,
       checkout: repo.root,
-      branch: claim.branch ?? null,
-      dir: claim.dir,
+      branch: request.branch ?? null,
+      dir: request.dir,
       number,
-      document: claim.documentAt?.(number) ?? null,
+      document: request.documentAt?.(number) ?? null,
       token: randomHex(12),
       reserved_at: timestamp(),
     };

@@ -1,5 +1,6 @@
 import type { Report } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
+import type { Clone } from "../holders/clone.ts";
 import type { Project } from "../project/project.ts";
 
 /** One invocation, as the user typed it. Options are named by their long flag, without dashes: `call.flag("dry-run")`. */
@@ -23,11 +24,9 @@ interface Description {
 /** A command's `run` imports its feature, so that no command pays for loading another. */
 export type Command = Description &
   (
-    | {
-        run(project: Project, call: Call): Promise<Report>;
-        /** It then does not wait for the base's settings of the board. */
-        ignoresBoard?: true;
-      }
+    | { run(project: Project, call: Call): Promise<Report> }
+    /** For a command that asks about other people's work or the board. `--base` and `--fetch` have been applied. */
+    | { runInClone(clone: Clone, call: Call): Promise<Report> }
     /** For a command that must work while the policy is invalid, or that reads it from elsewhere. */
     | { runInRepository(repo: Repository, call: Call): Promise<Report> }
     /** For a command that needs no repository. One that keeps serving returns nothing. */

@@ -2,9 +2,11 @@ import { CommanderError } from "commander";
 import { errorCode, misuse, reportOfError } from "../core/problem.ts";
 import { Exit, type Report } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
-import { inProject, openWithoutBoard } from "../project/project.ts";
+import { readClone } from "../holders/clone.ts";
+import { inProject } from "../project/project.ts";
 import { CATALOGUE } from "./catalogue.ts";
 import type { Call, Command, CommandGroup } from "./command.ts";
+import { cloneChoice } from "./commands/options.ts";
 import { withoutGlobalFlags } from "./global-flags.ts";
 import { programOf, wordsOf } from "./program.ts";
 import { withProgress } from "./progress.ts";
@@ -58,7 +60,11 @@ async function perform(command: Command, call: Call, open: Opener): Promise<Repo
   if ("runAnywhere" in command) return command.runAnywhere(directory, call);
   const repo = await open(directory);
   if ("runInRepository" in command) return command.runInRepository(repo, call);
-  return inProject(repo, (project) => command.run(project, call), command.ignoresBoard && openWithoutBoard);
+  return inProject(repo, async (project) =>
+    "run" in command
+      ? command.run(project, call)
+      : command.runInClone(await readClone(project, cloneChoice(call)), call),
+  );
 }
 
 /** No command is `status`, and `help adr new` is `adr new --help`. */

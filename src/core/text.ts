@@ -52,3 +52,7 @@ function editDistance(from: string, to: string): number {
 export const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");
+
+/** "a and b", "a, b and c", "a, b, c and 4 more". */
+export const together = (names: readonly string[]): string =>
+  names.length > 4 ? listed(names) : [names.slice(0, -1).join(", "), ...names.slice(-1)].filter(Boolean).join(" and ");

@@ -57,3 +57,22 @@ function inBoth(changes: FileChange[], others: FileChange[]): FileChange[] {
     return !other ? [] : change.kind === "added" ? [other] : [change];
   });
 }
+
+/** Hands over each path at which a tip differs from its fork, and keeps none. `forks` is by tip. */
+export async function walkChangedPaths(
+  repo: Repository,
+  forks: ReadonlyMap<string, string>,
+  take: (tip: string, path: string) => void,
+): Promise<void> {
+  let tip = "";
+  const onHeader = (header: string) => {
+    tip = header;
+  };
+  const input = asLines([...forks].map((pair) => pair.join(" ")));
+  await streamRaw(
+    repo,
+    ["diff-tree", "--stdin", ...RAW],
+    { onHeader, onChange: ({ path }) => take(tip, path) },
+    { input },
+  );
+}

@@ -8,8 +8,8 @@ export interface Checkout {
   root: string;
   /** Undefined when its folder was not found. */
   gitDir: string | undefined;
-  /** Why not: it is gone from where git lists it, or it is a main checkout of which git keeps no address. */
-  absence?: "gone" | "unlisted";
+  /** Why not: it is gone from where git lists it, it is a main checkout of which git keeps no address, or git fails there. */
+  absence?: "gone" | "unlisted" | "unreadable";
   /** Undefined on an unborn branch. */
   commit: string | undefined;
   /** Undefined when detached. A rebase detaches HEAD, but the work is still that branch's. */
@@ -54,7 +54,7 @@ export const branchInHeadFile = (gitDir: string): string | undefined =>
   /^ref: refs\/heads\/(?!\.invalid$)(.+)$/m.exec(readText(join(gitDir, "HEAD")) ?? "")?.[1];
 
 /** The other parents of a merge in progress. Before pre-merge-commit, git names them only in the environment. */
-export function mergingCommits(repo: Repository): string[] {
+export function mergingCommits(repo: Pick<Repository, "gitDir" | "indexFile">): string[] {
   const recorded = linesOf(readText(join(repo.gitDir, "MERGE_HEAD")) ?? "");
   if (recorded.length > 0 || !repo.indexFile) return recorded;
   return Object.keys(process.env).flatMap((name) => /^GITHEAD_([0-9a-f]{40,64})$/.exec(name)?.[1] ?? []);

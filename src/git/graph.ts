@@ -3,41 +3,54 @@ import { answerOf, asLines, git, linesOf, type Place } from "./run.ts";
 
 type Parents = Map<string, string[]>;
 
-async function readParents(place: Place, revisions: readonly string[], ...flags: string[]): Promise<Parents> {
-  const output = await git(place, ["rev-list", "--parents", ...flags, "--stdin"], { input: asLines(revisions) });
-  const parents: Parents = new Map();
-  for (const line of linesOf(output)) {
-    const ids = line.split(" ");
-    parents.set(ids.shift() ?? "", ids);
+/** Hands over each commit of a walk with its parents, and when it was made, in milliseconds. */
+async function walk(
+  place: Place,
+  revisions: readonly string[],
+  flags: readonly string[],
+  take: (commit: string, parents: string[], time: number) => void,
+): Promise<void> {
+  const args = ["rev-list", "--timestamp", "--parents", ...flags, "--stdin"];
+  for (const line of linesOf(await git(place, args, { input: asLines(revisions) }))) {
+    const words = line.split(" ");
+    take(words[1] ?? "", words.slice(2), Number(words[0]) * 1000);
   }
-  return parents;
 }
 
 /** They go on a command line. */
 const MOST_TIPS = 400;
 
-/** Every commit that some tip has and the base lacks. It answers for any number of tips without running git again. */
+/** The commits that the base lacks, of every tip that it covers. It answers for those without running git again. */
 export class UnmergedGraph {
-  readonly #parents: Parents;
-  readonly #baseHistory: () => Promise<BaseHistory>;
-  readonly #recentHistory: () => Promise<BaseHistory>;
+  readonly #place: Place;
+  readonly #base: string;
+  readonly #parents: Parents = new Map();
+  readonly #times = new Map<string, number>();
+  readonly #readings = new Map<string, Promise<void>>();
+  readonly #baseHistory = once(() => this.#historyOf(this.#base));
 
-  private constructor(place: Place, base: string, tips: readonly string[], parents: Parents) {
-    const historyOf = async (...revisions: string[]) =>
-      new BaseHistory(await readParents(place, revisions, "--topo-order"));
-    this.#parents = parents;
-    this.#baseHistory = once(() => historyOf(base));
-    // What every tip has, none is behind by.
-    this.#recentHistory = once(async () => {
-      const shared =
-        tips.length <= MOST_TIPS ? await answerOf(place, ["merge-base", "--octopus", base, ...tips]) : undefined;
-      return shared ? historyOf(base, `^${shared}`) : this.#baseHistory();
-    });
+  constructor(place: Place, base: string) {
+    this.#place = place;
+    this.#base = base;
   }
 
-  static async read(place: Place, base: string, tips: readonly string[]): Promise<UnmergedGraph> {
-    const parents = await readParents(place, [...unique(tips), `^${base}`]);
-    return new UnmergedGraph(place, base, unique(tips), parents);
+  /** Reads those of `tips` that no earlier call did, in one walk. */
+  async cover(tips: readonly string[]): Promise<this> {
+    const news = unique(tips).filter((tip) => !this.#readings.has(tip) && !this.#parents.has(tip));
+    if (news.length > 0) {
+      const reading = walk(this.#place, [...news, `^${this.#base}`], [], (commit, parents, time) => {
+        this.#parents.set(commit, parents);
+        this.#times.set(commit, time);
+      });
+      for (const tip of news) this.#readings.set(tip, reading);
+    }
+    await Promise.all(unique(tips.map((tip) => this.#readings.get(tip))));
+    return this;
+  }
+
+  /** When an unmerged commit was made, in milliseconds. */
+  timeOf(commit: string | undefined): number | undefined {
+    return this.#times.get(commit ?? "");
   }
 
   isUnmerged(commit: string | undefined): commit is string {
@@ -62,19 +75,30 @@ export class UnmergedGraph {
     return [...reached].filter((commit) => known.has(commit));
   }
 
-  /** What `git merge-base --all` gives for the base and `tip`. */
-  async forksOf(tip: string): Promise<string[]> {
-    if (!this.#parents.has(tip)) return [tip];
-    const edge = new Set<string>();
-    for (const commit of this.commitsOf([tip])) {
+  /** What `git merge-base --all` gives for the base and a merge of `tips`. */
+  async forksOf(...tips: string[]): Promise<string[]> {
+    const edge = new Set(tips.filter((tip) => !this.#parents.has(tip)));
+    for (const commit of this.commitsOf(tips)) {
       for (const parent of this.#parents.get(commit) ?? []) if (!this.#parents.has(parent)) edge.add(parent);
     }
     return edge.size > 1 ? (await this.#baseHistory()).independent([...edge]) : [...edge];
   }
 
-  /** How many commits the base has and `tip` lacks. */
-  async behind(tip: string): Promise<number> {
-    return (await this.#recentHistory()).countOutside(await this.forksOf(tip));
+  /** For each of `tips`, how many commits the base has and it lacks. */
+  async behind(tips: readonly string[]): Promise<Map<string, number>> {
+    // What every tip has, none is behind by.
+    const args = ["merge-base", "--octopus", this.#base, ...tips];
+    const shared = tips.length <= MOST_TIPS ? await answerOf(this.#place, args) : undefined;
+    const history = await (shared ? this.#historyOf(this.#base, `^${shared}`) : this.#baseHistory());
+    const counts = new Map<string, number>();
+    for (const tip of tips) counts.set(tip, history.countOutside(await this.forksOf(tip)));
+    return counts;
+  }
+
+  async #historyOf(...revisions: string[]): Promise<BaseHistory> {
+    const history: Parents = new Map();
+    await walk(this.#place, revisions, ["--topo-order"], (commit, parents) => history.set(commit, parents));
+    return new BaseHistory(history);
   }
 }
 

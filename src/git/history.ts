@@ -69,17 +69,17 @@ function commitOf(header: string): Commit {
   };
 }
 
-/** Every edit of each of `paths` in the history of `tips`, newest first. */
+/** Every edit of each of `paths` in a walk of `revisions`, newest first. */
 export async function readEdits(
   place: Place,
-  tips: readonly string[],
+  revisions: readonly string[],
   paths: ReadonlySet<string>,
 ): Promise<Map<string, Edit[]>> {
   const edits = new Map<string, Edit[]>();
   if (paths.size === 0) return edits;
   // A pathspec makes git log compare each commit twice, which pays only while it leaves most of the tree out.
   const where = paths.size > MOST_PATHSPECS ? coarsened([...paths], 1) : [...paths];
-  await walkEdits(place, { revisions: tips, paths: where }, (edit) => {
+  await walkEdits(place, { revisions, paths: where }, (edit) => {
     if (paths.has(edit.path)) entryOf(edits, edit.path, () => []).push(edit);
   });
   return edits;

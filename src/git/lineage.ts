@@ -7,7 +7,7 @@ import { groupBy, unique } from "../core/collections.ts";
 import { DAY } from "../core/time.ts";
 import { nameFor, randomHex } from "../system/digest.ts";
 import { configValue, readConfig } from "./config.ts";
-import { UnmergedGraph } from "./graph.ts";
+import type { UnmergedGraph } from "./graph.ts";
 import { type Move, readMoves } from "./reflog.ts";
 import { resolveCommit } from "./refs.ts";
 import { answerOf, asLines, git, linesOf, type Place, tryGit } from "./run.ts";
@@ -109,10 +109,10 @@ async function readFingerprints(place: Place, commits: readonly string[]) {
 /** The `work` of each unmerged commit of each tip: a branch that was made again from its remote copy still has it. */
 export async function readWorkOn(
   place: Place,
-  base: string,
+  graph: UnmergedGraph,
   tips: readonly string[],
 ): Promise<Map<string, Set<string>>> {
-  const graph = await UnmergedGraph.read(place, base, tips);
+  await graph.cover(tips);
   const prints = await readFingerprints(place, [...graph.commitsOf(tips)]);
   const workOn = (tip: string) => new Set([...graph.commitsOf([tip])].flatMap((id) => prints.get(id)?.work ?? []));
   return new Map(tips.map((tip) => [tip, workOn(tip)]));

@@ -45,9 +45,3 @@ export async function askAbout(
     await git(place, ["cat-file", `--batch-check=%(${fact})`, "--buffer"], { input: asLines(names), env }),
   );
 }
-
-/** Those of the named objects that exist, run together, to search through. Undefined when git had any complaint. */
-export async function readAsOneText(place: Place, names: readonly string[]): Promise<string | undefined> {
-  const { code, stdout, stderr } = await tryGit(place, ["cat-file", "--batch"], { input: asLines(names) });
-  return code === 0 && !stderr ? stdout.toString() : undefined;
-}

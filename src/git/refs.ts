@@ -5,33 +5,28 @@ export interface Ref {
   /** In full: "refs/heads/main". */
   name: string;
   commit: string;
-  tree: string;
-  /** When its commit was made, in milliseconds. */
-  time: number;
+  /** False where `commit` is the id of a tree or a blob. */
+  isCommit: boolean;
   /** What a symbolic ref points at. */
   target: string | undefined;
 }
 
-/** The refs below `prefixes` that lead to a commit. */
+/** The refs below `prefixes`. No commit is opened, which would take longer than all the rest. */
 export async function readRefs(place: Place, prefixes: readonly string[]): Promise<Ref[]> {
-  const fields = ["objectname", "tree", "committerdate:unix"];
-  // Asking for what a tag points at costs a second lookup on every ref, so only tags are asked.
-  const peeled = prefixes.includes("refs/tags") ? fields.map((field) => `*${field}`) : [];
-  const format = ["refname", "symref", ...fields, ...peeled].map((field) => `%(${field})`).join(" ");
-  return linesOf(await git(place, ["for-each-ref", `--format=${format}`, ...prefixes]))
-    .map(refOf)
-    .filter(({ tree }) => tree);
+  // Asking for what a tag points at opens every object, so only tags are asked.
+  const peeled = prefixes.includes("refs/tags") ? " %(*objectname) %(*objecttype)" : "";
+  const format = `--format=%(refname) %(symref) %(objectname) %(objecttype)${peeled}`;
+  return linesOf(await git(place, ["for-each-ref", format, ...prefixes])).map(refOf);
 }
 
 // Indexed, since destructuring is slow in code that runs once for each of thousands of refs and is never optimised.
 function refOf(line: string): Ref {
   const fields = line.split(" ");
-  const at = fields[5] ? 5 : 2;
+  const at = fields[4] ? 4 : 2;
   return {
     name: fields[0] ?? "",
     commit: fields[at] ?? "",
-    tree: fields[at + 1] ?? "",
-    time: Number(fields[at + 2]) * 1000,
+    isCommit: fields[at + 1] === "commit",
     target: fields[1] || undefined,
   };
 }

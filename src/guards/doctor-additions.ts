@@ -1,51 +1,53 @@
-import { contestFiles } from "../collisions/contest.ts";
-import { fieldOf } from "../collisions/field.ts";
-import { findingsOfContest } from "../collisions/findings.ts";
-import type { Finding } from "../core/report.ts";
-import { asWarning, type Report, report } from "../core/report.ts";
+import { isWithin } from "../core/paths.ts";
+import type { Report } from "../core/report.ts";
+import { asWarning, report } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
-import { gapsIn } from "../holders/gaps.ts";
-import type { Standpoint, StandpointChoice } from "../holders/standpoint.ts";
-import { takeStandpoint } from "../holders/standpoint.ts";
-import { numberFindings } from "../numbers/check.ts";
-import { numberedFoldersAbove, sequencesAmong } from "../numbers/folders.ts";
-import type { Sequence } from "../numbers/sequence.ts";
-import { withBoardOfBase } from "../project/board-of-base.ts";
-import type { Project } from "../project/project.ts";
+import type { CheckoutFiles } from "../holders/head.ts";
+import type { View } from "../holders/view.ts";
+import { readerOf, viewFrom } from "../holders/view.ts";
+import { sequencesAddedTo } from "../numbers/check.ts";
+import { findingsOn } from "../numbers/findings.ts";
+import { isNumberedPath } from "../numbers/folders.ts";
+import type { Ruling } from "../numbers/ruling.ts";
+import { docketsOf, ruleOn } from "../numbers/ruling.ts";
+import { checkPaths } from "../paths/check.ts";
+import { warningsFor } from "../paths/findings.ts";
 
 /** Numbers in every sequence that the head adds to, and the paths that are staged as new. */
-export async function judgeAdditions(
-  project: Project,
-  clone: Clone,
-  choice: StandpointChoice & { staged: boolean },
-): Promise<Report> {
+export async function judgeAdditions(clone: Clone, files: CheckoutFiles, staged: boolean): Promise<Report> {
+  const { here, branches, failure } = clone.listing;
   // A first commit has nobody to collide with, and no base yet.
-  if (!clone.here?.commit && clone.branches.every(({ remote }) => remote)) return report([], {});
-  const standpoint = await takeStandpoint(project, choice, clone);
-  const { staged: introduced, incoming, added, present } = await standpoint.head.files();
-  const hasNumbers = (choice.staged ? [...introduced, ...incoming] : added).some(
-    (path) => numberedFoldersAbove(path).length > 0,
-  );
-  const sequences = hasNumbers ? sequencesAmong(standpoint, [...present.keys()], added) : [];
-  const [numbers, paths] = await Promise.all([
-    sequences.length > 0 ? judgeNumbers(standpoint, sequences, choice.staged) : { findings: [], judged: [] },
-    introduced.length > 0 ? judgePaths(standpoint, introduced) : [],
+  if (!failure && !here?.commit && branches.every(({ remote }) => remote)) return report([], {});
+  const view = await viewFrom(clone, { files, staged });
+  const { staged: introduced, incoming } = await view.head.files();
+  const hasNumbers = !staged || [...introduced, ...incoming].some(isNumberedPath);
+  const dockets = await docketsOf([view], hasNumbers ? await sequencesAddedTo(view) : []);
+  const [{ rulings, damage }, paths] = await Promise.all([
+    ruleOn(clone, dockets),
+    introduced.length > 0 ? checkPaths(view, { files: introduced }) : undefined,
   ]);
-  const gaps = introduced.length + numbers.judged.length > 0 ? gapsIn(clone) : [];
-  return report([...numbers.findings, ...[...paths, ...gaps].map(asWarning)], {});
+
+  const reader = readerOf(clone);
+  const isOfThisCommit = await introducedBy(view);
+  const numbers = rulings.flatMap((ruling) =>
+    !staged || isOfThisCommit(ruling) ? findingsOn(ruling, reader) : findingsOn(ruling, reader).map(asWarning),
+  );
+  const gaps = rulings.length > 0 ? clone.gaps().map(asWarning) : [];
+  return report([...numbers, ...damage, ...(paths ? warningsFor(paths, reader) : gaps)], {});
 }
 
-async function judgeNumbers(standpoint: Standpoint, sequences: readonly Sequence[], onlyUncommittedFail: boolean) {
-  const { head, base } = standpoint;
+/** Tells the collisions that the next commit makes: an older one must not stop unrelated work. */
+async function introducedBy({ clone: { base }, head }: View): Promise<(ruling: Ruling) => boolean> {
+  const { present, incoming } = await head.files();
   // Merging the base blocks nothing. Merging into it is the last moment at which a number can still be moved.
   const isLanding =
     head.branch !== undefined && head.branch === base.branch?.short && !head.commits.slice(1).includes(base.commit);
-  const landing = isLanding ? new Set((await head.files()).incoming) : undefined;
-  const policy = await withBoardOfBase(standpoint.repo, standpoint.policy, standpoint.clone.config);
-  return numberFindings({ ...standpoint, policy }, sequences, { onlyUncommittedFail, landing });
-}
-
-async function judgePaths(standpoint: Standpoint, paths: readonly string[]): Promise<Finding[]> {
-  const contest = await contestFiles(standpoint, fieldOf(standpoint, standpoint.holders), paths, []);
-  return (await findingsOfContest(standpoint, contest)).findings;
+  const isAmong = (files: Iterable<string>, path: string) => [...files].some((file) => isWithin(file, path));
+  // Of two documents that the merge leaves at one number, it brings just one.
+  const isDoubled = ({ document, rivals }: Ruling) =>
+    rivals.some(
+      ({ path }) =>
+        path && isAmong(present.keys(), path) && isAmong(incoming, path) !== isAmong(incoming, document.path),
+    );
+  return (ruling) => !ruling.isCommitted || (isLanding && isDoubled(ruling));
 }

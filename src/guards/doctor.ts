@@ -1,6 +1,6 @@
-import { begun, once } from "../core/collections.ts";
+import { once } from "../core/collections.ts";
 import { isWithin } from "../core/paths.ts";
-import { attempt, Problem } from "../core/problem.ts";
+import { attempt, tolerating, warningsOf } from "../core/problem.ts";
 import {
   asWarning,
   Exit,
@@ -23,10 +23,10 @@ import type { Config } from "../git/config.ts";
 import { readConfig, remotesIn } from "../git/config.ts";
 import { absolutePath, type Repository, requireCheckout } from "../git/repository.ts";
 import type { Uncommitted } from "../git/status.ts";
-import { indexTree, storedTree } from "../git/trees.ts";
+import { readUncommitted } from "../git/status.ts";
+import { filesInIndex, indexTree, storedTree } from "../git/trees.ts";
 import { readClone } from "../holders/clone.ts";
-import type { Listing } from "../holders/head.ts";
-import { listFiles } from "../holders/head.ts";
+import type { CheckoutFiles } from "../holders/head.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, policyOf, readPolicy } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
@@ -50,43 +50,41 @@ export async function doctor(
   { staged = false, strict = false, base }: DoctorRequest,
 ): Promise<Report> {
   requireCheckout(repo);
-  // Git works while the policy's parser and each part's code load.
-  const listing = begun(listFiles(repo, { untracked: !staged }));
-  const clone = once(() => readClone(repo));
-  if (!staged) begun(clone());
+  const listing = Promise.all([filesInIndex(repo), readUncommitted(repo, { untracked: !staged })]).then(
+    ([stored, changes]) => ({ stored, changes }),
+  );
   const { policy, isValid, findings: ofPolicy } = await judgePolicy(repo, staged ? await listing : undefined);
   const project = { repo, policy };
+  const clone = once(() => readClone(project, { base }));
+
+  const additions = async () => {
+    const files = await listing;
+    const isAnyNew = !staged || files.changes.some(({ isStaged, inHead }) => isStaged && !inHead);
+    return isAnyNew ? judgeAdditions(await clone(), files, staged) : report([], {});
+  };
+  const generated = () =>
+    checkGenerated(project, { index: staged ? storedTree(repo, async () => (await listing).stored) : undefined });
   const renewed: Finding[] = [];
-  const parts = await Promise.all([
-    measured(async () => {
-      if (staged && !(await listing)[1].some(({ isStaged, inHead }) => isStaged && !inHead)) return report([], {});
-      const known = await clone();
-      return judgeAdditions(project, known, { staged, base, listing });
-    }),
-    // What should be generated depends on the policy.
-    isValid
-      ? measured(async () =>
-          checkGenerated(project, {
-            index: staged ? storedTree(repo, async () => (await listing)[0]) : undefined,
-          }),
-        )
-      : [],
-    measured(async () => {
-      const reading = staged ? readConfig(repo) : clone().then(({ config }) => config);
-      const before = await reading;
-      // Git hands an index only to its hooks. A commit comes before the rebase or the push that would lose it.
-      if (staged && repo.indexFile) renewed.push(...(await renewLossyWiring(repo, before)));
-      const config = renewed.length > 0 ? await readConfig(repo) : before;
-      return report([...(await inspectWiring(project, config)), ...(staged ? [] : danglingIn(project, config))], {});
-    }),
+  const wiring = async () => {
+    const before = await (staged ? readConfig(repo) : clone().then((read) => read.listing.config));
+    // Git hands an index only to its hooks. A commit comes before the rebase or the push that would lose it.
+    if (staged && repo.indexFile) renewed.push(...(await renewLossyWiring(repo, before)));
+    const config = renewed.length > 0 ? await readConfig(repo) : before;
+    return report([...(await inspectWiring(project, config)), ...(staged ? [] : danglingIn(project, config))], {});
+  };
+  // What should be generated depends on the policy.
+  const [files, ...parts] = await Promise.all([
+    listing,
+    ...[additions, ...(isValid ? [generated] : []), wiring].map(notableIn),
   ]);
+
   const older =
     exists(absolutePath(repo, `${LAYER.legacy}/policy.yaml`)) || exists(absolutePath(repo, `${LAYER.legacy}/state`));
   const findings = [
     ...ofPolicy,
-    ...trackedLocalState(repo, staged, await listing),
+    ...trackedLocalState(repo, staged, files),
     ...renewed,
-    ...(await attempt(async () => report(spareOfState(repo, staged), {}))).findings.map(asWarning),
+    ...tolerating(() => spareOfState(repo, staged), warningsOf),
     ...parts.flat(),
     ...(older ? [warn("layer", LAYER.legacy, "is the older layout, which is not read", "majordomus migrate")] : []),
   ];
@@ -113,7 +111,8 @@ function spareOfState(repo: Repository, staged: boolean): Finding[] {
   return !staged && lacksSpare(repo) ? [info("state", LAYER.state, message, "majordomus checkpoint")] : [];
 }
 
-async function measured(part: () => Promise<Report>): Promise<Finding[]> {
+/** What a part could not measure only warns. */
+async function notableIn(part: () => Promise<Report>): Promise<Finding[]> {
   const { exit, findings } = await attempt(part);
   const notable = findings.filter((finding) => isNotable(finding) || isOutdated(finding));
   return exit === Exit.unmeasured ? notable.map(asWarning) : notable;
@@ -126,24 +125,24 @@ const isIntroduced = (repo: Repository, file: Uncommitted | undefined): boolean 
 /** With `staged`, the policy of the commit being made. */
 async function judgePolicy(
   repo: Repository,
-  staged: Listing | undefined,
+  staged: CheckoutFiles | undefined,
 ): Promise<{ policy: Policy; isValid: boolean; findings: Finding[] }> {
-  const change = staged?.[1].find(({ path }) => path === LAYER.policy);
-  try {
-    const policy = await (change ? readPolicy(repo, indexTree(repo)) : policyOfCheckout(repo));
-    return { policy, isValid: true, findings: policy.warnings };
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    // With no tools, the defaults say nothing about wiring that the real policy may not want.
-    return {
+  const change = staged?.changes.find(({ path }) => path === LAYER.policy);
+  return tolerating(
+    async () => {
+      const policy = await (change ? readPolicy(repo, indexTree(repo)) : policyOfCheckout(repo));
+      return { policy, isValid: true, findings: policy.warnings };
+    },
+    (problem) => ({
+      // With no tools, the defaults say nothing about wiring that the real policy may not want.
       policy: policyOf({ tools: [] }),
       isValid: false,
-      findings: !staged || isIntroduced(repo, change) ? error.findings : error.findings.map(asWarning),
-    };
-  }
+      findings: !staged || isIntroduced(repo, change) ? problem.findings : warningsOf(problem),
+    }),
+  );
 }
 
-function trackedLocalState(repo: Repository, staged: boolean, [stored, changes]: Listing): Finding[] {
+function trackedLocalState(repo: Repository, staged: boolean, { stored, changes }: CheckoutFiles): Finding[] {
   const tracked = stored.filter(({ path }) => isWithin(path, LAYER.local));
   const changed = new Map(changes.filter(({ path }) => isWithin(path, LAYER.local)).map((file) => [file.path, file]));
   return tracked.map(({ path }) => {

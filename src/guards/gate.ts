@@ -1,5 +1,3 @@
-import { checkPaths } from "../collisions/check.ts";
-import { ACCEPTING_LABEL, type Setting } from "../collisions/field.ts";
 import { once, unique, uniqueBy } from "../core/collections.ts";
 import { lineOf } from "../core/lines.ts";
 import { attempt, misuse, unmeasured } from "../core/problem.ts";
@@ -14,19 +12,28 @@ import { configValue, remotesIn } from "../git/config.ts";
 import { fetchEveryRemote } from "../git/network.ts";
 import type { Repository } from "../git/repository.ts";
 import { commitTree } from "../git/trees.ts";
-import { defaultBase, missingBase, namedBase } from "../holders/base.ts";
-import { type Clone, readClone, requireWholeHistory } from "../holders/clone.ts";
-import { type Standpoint, type StandpointChoice, takeStandpoint } from "../holders/standpoint.ts";
+import { baseNamed, missingBase } from "../holders/base.ts";
+import type { CloneChoice } from "../holders/clone.ts";
+import { cloneFrom, readClone } from "../holders/clone.ts";
+import { requireHistory } from "../holders/gaps.ts";
+import type { HeadChoice } from "../holders/head.ts";
+import type { Listing } from "../holders/listing.ts";
+import { readListing } from "../holders/listing.ts";
+import type { View } from "../holders/view.ts";
+import { viewFrom } from "../holders/view.ts";
 import { GATES, type Gate, readGates } from "../layer/gates.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { Policy } from "../layer/policy.ts";
 import { readPolicy } from "../layer/policy.ts";
 import { checkNumbers, sequencesAddedTo } from "../numbers/check.ts";
 import { ADR_DIR_FILE, folderNamedIn } from "../numbers/folders.ts";
-import { openProject, openWithoutBoard } from "../project/project.ts";
+import { collisionCheck } from "../paths/collision-check.ts";
+import type { PathOptions } from "../paths/filter.ts";
+import { ACCEPTING_LABEL } from "../paths/filter.ts";
+import { openProject } from "../project/project.ts";
 import { workingTree } from "../system/working-tree.ts";
 
-export interface GateRequest extends Pick<StandpointChoice, "base" | "head" | "fetch"> {
+export interface GateRequest extends CloneChoice, Pick<HeadChoice, "head"> {
   names: readonly string[];
 }
 
@@ -43,38 +50,29 @@ export async function gate(repo: Repository, request: GateRequest): Promise<Repo
 }
 
 async function runGates(repo: Repository, request: GateRequest, event: CiEvent | undefined) {
-  if (request.fetch) await fetchEveryRemote(repo);
-  const clone =
-    event?.upstream === undefined ? await readClone(repo) : seenFromUpstream(await readClone(repo), event.upstream);
-  // In CI the rules come from the default branch, so that a pull request cannot excuse itself.
-  const trustedCommit = event && (await defaultBranchCommit(repo, clone, event));
-  const rules = trustedCommit ? commitTree(repo, trustedCommit) : workingTree(repo.root);
-  const [policy, listed] = await Promise.all([
-    trustedCommit ? policyWithAdrFolder(repo, rules) : openProject(repo).then((project) => project.policy),
-    readGates(rules),
-  ]);
-  // The policy's origin is the project itself, whatever its remote is called in a fork.
-  const baseBranch = event?.baseBranch ?? (event?.upstream ? policy.base?.replace(/^origin\//, "") : undefined);
-  const choice: StandpointChoice = {
-    base: request.base ?? (baseBranch && onRemote(clone, baseBranch)),
-    head: request.head ?? event?.head,
-    ownBranch: event?.isFork ? undefined : event?.branch,
-  };
-  const standpoint = once(async () => {
-    const taken = await takeStandpoint({ repo, policy }, choice, clone);
+  const { clone, rules, ci } = event
+    ? await openInCi(repo, request, event)
+    : { clone: await readClone(await openProject(repo), request), rules: workingTree(repo.root), ci: undefined };
+  const { policy } = clone;
+  const listed = await readGates(rules);
+  const view = once(async () => {
+    const seen = await viewFrom(clone, {
+      head: request.head ?? event?.head,
+      ownBranch: event?.isFork ? undefined : event?.branch,
+    });
+    const { here } = clone.listing;
     // The detached merge commit that CI checks out is the pull request itself.
-    const isOwn = event && clone.here && !clone.here.branch;
-    return isOwn ? { ...taken, holders: taken.holders.filter(({ checkout }) => checkout !== clone.here) } : taken;
+    const isOwn = event && here && !here.branch;
+    return isOwn ? { ...seen, holders: seen.holders.filter(({ checkout }) => checkout !== here) } : seen;
   });
-  const ci = trustedCommit ? { trustedCommit, hasLabel: event.labels.includes(ACCEPTING_LABEL) } : undefined;
 
   const runners: Record<Gate, () => Promise<Report>> = {
-    "collision-check": async () => pathGate(await standpoint(), event, ci),
+    "collision-check": async () => pathGate(await view(), event, ci),
     "adr-collision": async () =>
-      checkNumbers(await standpoint(), await sequencesAddedTo(await standpoint()), { inCi: Boolean(event) }),
+      checkNumbers(await view(), await sequencesAddedTo(await view()), event && "pull request"),
     // The files under test were generated for the tools that their own policy names.
     generated: async () =>
-      checkGenerated(await openWithoutBoard(repo), { isExpected: (await rules.list([LAYER.manifest])).length > 0 }),
+      checkGenerated(await openProject(repo), { isExpected: (await rules.list([LAYER.manifest])).length > 0 }),
   };
   const results: (Report & { name: Gate })[] = [];
   for (const name of unique(request.names.length > 0 ? (request.names as Gate[]) : listed.gates)) {
@@ -91,14 +89,29 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
   };
 }
 
+/** In CI the rules come from the default branch, so that a pull request cannot excuse itself. */
+async function openInCi(repo: Repository, request: GateRequest, event: CiEvent) {
+  if (request.fetch) await fetchEveryRemote(repo);
+  const listed = await readListing(repo);
+  requireHistory(repo, listed);
+  const listing = event.upstream === undefined ? listed : seenFromUpstream(listed, event.upstream);
+  const trustedCommit = await defaultBranchCommit(repo, listing, event);
+  const rules = commitTree(repo, trustedCommit);
+  const policy = await policyWithAdrFolder(repo, rules);
+  // The policy's origin is the project itself, whatever its remote is called in a fork.
+  const branch = event.baseBranch ?? (event.upstream ? policy.base?.replace(/^origin\//, "") : undefined);
+  const clone = await cloneFrom({ repo, policy }, listing, request.base ?? (branch && onRemote(listing, branch)));
+  return { clone, rules, ci: { trustedCommit, hasLabel: event.labels.includes(ACCEPTING_LABEL) } };
+}
+
 /** A fork's own branches are old copies at best. Those that count are the project's, which the job has to fetch. */
-function seenFromUpstream(clone: Clone, url: string): Clone {
-  const { config } = clone;
+function seenFromUpstream(listing: Listing, url: string): Listing {
+  const { config } = listing;
   const remote = remotesIn(config).find((name) =>
     isSameRepository(configValue(config, `remote.${name}.url`) ?? "", url),
   );
-  const branches = clone.branches.filter((branch) => remote && branch.remote === remote);
-  if (branches.length > 0) return { ...clone, remote, branches };
+  const branches = listing.branches.filter((branch) => remote && branch.remote === remote);
+  if (branches.length > 0) return { ...listing, remote, branches };
   const remedy = `before the gate: git remote add upstream ${shellWord(`${url}.git`)} && git fetch upstream; the job of majordomus wire --ci gitlab does`;
   throw unmeasured(
     "ci",
@@ -116,29 +129,29 @@ async function policyWithAdrFolder(repo: Repository, rules: Tree): Promise<Polic
 }
 
 /** A CI checkout has the branches on its remote, and any local one of that name is only the pull request's. */
-const onRemote = ({ remote }: Clone, branch: string): string => (remote ? `refs/remotes/${remote}/${branch}` : branch);
+const onRemote = ({ remote }: Listing, branch: string): string =>
+  remote ? `refs/remotes/${remote}/${branch}` : branch;
 
 async function defaultBranchCommit(
   repo: Repository,
-  clone: Clone,
+  listing: Listing,
   { defaultBranch, baseBranch }: CiEvent,
 ): Promise<string> {
-  requireWholeHistory(repo);
-  const named = (branch: string) => namedBase(repo, clone, onRemote(clone, branch));
+  const named = (branch: string) => baseNamed(repo, listing, onRemote(listing, branch));
   const base = defaultBranch
     ? await named(defaultBranch)
-    : (defaultBase(clone) ?? (baseBranch && (await named(baseBranch))));
-  if (!base) throw missingBase(defaultBranch ?? baseBranch, clone.remote);
+    : ((await baseNamed(repo, listing, undefined)) ?? (baseBranch && (await named(baseBranch))));
+  if (!base) throw missingBase(defaultBranch ?? baseBranch, listing.remote);
   return base.commit;
 }
 
-async function pathGate(standpoint: Standpoint, event: CiEvent | undefined, ci: Setting["ci"]): Promise<Report> {
-  const { base } = standpoint;
+async function pathGate(view: View, event: CiEvent | undefined, ci: PathOptions["ci"]): Promise<Report> {
+  const { base } = view.clone;
   if (event?.kind === "merge queue") {
     return report([info("collision", "merge queue", "paths are not checked here, since no label reaches a queue")], {});
   }
   if (event?.kind === "push" && !event.isFork && event.branch === base.branch?.short) {
     return report([info("collision", base.name, "is the base itself, which adds no path")], {});
   }
-  return checkPaths(standpoint, { mode: "added" }, { ci, hasUnseenBranch: event?.isFork ?? false });
+  return collisionCheck(view.clone, { paths: [], ci, hasUnseenBranch: event?.isFork }, view);
 }

@@ -1,9 +1,8 @@
 import { unmeasured } from "../core/problem.ts";
 import { shellWord } from "../core/text.ts";
-import { CONVENTIONAL, defaultBaseRefs, namedBaseRefs } from "../git/base-names.ts";
-import { type Ref, resolveCommit, shortRefName } from "../git/refs.ts";
+import { resolveCommit, shortRefName } from "../git/refs.ts";
 import type { Place } from "../git/run.ts";
-import type { Branch } from "./branches.ts";
+import type { Branch, Listing } from "./listing.ts";
 
 export interface Base {
   /** As reports name it: "origin/main". */
@@ -13,38 +12,29 @@ export interface Base {
   branch: Branch | undefined;
 }
 
-export interface KnownRefs {
-  refs: readonly Ref[];
-  branches: readonly Branch[];
-  remote: string | undefined;
+function firstBranch({ refs, branches }: Listing, names: readonly string[]): Base | undefined {
+  for (const name of names) {
+    const target = refs.find((ref) => ref.name === name)?.target ?? name;
+    const branch = branches.find((each) => each.name === target);
+    if (branch) return { name: shortRefName(branch.name), commit: branch.commit, branch };
+  }
+  return undefined;
 }
 
-function firstBranch({ refs, branches }: KnownRefs, names: readonly string[]): Base | undefined {
-  const branch = names
-    .map((name) => followed(refs, name))
-    .map((name) => branches.find((each) => each.name === name))
-    .find(Boolean);
-  return branch && { name: shortRefName(branch.name), commit: branch.commit, branch };
-}
+const CONVENTIONAL = ["main", "master", "trunk", "develop"];
 
-const followed = (refs: readonly Ref[], name: string) => refs.find((ref) => ref.name === name)?.target ?? name;
-
-/** The branch that the repository itself calls its trunk. */
-export const defaultBase = (known: KnownRefs): Base | undefined => firstBranch(known, defaultBaseRefs(known.remote));
-
-export async function namedBase(place: Place, known: KnownRefs, name: string): Promise<Base | undefined> {
-  const exact = firstBranch(known, namedBaseRefs(name));
+/** The base of that name; with no name, the branch that the repository itself calls its trunk. */
+export async function baseNamed(place: Place, listing: Listing, name: string | undefined): Promise<Base | undefined> {
+  const onRemote = (branch: string) => `refs/remotes/${listing.remote}/${branch}`;
+  if (!name) {
+    const locals = CONVENTIONAL.map((branch) => `refs/heads/${branch}`);
+    return firstBranch(listing, [...["HEAD", ...CONVENTIONAL].map(onRemote), ...locals]);
+  }
+  const exact = firstBranch(listing, [name, `refs/heads/${name}`, `refs/remotes/${name}`, `refs/remotes/${name}/HEAD`]);
   if (exact) return exact;
   const commit = await resolveCommit(place, name);
   // A CI checkout has "develop" only as origin/develop.
-  return commit ? { name, commit, branch: undefined } : firstBranch(known, [`refs/remotes/${known.remote}/${name}`]);
-}
-
-/** A base that is named must resolve. With no name, there may be none. */
-export async function chosenBase(place: Place, known: KnownRefs, name: string | undefined): Promise<Base | undefined> {
-  const base = name ? await namedBase(place, known, name) : defaultBase(known);
-  if (name && !base) throw missingBase(name, known.remote);
-  return base;
+  return commit ? { name, commit, branch: undefined } : firstBranch(listing, [onRemote(name)]);
 }
 
 export function missingBase(name: string | undefined, remote: string | undefined): Error {

@@ -1,57 +1,193 @@
-import type { Claimant } from "../board/reservations.ts";
-import { unmeasured } from "../core/problem.ts";
-import { defaultRemoteIn } from "../git/base-names.ts";
-import { type Checkout, listCheckouts } from "../git/checkouts.ts";
-import { type Config, readConfig } from "../git/config.ts";
+// Everyone's work, for one run. Each fact is read when it is first asked for and only once, so every command that
+// asks the same question gets the same answer. A view (view.ts) is this, seen from one head.
+
+import { join } from "node:path";
+import { entryOf, once, unique } from "../core/collections.ts";
+import { count } from "../core/text.ts";
+import { ago, timestamp } from "../core/time.ts";
+import type { Checkout } from "../git/checkouts.ts";
+import { UnmergedGraph } from "../git/graph.ts";
+import type { Edit } from "../git/history.ts";
+import { readEdits } from "../git/history.ts";
+import { fetchEveryRemote, lastFetchOf } from "../git/network.ts";
+import type { FileChange } from "../git/raw-diff.ts";
 import { readRefs } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Base, KnownRefs } from "./base.ts";
-import { branchesAmong } from "./branches.ts";
+import type { Uncommitted } from "../git/status.ts";
+import { hashWorkingFiles, readUncommitted } from "../git/status.ts";
+import { filesInCommit } from "../git/trees.ts";
+import type { Policy } from "../layer/policy.ts";
+import type { Project } from "../project/project.ts";
+import { CacheTable } from "../system/cache.ts";
+import { entryAt } from "../system/read.ts";
+import type { Base } from "./base.ts";
+import { baseNamed, missingBase } from "./base.ts";
+import { withBoardOfBase } from "./board-of-base.ts";
+import { gapsIn, requireHistory } from "./gaps.ts";
+import { holdersIn, tagHolder } from "./holder.ts";
+import type { Branch, Listing } from "./listing.ts";
+import { hasReplacements, readListing } from "./listing.ts";
 
-/** Every branch and checkout of the clone. */
-export interface Clone extends KnownRefs {
-  config: Config;
-  checkouts: Checkout[];
-  /** Undefined in a bare repository. */
-  here: Checkout | undefined;
+export interface CloneChoice {
+  base?: string | undefined;
+  fetch?: boolean | undefined;
 }
 
-export async function readClone(repo: Repository): Promise<Clone> {
-  const [refs, config, checkouts] = await Promise.all([
-    readRefs(repo, ["refs/heads", "refs/remotes"]),
-    readConfig(repo),
-    listCheckouts(repo),
-  ]);
-  const branches = branchesAmong(refs, config);
-  const here = checkouts.find(({ root }) => root === repo.root);
-  return {
-    refs,
-    branches,
-    remote: defaultRemoteIn(
-      config,
-      branches.map(({ remote }) => remote),
-    ),
-    config,
-    checkouts,
-    here,
+/** What the base has had at some paths. */
+export interface Landings {
+  /** Newest first. */
+  editsOf(path: string): readonly Edit[];
+  /** Whether the base ever had these bytes at this path; for a deletion, whether it lacks the path now. */
+  hasLanded(version: Pick<FileChange, "path" | "kind" | "blob">): boolean;
+}
+
+/** Past this many, a walk of every branch takes longer than a whole check of a few paths. */
+const MANY_BRANCHES = 500;
+
+/** Opening never fails for want of a base or a history: only a question that needs them does. */
+export async function readClone(project: Project, { base, fetch }: CloneChoice = {}): Promise<Clone> {
+  const { repo } = project;
+  if (fetch && !repo.isShallow) await fetchEveryRemote(repo);
+  const listing = await readListing(repo);
+  return cloneFrom({ repo, policy: await withBoardOfBase(project, listing) }, listing, base);
+}
+
+/** For a caller that has a listing and a policy of its own, as a CI job does. */
+export async function cloneFrom(project: Project, listing: Listing, base = project.policy.base): Promise<Clone> {
+  return new Clone(project, listing, base, await baseNamed(project.repo, listing, base));
+}
+
+export class Clone implements Project {
+  readonly repo: Repository;
+  readonly policy: Policy;
+  readonly listing: Listing;
+  readonly #baseName: string | undefined;
+  readonly #base: Base | undefined;
+  readonly #statuses = new Map<Checkout, Promise<Uncommitted[]>>();
+  readonly #hashes = new Map<string, Map<string, Promise<Map<string, string>>>>();
+
+  constructor({ repo, policy }: Project, listing: Listing, baseName: string | undefined, base: Base | undefined) {
+    this.repo = repo;
+    this.policy = policy;
+    this.listing = listing;
+    this.#baseName = baseName;
+    this.#base = base;
+  }
+
+  /** A base that is named must resolve. With no name there may be none, and numbers can still be given out. */
+  get baseIfAny(): Base | undefined {
+    requireHistory(this.repo, this.listing);
+    if (this.#baseName && !this.#base) throw missingBase(this.#baseName, this.listing.remote);
+    return this.#base;
+  }
+
+  get base(): Base {
+    const base = this.baseIfAny;
+    if (!base) throw missingBase(undefined, this.listing.remote);
+    return base;
+  }
+
+  /** What could not be compared. While one is a FAIL, finding nothing proves nothing. */
+  readonly gaps = once(() => gapsIn(this.listing));
+
+  /** Every branch and checkout but the base. */
+  readonly holders = once(() => holdersIn(this.listing, this.base));
+
+  /** A tag holds numbers, though no paths. */
+  readonly tags = once(async () =>
+    (await readRefs(this.repo, ["refs/tags"])).filter(({ isCommit }) => isCommit).map(tagHolder),
+  );
+
+  readonly tips = once(() => {
+    const { branches, checkouts } = this.listing;
+    return unique([...branches.map(({ commit }) => commit), ...checkouts.flatMap(({ commit }) => commit ?? [])]);
+  });
+
+  get hasManyBranches(): boolean {
+    return this.listing.branches.length > MANY_BRANCHES;
+  }
+
+  readonly #graph = once(() => new UnmergedGraph(this.repo, this.base.commit));
+
+  /** The one graph, once it covers `tips`. With few branches, its first walk covers them all. */
+  graph(tips: readonly string[]): Promise<UnmergedGraph> {
+    return this.#graph().cover(this.hasManyBranches ? tips : [...this.tips(), ...tips]);
+  }
+
+  /** The blob of each of the base's files, by path. */
+  readonly baseFiles = once(
+    async (): Promise<ReadonlyMap<string, string>> =>
+      new Map((await filesInCommit(this.repo, this.base.commit)).map(({ path, blob }) => [path, blob])),
+  );
+
+  readonly #baseEdits = once(() => this.cached<Edit[]>(`edits-${this.base.commit}`));
+
+  /** Has it landed? One walk of the base's history answers for all of `paths`. */
+  async landingsAt(paths: readonly string[]): Promise<Landings> {
+    const [files, edits] = await Promise.all([
+      this.baseFiles(),
+      this.#baseEdits().rememberAll(paths, async (missing) => {
+        const found = await readEdits(this.repo, [this.base.commit], new Set(missing));
+        return missing.map((path) => [path, found.get(path) ?? []]);
+      }),
+    ]);
+    const editsOf = (path: string) => edits.get(path) ?? [];
+    const versions = new Map<string, Set<string | undefined>>();
+    const versionsAt = (path: string) => entryOf(versions, path, () => new Set(editsOf(path).map(({ blob }) => blob)));
+    return {
+      editsOf,
+      hasLanded: ({ path, kind, blob }) => (blob ? versionsAt(path).has(blob) : kind === "deleted" && !files.has(path)),
+    };
+  }
+
+  uncommittedIn(checkout: Checkout): Promise<Uncommitted[]> {
+    if (!checkout.gitDir) return Promise.resolve([]);
+    return entryOf(this.#statuses, checkout, () =>
+      checkout === this.listing.here ? readUncommitted(this.repo) : readUncommitted(checkout, { isOneOfMany: true }),
+    );
+  }
+
+  /** From now on only its commits count, like those of a checkout whose folder is gone. */
+  giveUpOn(checkout: Checkout): void {
+    Object.assign(checkout, { gitDir: undefined, absence: "unreadable" } satisfies Partial<Checkout>);
+  }
+
+  /** The id that each of `paths` would have if it were added in the checkout at `root`. */
+  async blobsOnDisk(root: string, paths: readonly string[]): Promise<Map<string, string>> {
+    const known = entryOf(this.#hashes, root, () => new Map());
+    const news = paths.filter((path) => !known.has(path));
+    const hashing = hashWorkingFiles({ root, objectFormat: this.repo.objectFormat }, news);
+    for (const path of news) known.set(path, hashing);
+    const blobs = new Map<string, string>();
+    for (const path of paths) {
+      const blob = (await known.get(path))?.get(path);
+      if (blob) blobs.set(path, blob);
+    }
+    return blobs;
+  }
+
+  /** A table of the cache for what follows from object ids. Only this folder uses it. */
+  cached<Value>(name: string): CacheTable<Value> {
+    return new CacheTable(this.repo, name, { isOff: hasReplacements(this.repo, this.listing) });
+  }
+}
+
+/** What a verdict rests on. Counting the unmerged branches walks the whole history, which a caller may forgo. */
+export async function comparisonOf(clone: Clone, { countsUnmerged = !clone.hasManyBranches } = {}) {
+  const { repo, base, listing } = clone;
+  const unmerged = countsUnmerged ? await clone.graph(clone.tips()) : undefined;
+  const namesOf = (branches: readonly Branch[]) => unique(branches.map(({ short }) => short)).length;
+  const gitDirs = [repo.commonDir, ...listing.checkouts.flatMap(({ gitDir }) => gitDir ?? [])];
+  // Cloning writes no FETCH_HEAD, but it does write the remote's HEAD.
+  const clonedAt = () => entryAt(join(repo.commonDir, `refs/remotes/${listing.remote}/HEAD`))?.mtimeMs;
+  const fetchedAt = lastFetchOf(gitDirs) || clonedAt();
+  const data = {
+    branches: namesOf(listing.branches),
+    unmerged: unmerged ? namesOf(listing.branches.filter(({ commit }) => unmerged.isUnmerged(commit))) : null,
+    checkouts: listing.checkouts.filter(({ gitDir }) => gitDir).length,
+    fetched_at: fetchedAt ? timestamp(fetchedAt) : null,
   };
+  const fetched = fetchedAt ? [`fetched ${ago(fetchedAt)}`] : listing.remote ? ["no fetch on record"] : [];
+  const branches = `${unmerged ? `${data.unmerged} unmerged of` : "all"} ${count(data.branches, "branch", "branches")}`;
+  return { data, text: [`base ${base.name}`, branches, count(data.checkouts, "checkout"), ...fetched].join(", ") };
 }
-
-export function requireWholeHistory(repo: Repository): void {
-  if (!repo.isShallow) return;
-  const remedy = "git fetch --unshallow; in GitHub Actions, set fetch-depth: 0";
-  throw unmeasured("history", "shallow clone", "its history is cut off, so nothing can be compared", remedy);
-}
-
-/** Who asks about reservations from this checkout, on `branch`. */
-export const claimantIn = (
-  repo: Repository,
-  { branches }: Clone,
-  branch: string | undefined,
-  base: Base | undefined,
-): Claimant => ({
-  checkout: repo.root,
-  branch,
-  baseBranch: base?.branch?.short,
-  hasBranch: (name) => branches.some(({ short, remote }) => short === name && !remote),
-});

@@ -1,15 +1,17 @@
 import { dirname, join, relative } from "node:path";
+import { unmeasured } from "../core/problem.ts";
 import { type Finding, fail, warn } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
 import type { Checkout } from "../git/checkouts.ts";
+import type { Repository } from "../git/repository.ts";
 import { gitDirOf, linkedGitDirs, listedRootOf, superprojectOf } from "../git/whereabouts.ts";
+import type { Base } from "./base.ts";
 import { fetchAllCommand } from "./base.ts";
-import { fetchesOneBranch } from "./branches.ts";
-import type { Clone } from "./clone.ts";
-import type { Standpoint } from "./standpoint.ts";
+import type { Listing } from "./listing.ts";
+import { fetchesOneBranch } from "./listing.ts";
 
 /** The holders that could not be read. While one is a FAIL, finding nothing proves nothing. */
-export function gapsIn({ remote, config, checkouts, here }: Clone): Finding[] {
+export function gapsIn({ remote, config, checkouts, here }: Listing): Finding[] {
   const gaps = [...checkouts.flatMap(absenceOf), ...(here ? otherClonesOfSubmodule(here, checkouts) : [])];
   if (!remote || !fetchesOneBranch(remote, config)) return gaps;
   const remedy = `git remote set-branches ${shellWord(remote)} '*' && git fetch ${shellWord(remote)}`;
@@ -24,7 +26,7 @@ function absenceOf({ root, absence }: Checkout): Finding[] {
     return [warn("checkout", root, `is not where git lists it, ${unread}`, remedy)];
   }
   const remedy = 'in that checkout: git config core.worktree "$(git rev-parse --show-toplevel)"';
-  return absence
+  return absence === "unlisted"
     ? [fail("checkout", "the main checkout", `has a folder that git does not record, ${unread}`, remedy)]
     : [];
 }
@@ -45,11 +47,19 @@ function otherClonesOfSubmodule(here: Checkout, checkouts: readonly Checkout[]):
 }
 
 /** A clone with no branch but the base has most likely not fetched the others. */
-export function loneBaseIn({ clone, base }: Standpoint): Finding[] {
+export function loneBaseIn(clone: Listing, base: Base): Finding[] {
   const isOther = (name: string | undefined) => name !== undefined && name !== base.branch?.short;
   if (clone.branches.some(({ short }) => isOther(short)) || clone.checkouts.some(({ branch }) => isOther(branch))) {
     return [];
   }
   const remedy = `${clone.remote ? `fetch the others (${fetchAllCommand(clone.remote)}), or ` : ""}start your own: git switch -c NAME`;
   return [fail("branches", base.name, "is the only branch here, so there was nothing to compare", remedy)];
+}
+
+/** Nothing at all can be compared in a shallow clone, or where git cannot list the refs. */
+export function requireHistory(repo: Repository, { failure }: Listing): void {
+  const remedy = "git fetch --unshallow; in GitHub Actions, set fetch-depth: 0";
+  if (repo.isShallow)
+    throw unmeasured("history", "shallow clone", "its history is cut off, so nothing can be compared", remedy);
+  if (failure) throw failure;
 }

@@ -1,13 +1,14 @@
-import { once } from "../core/collections.ts";
+import { once, unique } from "../core/collections.ts";
+import { isWithin } from "../core/paths.ts";
 import { unmeasured } from "../core/problem.ts";
+import { changesSince } from "../git/changes.ts";
+import type { Checkout } from "../git/checkouts.ts";
 import { mergingCommits } from "../git/checkouts.ts";
 import { fullRefName, mergeBases, resolveCommit } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Uncommitted } from "../git/status.ts";
-import { hashWorkingFiles, readUncommitted } from "../git/status.ts";
 import type { StoredFile } from "../git/trees.ts";
 import { filesInCommit, filesInIndex } from "../git/trees.ts";
-import type { Base } from "./base.ts";
 import type { Clone } from "./clone.ts";
 
 export interface HeadChoice {
@@ -17,14 +18,15 @@ export interface HeadChoice {
   ownBranch?: string | undefined;
   /** Judges the index in place of the working files. */
   staged?: boolean | undefined;
-  /** This checkout's `listFiles`, where the caller has started that early. */
-  listing?: Promise<Listing> | undefined;
+  /** This checkout's files, where the caller has read them. */
+  files?: CheckoutFiles | undefined;
 }
 
-export type Listing = [stored: StoredFile[], changes: Uncommitted[]];
-
-export const listFiles = (repo: Repository, { untracked = true } = {}): Promise<Listing> =>
-  Promise.all([filesInIndex(repo), readUncommitted(repo, { untracked })]);
+/** What git has of a checkout, and how the disk differs from that. */
+export interface CheckoutFiles {
+  stored: readonly Pick<StoredFile, "path" | "blob">[];
+  changes: readonly Uncommitted[];
+}
 
 /** The work being judged. */
 export interface Head {
@@ -35,13 +37,11 @@ export interface Head {
   ref: string | undefined;
   /** More than one during a merge, and none on an unborn branch. */
   commits: string[];
-  /** Whether this checkout is the head, and so no holder. */
-  isThisCheckout: boolean;
+  /** The checkout that is the head, and so no holder. */
+  checkout: Checkout | undefined;
   /** Its merge bases with the base. */
   forks(): Promise<string[]>;
   files(): Promise<HeadFiles>;
-  /** The blob of each of `paths` that it has. */
-  blobsOf(paths: readonly string[]): Promise<Map<string, string>>;
 }
 
 export interface HeadFiles {
@@ -58,85 +58,102 @@ export interface HeadFiles {
   incoming: string[];
 }
 
-export async function resolveHead(repo: Repository, clone: Clone, base: Base, choice: HeadChoice): Promise<Head> {
-  const revision = choice.head ?? (clone.here ? undefined : "HEAD");
-  const { commits, branch, isThisCheckout, isLocal } = revision
-    ? await named(repo, clone, revision)
-    : checkedOut(repo, clone);
+export async function resolveHead(clone: Clone, choice: HeadChoice): Promise<Head> {
+  const { repo, base } = clone;
+  const { here } = clone.listing;
+  const revision = choice.head ?? (here ? undefined : "HEAD");
+  const place = here && !revision ? placeOf(here, repo) : await named(clone, revision ?? "HEAD");
+  const { commits } = place;
   const forks = once(() => mergeBases(repo, base.commit, commits));
-  const state = revision ? "committed" : choice.staged ? "staged" : "working";
-  const list = async (): Promise<Listing> =>
-    revision
-      ? [await filesInCommit(repo, commits[0] ?? ""), []]
-      : (choice.listing ?? listFiles(repo, { untracked: !choice.staged }));
-  const files = once(() => readFiles(repo, commits, forks(), list(), state));
-  const own = choice.ownBranch ?? branch;
-  return {
-    name: own ?? revision?.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, "$1") ?? "this checkout",
-    branch: own,
-    ref: isLocal && branch && !choice.ownBranch ? `refs/heads/${branch}` : undefined,
-    commits,
-    isThisCheckout,
-    forks,
-    files,
-    blobsOf: async (paths) => {
-      const { present } = await files();
-      const blobs = await hashWorkingFiles(
-        repo,
-        paths.filter((path) => present.has(path) && !present.get(path)),
-      );
-      for (const path of paths) {
-        const blob = present.get(path);
-        if (blob) blobs.set(path, blob);
-      }
-      return blobs;
-    },
+  const list = async (): Promise<CheckoutFiles> => {
+    if (revision || !here) return { stored: await filesInCommit(repo, commits[0] ?? ""), changes: [] };
+    const [stored, changes] = await Promise.all([filesInIndex(repo), clone.uncommittedIn(here)]);
+    return { stored, changes };
   };
+  const pathsIn = async (revisions: readonly string[]) =>
+    pathsOf((await Promise.all(revisions.map((commit) => filesInCommit(repo, commit)))).flat());
+  const files = once(async () => {
+    const read = await Promise.all([choice.files ?? list(), forks().then(pathsIn), pathsIn(commits.slice(1))]);
+    return headFilesOf(...read, choice.staged);
+  });
+  const branch = choice.ownBranch ?? place.branch;
+  const name = branch ?? revision?.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, "$1") ?? "this checkout";
+  return { ...place, name, branch, ref: choice.ownBranch ? undefined : place.ref, forks, files };
 }
 
-const checkedOut = (repo: Repository, { here }: Clone) => ({
-  commits: here?.commit ? [here.commit, ...mergingCommits(repo)] : [],
-  branch: here?.branch,
-  isThisCheckout: true,
-  isLocal: true,
-});
+/** Each checkout as a head that knows only its files within `folders`. The number of checkouts costs no process. */
+export async function headsWithin(clone: Clone, checkouts: readonly Checkout[], folders: readonly string[]) {
+  const places = checkouts.map((checkout) => placeOf(checkout, { gitDir: checkout.gitDir }));
+  const graph = await clone.graph(places.flatMap(({ commits }) => commits));
+  const forks = await Promise.all(places.map(({ commits }) => graph.forksOf(...commits)));
+  const commits = unique([...places.flatMap((place) => place.commits), ...forks.flat()]);
+  const isWanted = ({ path }: { path: string }) => folders.some((folder) => isWithin(path, folder));
+  const listings = await changesSince(
+    clone.repo,
+    commits.map((tip) => ({ tip, forks: [] })),
+    { paths: folders, keep: isWanted },
+  );
+  const filesAt = new Map(commits.map((commit, index) => [commit, listings[index] ?? []]));
+  const filesIn = (some: readonly string[] = []) =>
+    some.flatMap((commit) => filesAt.get(commit) ?? []).map(({ path, blob = "" }) => ({ path, blob }));
+  return places.map((place, index): Head => {
+    const files = once(async () => {
+      const changes = (await clone.uncommittedIn(place.checkout)).filter(isWanted);
+      const [atFork, merging] = [filesIn(forks[index]), filesIn(place.commits.slice(1))];
+      return headFilesOf({ stored: filesIn(place.commits.slice(0, 1)), changes }, pathsOf(atFork), pathsOf(merging));
+    });
+    return { ...place, name: place.branch ?? "this checkout", forks: async () => forks[index] ?? [], files };
+  });
+}
 
-async function named(repo: Repository, { branches, here }: Clone, revision: string) {
+/** The blob of each of `paths` that the head has. */
+export async function blobsOfHead(clone: Clone, head: Head, paths: readonly string[]): Promise<Map<string, string>> {
+  const { present } = await head.files();
+  const unhashed = paths.filter((path) => present.has(path) && !present.get(path));
+  const blobs = await clone.blobsOnDisk(head.checkout?.root ?? clone.repo.root, unhashed);
+  for (const path of paths) {
+    const blob = present.get(path);
+    if (blob) blobs.set(path, blob);
+  }
+  return blobs;
+}
+
+function placeOf(checkout: Checkout, { gitDir, indexFile }: Partial<Pick<Repository, "gitDir" | "indexFile">>) {
+  const { commit, branch } = checkout;
+  const commits = commit ? [commit, ...(gitDir ? mergingCommits({ gitDir, indexFile }) : [])] : [];
+  return { commits, branch, ref: branch && `refs/heads/${branch}`, checkout };
+}
+
+async function named({ repo, listing: { branches, here } }: Clone, revision: string) {
   const [commit, ref] = await Promise.all([resolveCommit(repo, revision), fullRefName(repo, revision)]);
   if (!commit)
     throw unmeasured("head", revision, "does not resolve", "git fetch, or name a branch or commit that exists");
-  const branch = branches.find(({ name }) => name === ref)?.short;
-  const isThisCheckout = branch ? branch === here?.branch : commit === here?.commit;
-  const isLocal = ref?.startsWith("refs/heads/") ?? false;
-  return { commits: [commit], branch: isThisCheckout ? here?.branch : branch, isThisCheckout, isLocal };
+  const short = branches.find(({ name }) => name === ref)?.short;
+  const checkout = (short ? short === here?.branch : commit === here?.commit) ? here : undefined;
+  const branch = checkout ? checkout.branch : short;
+  return { commits: [commit], branch, ref: branch && ref?.startsWith("refs/heads/") ? ref : undefined, checkout };
 }
 
-async function readFiles(
-  repo: Repository,
-  commits: readonly string[],
-  forks: Promise<string[]>,
-  listing: Promise<Listing>,
-  state: "committed" | "staged" | "working",
-): Promise<HeadFiles> {
-  const pathsIn = async (revisions: readonly string[]) =>
-    new Set((await Promise.all(revisions.map((commit) => filesInCommit(repo, commit)))).flat().map(({ path }) => path));
-  const [[stored, changes], atFork, merging] = await Promise.all([
-    listing,
-    forks.then(pathsIn),
-    pathsIn(commits.slice(1)),
-  ]);
+const pathsOf = (files: readonly { path: string }[]): Set<string> => new Set(files.map(({ path }) => path));
+
+function headFilesOf(
+  { stored, changes }: CheckoutFiles,
+  atFork: Set<string>,
+  merging: ReadonlySet<string>,
+  isIndex = false,
+): HeadFiles {
   const present = new Map<string, string | undefined>(stored.map(({ path, blob }) => [path, blob]));
   for (const { path, inHead, onDisk, isStaged } of changes) {
     // `git add -N` puts a file in the index that the commit will not have.
-    if (state === "staged" ? !inHead && !isStaged : !onDisk) present.delete(path);
-    else if (state === "working") present.set(path, undefined);
+    if (isIndex ? !inHead && !isStaged : !onDisk) present.delete(path);
+    else if (!isIndex) present.set(path, undefined);
   }
   const uncommitted = changes.filter(({ path, inHead }) => !inHead && !merging.has(path));
   return {
     present,
     atFork,
     added: [...present.keys()].filter((path) => !atFork.has(path)),
-    uncommitted: new Set(uncommitted.map(({ path }) => path)),
+    uncommitted: pathsOf(uncommitted),
     incoming: changes.flatMap(({ path, inHead }) => (!inHead && merging.has(path) ? [path] : [])),
     staged: uncommitted.flatMap(({ path, isStaged }) => (isStaged ? [path] : [])),
   };

@@ -2,9 +2,8 @@ import { groupBy, unique } from "../core/collections.ts";
 import type { Checkout } from "../git/checkouts.ts";
 import { type Ref, shortRefName } from "../git/refs.ts";
 import type { Base } from "./base.ts";
-import { type Branch, isCopyOf } from "./branches.ts";
-import type { Clone } from "./clone.ts";
-import type { Head } from "./head.ts";
+import type { Listing } from "./listing.ts";
+import { type Branch, isCopyOf } from "./listing.ts";
 
 /** Someone who may have a path or a number. */
 export interface Holder {
@@ -16,10 +15,8 @@ export interface Holder {
   /** What names its commit in a git command. */
   revision: string;
   commit: string | undefined;
-  /** Its root tree, where listing the refs gave that away. */
-  tree?: string | undefined;
-  /** When its last commit was made; unknown for a detached checkout. */
-  time?: number | undefined;
+  /** The branch that stands at its commit. */
+  ref?: Branch | undefined;
   checkout?: Checkout;
   /** The commits of its twins. One that contains this holder's commit speaks for it. */
   twins: string[];
@@ -33,61 +30,49 @@ export const baseHolder = ({ name, commit, branch }: Base): Holder => ({
   branch: branch?.short,
   revision: name,
   commit,
-  tree: branch?.tree,
   twins: [],
 });
 
-export function refHolder(kind: "branch" | "tag", ref: Ref, branch?: string): Holder {
+export function tagHolder({ name: ref, commit }: Ref): Holder {
+  const name = shortRefName(ref);
+  return { kind: "tag", name, branch: undefined, revision: name, commit, twins: [] };
+}
+
+export function branchHolder(ref: Branch): Holder {
   const name = shortRefName(ref.name);
-  return { kind, name, branch, revision: name, commit: ref.commit, tree: ref.tree, time: ref.time, twins: [] };
+  return { kind: "branch", name, branch: ref.short, revision: name, commit: ref.commit, ref, twins: [] };
 }
 
-/** Every branch and checkout but the base and, unless `head` is undefined, the head's own work. */
-export function holdersIn({ branches, checkouts, here, config }: Clone, base: Base, head: Head | undefined): Holder[] {
-  const own = head?.branch;
-  const others = branches.filter((branch) => branch !== base.branch && !(own && isCopyOf(branch, own, config)));
+/** Every branch and checkout but the base. */
+export function holdersIn({ branches, checkouts, config }: Listing, base: Base): Holder[] {
+  const others = branches.filter((branch) => branch !== base.branch);
   const locals = new Map(others.filter(({ remote }) => !remote).map((branch) => [branch.short, branch]));
-  const isTwin = (branch: Branch) => locals.has(branch.short) && isCopyOf(branch, branch.short, config);
+  const localTwinOf = (branch: Branch) =>
+    locals.has(branch.short) && isCopyOf(branch, branch.short, config) ? locals.get(branch.short) : undefined;
 
-  const siblings = checkouts
-    .filter((checkout) => !(checkout === here && head?.isThisCheckout) && !(own && checkout.branch === own))
-    .map((checkout): Holder => {
-      const { root, branch, commit } = checkout;
-      const named = branch ? locals.get(branch) : undefined;
-      const name = named?.short ?? root;
-      // In a rebase the checkout is not at its branch's commit.
-      const local = named?.commit === commit ? named : undefined;
-      const revision = local ? name : (commit?.slice(0, 12) ?? "HEAD");
-      return {
-        kind: "checkout",
-        name,
-        branch,
-        revision,
-        commit,
-        tree: local?.tree,
-        time: local?.time,
-        checkout,
-        twins: [],
-      };
-    });
-  const holderOf = (branch: Branch): Holder => {
-    const holder = refHolder("branch", branch, branch.short);
-    const local = branch.remote && isTwin(branch) ? locals.get(branch.short) : undefined;
-    return local ? { ...holder, name: local.short, copyOf: { ref: local.name, commits: [local.commit] } } : holder;
-  };
-  const ownCopies = branches.flatMap((branch): Holder[] => {
-    const isMoved = branch.remote && branch !== base.branch && !head?.commits.includes(branch.commit);
-    if (!head?.ref || !own || !isMoved || !isCopyOf(branch, own, config)) return [];
-    return [{ ...refHolder("branch", branch, own), copyOf: { ref: head.ref, commits: head.commits } }];
+  const checkedOut = checkouts.map((checkout): Holder => {
+    const { root, branch, commit } = checkout;
+    const named = branch ? locals.get(branch) : undefined;
+    const name = named?.short ?? root;
+    // In a rebase the checkout is not at its branch's commit.
+    const ref = named?.commit === commit ? named : undefined;
+    const revision = ref ? name : (commit?.slice(0, 12) ?? "HEAD");
+    return { kind: "checkout", name, branch, revision, commit, ref, checkout, twins: [] };
   });
-  const remotes = others.filter(({ remote }) => remote);
-  const known = [...siblings, ...[...locals.values(), ...remotes.filter(isTwin)].map(holderOf)];
-  return [
-    ...[...groupBy(known, ({ name }) => name).values()].flatMap(distinctTwins),
-    ...remotes.filter((branch) => !isTwin(branch)).map(holderOf),
-    ...ownCopies,
-  ];
+
+  const twins = [...checkedOut, ...[...locals.values()].map(branchHolder)];
+  const strangers: Holder[] = [];
+  for (const branch of others.filter(({ remote }) => remote)) {
+    const local = localTwinOf(branch);
+    if (!local) strangers.push(branchHolder(branch));
+    else
+      twins.push({ ...branchHolder(branch), name: local.short, copyOf: { ref: local.name, commits: [local.commit] } });
+  }
+  return [...[...groupBy(twins, ({ name }) => name).values()].flatMap(distinctTwins), ...strangers];
 }
+
+/** A copy that goes by its branch's name is one holder with it. Under its own, it holds only what others pushed. */
+export const isCopyApart = ({ copyOf, name, branch }: Holder): boolean => copyOf !== undefined && name !== branch;
 
 /** One holder for each commit, and each checkout; every one knows the others' commits. */
 function distinctTwins(twins: readonly Holder[]): Holder[] {

@@ -1,16 +1,16 @@
 import { availableParallelism } from "node:os";
-import { entryOf, mapConcurrently, unique } from "../core/collections.ts";
+import { entryOf, groupBy, mapConcurrently, unique } from "../core/collections.ts";
 import { trieOf } from "../core/path-trie.ts";
 import { progress } from "../core/progress.ts";
 import { type ChangeFilter, changesSince } from "../git/changes.ts";
-import type { Checkout } from "../git/checkouts.ts";
 import { probeTrees } from "../git/probe.ts";
 import type { FileChange } from "../git/raw-diff.ts";
-import { readUncommitted, type Uncommitted } from "../git/status.ts";
+import { readMoves } from "../git/reflog.ts";
+import type { Uncommitted } from "../git/status.ts";
 import { probeDisk } from "../system/probe.ts";
-import { baseHolder, type Holder } from "./holder.ts";
-import { pushedByOthers } from "./pushed-by-others.ts";
-import type { Standpoint } from "./standpoint.ts";
+import type { Clone } from "./clone.ts";
+import { mayHaveChanged } from "./footprints.ts";
+import { baseHolder, type Holder, isCopyApart } from "./holder.ts";
 
 export interface Change extends FileChange {
   /** Which of it no commit has yet: the whole file, or its latest edit. Either way `blob` is not its latest. */
@@ -23,89 +23,110 @@ export interface Work {
   changes: Change[];
 }
 
-export interface Sighting {
-  /** The holders that have anything at the wanted paths. Only these can have added something there. */
+export interface FirstLook {
+  /** The holders whose commits or files may have changed anything at the wanted paths. */
+  suspects: Holder[];
+  /** Those of them that have anything there. Only these can have added something. */
   holders: Holder[];
   /** Those of them whose checkout has something on disk there. */
   onDisk: Set<Holder>;
   /** The paths as those holders spell them. */
   paths: string[];
-  /** The paths that the head's merge bases have. */
+  /** The paths that the commits in `forks` have. */
   atFork: Set<string>;
 }
 
-/** The quick first look, which reads no history. When it sees nothing, which is usual, no more is read. */
-export async function sight(
-  { repo, head }: Standpoint,
+/** Reads no history. When it sees nothing, which is usual, no more is read. */
+export async function lookFor(
+  clone: Clone,
   holders: readonly Holder[],
   wanted: readonly string[],
-): Promise<Sighting> {
+  forks: Promise<string[]> | string[] = [],
+): Promise<FirstLook> {
   const trie = trieOf(wanted);
-  const rootOf = ({ tree, commit }: Holder) => tree ?? (commit && `${commit}^{tree}`);
-  const forks = (await head.forks()).map((fork) => `${fork}^{tree}`);
+  const treeOf = (commit: string) => `${commit}^{tree}`;
+  const [isSuspect, forked] = await Promise.all([mayHaveChanged(clone, holders, wanted), forks]);
+  const suspects = holders.filter((holder) => holder.checkout || isSuspect(holder));
   progress("looking on every branch");
-  const inTrees = await probeTrees(repo, [...holders.flatMap((holder) => rootOf(holder) ?? []), ...forks], trie);
-  const sighting = { holders: [] as Holder[], onDisk: new Set<Holder>() };
+  const roots = [...suspects.flatMap(({ commit }) => commit ?? []), ...forked].map(treeOf);
+  const inTrees = await probeTrees(clone.repo, roots, trie);
+  const foundIn = (commit: string | undefined) => (commit && inTrees.get(treeOf(commit))) || [];
+  const look = { suspects, holders: [] as Holder[], onDisk: new Set<Holder>() };
   const paths = new Set<string>();
-  for (const holder of holders) {
+  for (const holder of suspects) {
     const onDisk = holder.checkout?.gitDir ? probeDisk(holder.checkout.root, trie) : [];
-    const found = inTrees.get(rootOf(holder) ?? "")?.concat(onDisk) ?? onDisk;
-    if (found.length === 0) continue;
-    sighting.holders.push(holder);
-    if (onDisk.length > 0) sighting.onDisk.add(holder);
+    const found = [...foundIn(holder.commit), ...onDisk];
+    if (found.length > 0) look.holders.push(holder);
+    if (onDisk.length > 0) look.onDisk.add(holder);
     for (const path of found) paths.add(path);
   }
-  return { ...sighting, paths: [...paths], atFork: new Set(forks.flatMap((fork) => inTrees.get(fork) ?? [])) };
+  return { ...look, paths: [...paths], atFork: new Set(forked.flatMap(foundIn)) };
 }
 
-const statuses = new WeakMap<Checkout, Promise<Uncommitted[]>>();
-
-/** Each checkout's uncommitted files. One listing of the checkouts reads each of them at most once. */
-export function uncommittedIn(checkouts: readonly Checkout[]): Promise<Uncommitted[][]> {
-  return mapConcurrently(checkouts, availableParallelism() + 1, async (checkout) => {
-    if (checkout.gitDir && !statuses.has(checkout))
-      statuses.set(checkout, readUncommitted(checkout, { isOneOfMany: true }));
-    return (await statuses.get(checkout)) ?? [];
-  });
+export interface WorkFilter extends ChangeFilter {
+  /** The only checkouts that are asked for their uncommitted files. */
+  onDisk?: ReadonlySet<Holder> | undefined;
+  /** Where the head left the base. What the base has gained since is its work. */
+  forks?: readonly string[];
 }
 
-/** The work of each holder that has any. `onDisk` narrows which checkouts are asked for their uncommitted files. */
-export async function readWork(
-  standpoint: Standpoint,
-  holders: readonly Holder[],
-  filter: ChangeFilter,
-  onDisk?: ReadonlySet<Holder>,
-): Promise<Work[]> {
+/** The work of each holder that has any. */
+export async function readWork(clone: Clone, holders: readonly Holder[], filter: WorkFilter): Promise<Work[]> {
   progress("reading what each branch changed");
-  const asked = holders.filter((holder) => holder.checkout && (onDisk?.has(holder) ?? true));
   const [committed, uncommitted] = await Promise.all([
-    committedChanges(standpoint, holders, filter),
-    uncommittedIn(asked.flatMap(({ checkout }) => checkout ?? [])),
+    committedChanges(clone, holders, filter),
+    mapConcurrently(holders, availableParallelism() + 1, async (holder) =>
+      holder.checkout && (filter.onDisk?.has(holder) ?? true) ? clone.uncommittedIn(holder.checkout) : [],
+    ),
   ]);
-  const pending = new Map(asked.map((holder, index) => [holder, uncommitted[index] ?? []]));
   return holders
-    .map((holder) => ({ holder, changes: overlaid(committed.get(holder) ?? [], pending.get(holder) ?? [], filter) }))
+    .map((holder, index) => ({
+      holder,
+      changes: overlaid(committed.get(holder) ?? [], uncommitted[index] ?? [], filter),
+    }))
     .filter(({ changes }) => changes.length > 0);
 }
 
-async function committedChanges({ repo, head, graph }: Standpoint, holders: readonly Holder[], filter: ChangeFilter) {
+async function committedChanges(clone: Clone, holders: readonly Holder[], filter: WorkFilter) {
   if (holders.length === 0) return new Map<Holder, FileChange[]>();
-  const unmerged = await graph();
+  const graph = await clone.graph(
+    holders.flatMap(({ kind, commit, twins }) => (commit && kind !== "base" ? [commit, ...twins] : twins)),
+  );
+  const pushed = await pushedByOthers(clone, holders.filter(isCopyApart));
   const forks = new Map<string, Promise<string[]>>();
-  // A copy that goes by its branch's name is one holder with it. Under its own, it holds only what others pushed.
-  const isApart = ({ copyOf, name, branch }: Holder) => copyOf !== undefined && name !== branch;
-  const pushed = await pushedByOthers(repo, unmerged, holders.filter(isApart));
   const departures = [];
-  for (const holder of holders.filter((each) => !isApart(each) || pushed.has(each))) {
+  for (const holder of holders.filter((each) => !isCopyApart(each) || pushed.has(each))) {
     const { kind, commit: tip = "", twins } = holder;
-    if (kind === "base") departures.push({ holder, tip, forks: await head.forks() });
-    else if (unmerged.isUnmerged(tip) && !unmerged.commitsOf(twins).has(tip)) {
-      const fromBase = await entryOf(forks, tip, () => unmerged.forksOf(tip));
+    if (kind === "base") departures.push({ holder, tip, forks: filter.forks ?? [] });
+    else if (graph.isUnmerged(tip) && !graph.commitsOf(twins).has(tip)) {
+      const fromBase = await entryOf(forks, tip, () => graph.forksOf(tip));
       departures.push({ holder, tip, forks: [...fromBase, ...(pushed.get(holder) ?? [])] });
     }
   }
-  const changes = await changesSince(repo, departures, { ...filter, paths: unique(filter.paths) });
+  const changes = await changesSince(clone.repo, departures, { ...filter, paths: unique(filter.paths) });
   return new Map(departures.map(({ holder }, index) => [holder, changes[index] ?? []]));
+}
+
+/**
+ * Of the remote copies of local branches, those that have commits which their branch never had: someone else pushed
+ * them. Each comes with the last commits that it did have. What a rebase or an amendment left behind is in its reflog.
+ */
+async function pushedByOthers(clone: Clone, holders: readonly Holder[]): Promise<Map<Holder, string[]>> {
+  const graph = await clone.graph(holders.flatMap(({ copyOf }) => copyOf?.commits ?? []));
+  const copies = holders.filter(
+    ({ commit, copyOf }) => copyOf && graph.isUnmerged(commit) && !graph.commitsOf(copyOf.commits).has(commit),
+  );
+  const moves = await readMoves(clone.repo, unique(copies.flatMap(({ copyOf }) => copyOf?.ref ?? [])));
+  await graph.cover(moves.map(({ commit }) => commit));
+  const logs = groupBy(moves, ({ ref }) => ref);
+  return new Map(
+    copies.flatMap((holder) => {
+      const { commit = "", copyOf } = holder;
+      const logged = (logs.get(copyOf?.ref ?? "") ?? []).map((move) => move.commit);
+      const had = graph.commitsOf([...(copyOf?.commits ?? []), ...logged]);
+      return had.has(commit) ? [] : [[holder, graph.edgeOf(commit, had)] as const];
+    }),
+  );
 }
 
 function overlaid(committed: Change[], uncommitted: readonly Uncommitted[], { keep }: ChangeFilter): Change[] {
@@ -130,7 +151,7 @@ function overlaid(committed: Change[], uncommitted: readonly Uncommitted[], { ke
 }
 
 /** The base as a holder that added every file it has. */
-export const workOfBase = async ({ base, baseFiles }: Standpoint): Promise<Work> => ({
+export const workOfBase = async ({ base, baseFiles }: Clone): Promise<Work> => ({
   holder: baseHolder(base),
   changes: [...(await baseFiles())].map(([path, blob]) => ({ path, blob, kind: "added", before: undefined })),
 });

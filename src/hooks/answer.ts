@@ -1,5 +1,5 @@
 import { isFailure } from "../core/report.ts";
-import { guardWrites } from "../guards/write-guard.ts";
+import { guardWrites } from "../guards/write/guard.ts";
 import type { Reply } from "./dialects/dialect.ts";
 import type { HookEvent } from "./event.ts";
 import { holdNote, takeNote } from "./held-notes.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { currentAgent } from "../board/agent.ts";
 import type { Agent } from "../core/products.ts";
-import type { Write } from "../guards/write-target.ts";
+import type { Write } from "../guards/write/target.ts";
 import { claude } from "./dialects/claude.ts";
 import { codex } from "./dialects/codex.ts";
 import { cursor } from "./dialects/cursor.ts";

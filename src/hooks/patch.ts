@@ -1,4 +1,4 @@
-import type { Write } from "../guards/write-target.ts";
+import type { Write } from "../guards/write/target.ts";
 
 const HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/s;
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Finding } from "../core/report.ts";
-import { UNCHECKED } from "../guards/write-mode.ts";
+import { UNCHECKED } from "../guards/write/mode.ts";
 import { nameFor } from "../system/digest.ts";
 import { createFile, isAllowed } from "../system/write.ts";
 import type { HookEvent } from "./event.ts";

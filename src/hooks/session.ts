@@ -4,9 +4,10 @@ import { asWarning } from "../core/report.ts";
 import { printable } from "../core/text.ts";
 import { openRepository } from "../git/repository.ts";
 import { locateCheckout } from "../git/whereabouts.ts";
-import { sitDown, standUp } from "../overview/sitting.ts";
+import { readClone } from "../holders/clone.ts";
 import { inProject } from "../project/project.ts";
 import { realPath } from "../system/read.ts";
+import { sitDown, standUp } from "../tasks/session/sitting.ts";
 import type { HookEvent } from "./event.ts";
 import { textOf } from "./wording.ts";
 
@@ -20,7 +21,9 @@ async function repositoryOf({ directory }: HookEvent) {
 export async function begin(event: HookEvent): Promise<string | undefined> {
   const repo = await repositoryOf(event);
   if (!repo) return undefined;
-  const { body, findings } = await attempt(() => inProject(repo, (project) => sitDown(project, event.agent)));
+  const { body, findings } = await attempt(() =>
+    inProject(repo, async (project) => sitDown(await readClone(project), event.agent)),
+  );
   const heading = body ? `From majordomus context:\n${printable(body)}` : "majordomus cannot guard this checkout:";
   return textOf(heading, findings.map(asWarning));
 }

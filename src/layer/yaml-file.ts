@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   type Alias,
   type Document,
@@ -38,7 +39,11 @@ interface Parsed<Value> {
 /** `parseYamlFile` for a file that every edit reads: the parser's first run takes longer than the rest of the hook. */
 export function parseYamlOnce<Value>(clone: { commonDir: string }, file: YamlFile<Value>, text: string): Parsed<Value> {
   const table = new CacheTable<Parsed<Value>>(clone, file.category);
-  const parsed = table.remember(text, () => parseYamlFile(file, text));
+  const known = table.get(text);
+  if (known) return known;
+  const parsed = parseYamlFile(file, text);
+  // YAML has values that JSON lacks, such as .inf.
+  if (isDeepStrictEqual(JSON.parse(JSON.stringify(parsed)), parsed)) table.set(text, parsed);
   table.save();
   return parsed;
 }

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
-import { misuse, Problem } from "../core/problem.ts";
+import { misuse, problemOf } from "../core/problem.ts";
 import { Exit } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
+import { readClone } from "../holders/clone.ts";
 import { openProject } from "../project/project.ts";
 
 /** The repository that a server was started in. Only which one it is stays fixed: all else is read for each request. */
@@ -35,6 +36,7 @@ export function homeAt(directory: string): Home {
     sharesBoard: () =>
       openOwn()
         .then(openProject)
+        .then(readClone)
         .then(
           ({ policy }) => policy.board.remote !== undefined,
           // Not known, so nothing is promised.
@@ -44,6 +46,5 @@ export function homeAt(directory: string): Home {
 }
 
 function unlessMisuse(error: unknown): undefined {
-  if (error instanceof Problem && error.exit === Exit.usage) return undefined;
-  throw error;
+  if (problemOf(error).exit !== Exit.usage) throw error;
 }

@@ -4,6 +4,8 @@ import { Problem, reportOfError } from "../core/problem.ts";
 import { asWarning, Exit, type Finding, fail, LEVELS, type Report, toDocument } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
+import type { Clone } from "../holders/clone.ts";
+import { readClone } from "../holders/clone.ts";
 import { inProject, type Project } from "../project/project.ts";
 import { withinLimit } from "./cut.ts";
 import type { Home } from "./home.ts";
@@ -19,14 +21,16 @@ interface Description<Input extends z.ZodRawShape> {
   data: z.ZodRawShape;
 }
 
-export type Tool<Input extends z.ZodRawShape = z.ZodRawShape> = Description<Input> &
+export type McpTool<Input extends z.ZodRawShape = z.ZodRawShape> = Description<Input> &
   (
     | { run(project: Project, input: z.infer<z.ZodObject<Input>>, agent: string): Promise<Report> }
+    /** For a feature that asks about other people's work or the board. `base` has been applied. */
+    | { runInClone(clone: Clone, input: z.infer<z.ZodObject<Input>>, agent: string): Promise<Report> }
     /** For a feature that reads the policy itself. */
     | { runInRepository(repo: Repository, input: z.infer<z.ZodObject<Input>>, agent: string): Promise<Report> }
   );
 
-export const tool = <Input extends z.ZodRawShape>(declared: Tool<Input>): Tool => declared;
+export const tool = <Input extends z.ZodRawShape>(declared: McpTool<Input>): McpTool => declared;
 
 /** Writes nothing, and stays on this machine. */
 export const READS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
@@ -45,7 +49,7 @@ const finding = z.object({
   remedy: z.string().optional(),
 });
 
-const documentOf = ({ data }: Tool) =>
+const documentOf = ({ data }: McpTool) =>
   z.object({
     schema: z.literal(1),
     exit: z.number(),
@@ -53,7 +57,7 @@ const documentOf = ({ data }: Tool) =>
     data: z.looseObject(data).partial(),
   });
 
-export function offerTool(server: McpServer, declared: Tool, home: Home, agent: string): void {
+export function offerTool(server: McpServer, declared: McpTool, home: Home, agent: string): void {
   const { name, title, description, annotations } = declared;
   const inputSchema = z.looseObject({ ...declared.input, cwd });
   const outputSchema = documentOf(declared);
@@ -63,9 +67,14 @@ export function offerTool(server: McpServer, declared: Tool, home: Home, agent: 
     // A question is still answered, but nothing is changed on a request that was not understood.
     if (strays.length > 0 && !annotations.readOnlyHint) throw new Problem(Exit.usage, ...strays);
     const repo = await home.open(input.cwd);
-    const result = await ("run" in declared
-      ? inProject(repo, (project) => declared.run(project, input, agent))
-      : declared.runInRepository(repo, input, agent));
+    const base = "base" in declared.input ? (input.base as string | undefined) : undefined;
+    const result = await ("runInRepository" in declared
+      ? declared.runInRepository(repo, input, agent)
+      : inProject(repo, async (project) =>
+          "run" in declared
+            ? declared.run(project, input, agent)
+            : declared.runInClone(await readClone(project, { base }), input, agent),
+        ));
     return { ...result, findings: [...strays.map(asWarning), ...result.findings] };
   }
 

@@ -1,130 +1,117 @@
-import { groupBy, once, unique } from "../core/collections.ts";
-import { isWithin, shownPath } from "../core/paths.ts";
-import { asWarning, Exit, type Finding, info, isFailure, ok, report, warn } from "../core/report.ts";
+import { groupBy, unique } from "../core/collections.ts";
+import { isWithin, nameOf, shownPath } from "../core/paths.ts";
+import { unmeasured } from "../core/problem.ts";
+import type { Finding } from "../core/report.ts";
+import { asWarning, Exit, info, isFailure, ok, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
-import { gapsIn } from "../holders/gaps.ts";
-import type { HeadFiles } from "../holders/head.ts";
-import { comparisonOf, type Standpoint, withTags } from "../holders/standpoint.ts";
-import { type Document, documentsIn, isPlaceholder } from "./documents.ts";
-import { duplicatesInBase, withOwnDuplicates } from "./duplicates.ts";
-import { declaredAdrFolder, sequencesAmong } from "./folders.ts";
-import { orderRuleFor } from "./migration-order.ts";
-import { type Challenge, challengesTo } from "./rivals.ts";
-import { rulingOn, settingOf } from "./ruling.ts";
+import type { Clone } from "../holders/clone.ts";
+import { comparisonOf } from "../holders/clone.ts";
+import type { HeadChoice } from "../holders/head.ts";
+import type { Reader, View } from "../holders/view.ts";
+import { readerOf, viewFrom } from "../holders/view.ts";
+import { spelledAsOnDisk } from "../system/read.ts";
+import type { ClaimState } from "./claims.ts";
+import { documentsIn } from "./documents.ts";
+import { findingsOn } from "./findings.ts";
+import { adrFolderOf, declaredAdrFolder, isNumberedPath, numberedSequenceAt, sequencesAmong } from "./folders.ts";
+import type { Ruling } from "./ruling.ts";
+import { docketsOf, ruleOn } from "./ruling.ts";
 import type { Sequence } from "./sequence.ts";
+import { categoryOf } from "./sequence.ts";
 
-export interface NumberCheck {
-  /** Only a document that no commit of the head has can fail: an older collision must not stop unrelated work. */
-  onlyUncommittedFail?: boolean;
-  /** The files that a merge into the base brings. With that, a number that the merge itself doubles fails too. */
-  landing?: ReadonlySet<string> | undefined;
-  inCi?: boolean;
+export interface NumberCheckRequest extends Pick<HeadChoice, "head"> {
+  /** Repository paths. With none, the ADR folder for `adr check`, and every sequence for `number check`. */
+  dirs: readonly string[];
+  isAdrFolder?: boolean;
+}
+
+export async function numberCheck(clone: Clone, { head, dirs, isAdrFolder = false }: NumberCheckRequest) {
+  const view = await viewFrom(clone, { head });
+  const spelled = unique(dirs.map((dir) => spelledAsOnDisk(clone.repo.root, dir)));
+  return checkNumbers(view, await chosenSequences(view, spelled, isAdrFolder));
+}
+
+async function chosenSequences(
+  { clone, head }: View,
+  dirs: readonly string[],
+  isAdrFolder: boolean,
+): Promise<Sequence[]> {
+  const [{ present }, baseFiles] = await Promise.all([head.files(), clone.baseFiles()]);
+  const paths = unique([...present.keys(), ...baseFiles.keys()]);
+  if (dirs.length === 0 && !isAdrFolder) return sequencesAmong(clone, paths);
+
+  const missing = dirs.find((dir) => !paths.some((path) => path !== dir && isWithin(path, dir)));
+  if (missing !== undefined)
+    throw unmeasured("number", shownPath(missing), "is no folder of the head or the base", "check its name");
+  const chosen = dirs.length > 0 ? dirs : [await adrFolderOf(clone, [...present.keys()])];
+  return chosen.map((dir) => numberedSequenceAt(clone, dir, paths, isAdrFolder));
 }
 
 /** The sequences in which the head adds a numbered name: no other can have a collision of its making. */
-export async function sequencesAddedTo(standpoint: Standpoint): Promise<Sequence[]> {
-  const { present, added } = await standpoint.head.files();
-  return sequencesAmong(standpoint, [...present.keys()], added);
-}
-
-/** The documents that the head brings, without those that it only renamed, and the folders that it adds files to. */
-async function documentsAddedBy({ head }: Standpoint, sequence: Sequence): Promise<Document[]> {
-  const { present, atFork } = await head.files();
-  const byNumber = (paths: Iterable<string>) => groupBy(documentsIn(sequence, paths), ({ number }) => number);
-  const isAmong = (documents: readonly Document[], { stem }: Document) => documents.some((each) => each.stem === stem);
-  const isGrownFolder = ({ files, path }: Document) => !files.includes(path) && files.some((file) => !atFork.has(file));
-  const before = byNumber(atFork);
-  return [...byNumber(present.keys())].flatMap(([number, now]) => {
-    const old = before.get(number) ?? [];
-    const renamed = old.filter((each) => !isAmong(now, each)).length;
-    const fresh = now.filter((each) => !isAmong(old, each)).slice(renamed);
-    return [...fresh, ...now.filter((each) => isAmong(old, each) && isGrownFolder(each))];
-  });
-}
-
-/** Rules on each document that the head adds to `sequences`. */
-export async function numberFindings(standpoint: Standpoint, sequences: readonly Sequence[], check: NumberCheck = {}) {
-  const { uncommitted, present } = await standpoint.head.files();
-  const isCommitted = ({ files }: Document) => files.some((path) => !uncommitted.has(path));
-  const setting = settingOf(standpoint, check.inCi);
-  const tagged = once(() => withTags(standpoint));
-  const findings: Finding[] = [];
-  const judged: Challenge[] = [];
-  for (const sequence of sequences) {
-    // Drizzle's first migration is 0000.
-    const claimsANumber = (document: Document) => sequence.kind === "migrations" || !isPlaceholder(document);
-    const added = (await documentsAddedBy(standpoint, sequence)).filter(claimsANumber);
-    if (added.length === 0) continue;
-    const { challenges, damage } = await challengesTo(await tagged(), sequence, added);
-    const outOfOrder = await orderRuleFor(standpoint, sequence);
-    for (const challenge of withOwnDuplicates(challenges, isCommitted)) {
-      const hearing = { ...setting, sequence, isCommitted: isCommitted(challenge.document) };
-      const ruling = [...rulingOn(challenge, hearing), ...outOfOrder(challenge)];
-      const isOlder =
-        check.onlyUncommittedFail && hearing.isCommitted && !isDoubledBy(check.landing, present, challenge);
-      findings.push(...(isOlder ? ruling.map(asWarning) : ruling));
-      judged.push(challenge);
-    }
-    findings.push(...damage);
-  }
-  return { findings, judged };
-}
-
-/** Whether, of two documents that a merge leaves at one number, it brings just one. */
-function isDoubledBy(
-  landing: ReadonlySet<string> | undefined,
-  present: HeadFiles["present"],
-  { document, rivals }: Challenge,
-): boolean {
-  if (!landing) return false;
-  const isAmong = (files: Iterable<string>, path: string) => [...files].some((file) => isWithin(file, path));
-  const isBrought = isAmong(landing, document.path);
-  return rivals.some(({ path }) => path && isAmong(present.keys(), path) && isAmong(landing, path) !== isBrought);
+export async function sequencesAddedTo({ clone, head }: View): Promise<Sequence[]> {
+  const { present, added } = await head.files();
+  return added.some(isNumberedPath) ? sequencesAmong(clone, [...present.keys()], added) : [];
 }
 
 /** `adr check` and `number check`: the head's documents, and the duplicates that the base already has. */
-export async function checkNumbers(standpoint: Standpoint, sequences: readonly Sequence[], check: NumberCheck = {}) {
-  const base = standpoint.base.name;
-  const [{ findings, judged }, compared, baseFiles] = await Promise.all([
-    numberFindings(standpoint, sequences, check),
-    comparisonOf(standpoint),
-    standpoint.baseFiles(),
+export async function checkNumbers(view: View, sequences: readonly Sequence[], role?: Reader["role"]) {
+  const { clone, head } = view;
+  const base = clone.base.name;
+  const [{ rulings, damage }, compared, baseFiles, { present }] = await Promise.all([
+    docketsOf([view], sequences).then((dockets) => ruleOn(clone, dockets)),
+    comparisonOf(clone, { countsUnmerged: true }),
+    clone.baseFiles(),
+    head.files(),
   ]);
+  const findings = [...rulings.flatMap((ruling) => findingsOn(ruling, readerOf(clone, role))), ...damage];
   const basePaths = [...baseFiles.keys()];
   const duplicates = sequences.flatMap((sequence) => duplicatesInBase(sequence, basePaths, base));
   const data = {
     base,
     sequences: sequences.map(({ dir }) => shownPath(dir)),
-    added: judged.map(({ document }) => document.path),
-    collisions: judged.flatMap(collisionData),
+    added: rulings.map(({ document }) => document.path),
+    collisions: rulings.flatMap(collisionData),
     duplicates: unique(duplicates.map(({ number }) => number)),
     compared: compared.data,
   };
-  const { present } = await standpoint.head.files();
+
   const isNowhere = ({ dir }: Sequence) => ![...basePaths, ...present.keys()].some((path) => isWithin(path, dir));
   const misspelt = sequences
-    .filter((sequence) => sequence.dir === declaredAdrFolder(standpoint) && isNowhere(sequence))
+    .filter((sequence) => sequence.dir === declaredAdrFolder(clone) && isNowhere(sequence))
     .map(({ dir }) =>
       warn("adr", dir, "is named as the ADR folder, but has no file here or in the base", "check its spelling"),
     );
-  const gaps = judged.length > 0 ? gapsIn(standpoint.clone) : [];
+  const gaps = rulings.length > 0 ? clone.gaps() : [];
   const endingWith = (last: Finding[], failing?: Exit) =>
     report([...findings, ...misspelt, ...duplicates.map(({ finding }) => finding), ...last], data, failing);
-
-  const subject = listed(data.sequences) || standpoint.head.name;
+  const subject = listed(data.sequences) || head.name;
   if (findings.some(isFailure)) return endingWith([...gaps.map(asWarning), info("compared", subject, compared.text)]);
   if (gaps.some(isFailure)) return endingWith(gaps, Exit.unmeasured);
+
   const category = sequences.length > 0 && sequences.every(({ kind }) => kind === "adr") ? "adr" : "number";
   const verdict =
-    judged.length > 0 ? `${count(judged.length, "new document")}, none refused` : "no new numbered document";
+    rulings.length > 0 ? `${count(rulings.length, "new document")}, none refused` : "no new numbered document";
   return endingWith([...gaps, ok(category, subject, `${verdict} (${compared.text})`)]);
 }
 
-const collisionData = ({ document, rivals }: Challenge) =>
-  rivals.map(({ standing, holder, path }) => ({
+/** Each number that the base has twice. That is no fault of new work, so it only warns. */
+function duplicatesInBase(sequence: Sequence, basePaths: readonly string[], base: string) {
+  return [...groupBy(documentsIn(sequence, basePaths), ({ number }) => number).values()].flatMap((documents) => {
+    const [first, second] = documents;
+    if (!first || !second) return [];
+    const names = documents.map(({ path }) => nameOf(path));
+    const message = `the base ${base} already has ${first.written} more than once: ${listed(names, 5)}`;
+    return [{ number: first.written, finding: warn(categoryOf(sequence), shownPath(sequence.dir), message) }];
+  });
+}
+
+const STANDINGS: Partial<Record<ClaimState, string>> = { merged: "base", reserved: "reservation" };
+
+const collisionData = ({ document, rivals }: Ruling) =>
+  rivals.map(({ state, isOwn, holder, path, reservation }) => ({
     number: document.written,
     path: document.path,
     holder,
-    holder_path: path ?? null,
-    standing,
+    holder_path: path ?? reservation?.document ?? null,
+    standing: isOwn ? "own" : (STANDINGS[state] ?? state),
   }));

@@ -1,95 +1,146 @@
-import { type HolderSide, readSides, type Sides } from "../collisions/sides.ts";
-import { blobsOf, type Side, shareTheAddition, verdictOn } from "../collisions/verdict.ts";
-import { groupBy } from "../core/collections.ts";
-import type { FileChange } from "../git/raw-diff.ts";
-import { absolutePath } from "../git/repository.ts";
-import type { Holder } from "../holders/holder.ts";
-import type { Standpoint } from "../holders/standpoint.ts";
-import { type Change, readWork, type Work, workOfBase } from "../holders/work.ts";
+// Who has a number? One table of claims, filled from sources that are each read when they are needed.
+// ruling.ts says which claims refuse what, and survey.ts which number is next.
+
+import { join } from "node:path";
+import { originOf } from "../board/entries.ts";
+import type { Reservation } from "../board/formats.ts";
+import { readReservations } from "../board/reservations.ts";
+import { uniqueBy } from "../core/collections.ts";
+import type { NumberedName } from "../core/numbered-name.ts";
+import { childOf } from "../core/paths.ts";
+import { progress } from "../core/progress.ts";
+import type { Finding } from "../core/report.ts";
+import { count } from "../core/text.ts";
+import type { Edit } from "../git/history.ts";
+import { walkEdits } from "../git/history.ts";
+import { shortRefName, stashes } from "../git/refs.ts";
+import { wasOnceAt } from "../git/whereabouts.ts";
+import type { Clone } from "../holders/clone.ts";
+import type { HolderSide } from "../holders/sides.ts";
 import { entriesOf } from "../system/read.ts";
-import { type Document, documentsIn, type EntryName, entryHolding, numberIn } from "./documents.ts";
+import type { Document, EntryName } from "./documents.ts";
+import { entryHolding, isPlaceholder, numberIn } from "./documents.ts";
+import type { OpenSequence } from "./folders.ts";
 import type { Sequence } from "./sequence.ts";
 
-/** A document that the base or a holder has, at a number that the head uses too. */
-export interface Claim {
-  side: HolderSide;
-  theirs: Document;
-  /** The head, and the history that tells its document from theirs. */
-  sides: Sides;
+/**
+ * `merged`, `committed` and `uncommitted` are documents that have been read (written.ts). `spent` is only a name that
+ * some checkout or history has, which is enough to give the number to nobody else.
+ */
+export type ClaimState = "merged" | "committed" | "uncommitted" | "reserved" | "proposed" | "spent";
+
+export interface Claim extends Pick<NumberedName, "number" | "value"> {
+  state: ClaimState;
+  /** For a person: "feature (checked out at /work/feature)". */
+  holder: string;
+  /** Its file or folder; undefined for a number that is only reserved or spoken of. */
+  path?: string | undefined;
+  name?: NumberedName;
+  written?: { side: HolderSide; document: Document };
+  reservation?: Reservation;
+  /** Whether it is another of the head's own new documents. */
+  isOwn?: boolean;
 }
 
-/** Everyone else's documents at the numbers of `documents`, by number. */
-export async function claimsOn(
-  standpoint: Standpoint,
-  sequence: Sequence,
-  documents: readonly Document[],
-): Promise<Map<string, Claim[]>> {
-  const works = await worksAt(standpoint, sequence, new Set(documents.map(({ number }) => number)));
-  if (works.length === 0) return new Map();
-  const sides = await readSides(standpoint, { works, alsoPaths: documents.flatMap(({ files }) => files) });
-  const claims = sides.holders.flatMap((side) =>
-    documentsIn(sequence, side.versions.keys()).map((theirs) => ({ side, theirs, sides })),
+export interface Source {
+  name: "this checkout" | "other checkouts" | "refs" | "reservations" | "pull requests";
+  claims: Claim[];
+  /** What was read: "297 branches". Empty where that goes without saying. */
+  extent: string;
+  /** Why it was not reached, or not all of it. */
+  gap?: string | undefined;
+  isReached: boolean;
+  /** Whether it is not in use here at all. */
+  isAbsent?: boolean;
+}
+
+/** A placeholder is a real number only where the base has it, or as Drizzle's first migration. */
+function spentBy(sequence: OpenSequence, names: readonly (EntryName & { holder: string })[]): Claim[] {
+  const isReal = ({ value }: NumberedName) =>
+    (sequence.kind === "migrations" && value === 0) || sequence.inBase.some((each) => each.value === value);
+  return names.flatMap((entry): Claim[] => {
+    const name = numberIn(sequence, entry);
+    if (!name || (isPlaceholder(name) && !isReal(name))) return [];
+    const { number, value } = name;
+    return [{ number, value, state: "spent", holder: entry.holder, path: childOf(sequence.dir, entry.name), name }];
+  });
+}
+
+export const namesOnDisk = (root: string, dir: string): EntryName[] =>
+  entriesOf(join(root, dir)).map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
+
+/** What is on disk, committed or not. */
+export function checkoutSources({ repo, listing }: Clone, sequence: OpenSequence): Source[] {
+  const namesIn = (root: string, holder: string) =>
+    namesOnDisk(root, sequence.dir).map((name) => ({ ...name, holder }));
+  const siblings = listing.checkouts.filter(({ root, gitDir }) => gitDir && root !== repo.root);
+  const own = repo.hasCheckout ? namesIn(repo.root, "this checkout") : [];
+  const others = uniqueBy(
+    siblings.flatMap(({ root }) => namesIn(root, `the checkout ${root}`)),
+    ({ name }) => name,
   );
-  const byNumber = groupBy(claims, ({ theirs }) => theirs.number);
-  return new Map([...byNumber].map(([number, atNumber]) => [number, withoutEchoes(atNumber)]));
-}
-
-/** What the base has at these numbers, and what each holder added there. */
-async function worksAt(standpoint: Standpoint, sequence: Sequence, numbers: ReadonlySet<string>): Promise<Work[]> {
-  const { dir } = sequence;
-  const isContested = (entry: EntryName | undefined) =>
-    entry !== undefined && numbers.has(numberIn(sequence, entry)?.number ?? "");
-  const keep = ({ path, kind }: FileChange) => kind !== "changed" && isContested(entryHolding(dir, path));
-  // Listing a folder is far cheaper than asking git for a checkout's status.
-  const hasOneOnDisk = ({ checkout }: Holder) =>
-    checkout?.gitDir &&
-    entriesOf(absolutePath(checkout, dir)).some((each) =>
-      isContested({ name: each.name, isFolder: each.isDirectory() }),
-    );
-  const [works, inBase] = await Promise.all([
-    readWork(standpoint, standpoint.holders, { paths: [dir], keep }, new Set(standpoint.holders.filter(hasOneOnDisk))),
-    workOfBase(standpoint),
-  ]);
+  const extent = count(Number(repo.hasCheckout) + siblings.length, "checkout");
   return [
-    { ...inBase, changes: inBase.changes.filter(keep) },
-    ...works.map((work) => additionsIn(work, sequence)),
-  ].filter(({ changes }) => changes.length > 0);
+    { name: "this checkout", claims: spentBy(sequence, own), extent: "", isReached: true },
+    { name: "other checkouts", claims: spentBy(sequence, others), extent, isReached: true },
+  ];
 }
 
-/** A holder that deleted one document and added another at its number has only renamed it. */
-function additionsIn({ holder, changes }: Work, sequence: Sequence): Work {
-  const documents = (kind: Change["kind"]) =>
-    documentsIn(
-      sequence,
-      changes.flatMap((change) => (change.kind === kind ? [change.path] : [])),
-    );
-  const renamed = new Set(documents("deleted").flatMap(({ number, isAttachment }) => (isAttachment ? [] : [number])));
-  const added = new Set(documents("added").flatMap(({ number, files }) => (renamed.has(number) ? [] : files)));
-  return { holder, changes: changes.filter(({ path }) => added.has(path)) };
+/** Every name that the folder has ever had on any branch, tag or stash, with the ref that touched it last. */
+export async function refSource({ repo, listing }: Clone, sequence: OpenSequence): Promise<Source> {
+  const { dir } = sequence;
+  progress(`reading the history of ${dir}`);
+  const names = new Map<string, EntryName & { holder: string }>();
+  const walk = { revisions: await stashes(repo), flags: ["--exclude=refs/notes/*", "--all"], paths: [dir] };
+  await walkEdits(repo, walk, (edit) => {
+    const entry = entryHolding(dir, edit.path);
+    if (entry && !names.has(entry.name)) names.set(entry.name, { ...entry, holder: refBehind(edit) });
+  });
+  const extent = count(new Set(listing.branches.map(({ short }) => short)).size, "branch", "branches");
+  return { name: "refs", claims: spentBy(sequence, [...names.values()]), extent, isReached: true };
 }
 
-/** A holder's copy of, or attachment to, a document that the base has or once had is no claim of its own. */
-function withoutEchoes(atNumber: readonly Claim[]): Claim[] {
-  const inBase = atNumber.filter(({ side }) => side.isBase);
-  const isEcho = ({ side, theirs, sides }: Claim) =>
-    inBase.some((claim) => theirs.isAttachment || claim.theirs.stem === theirs.stem) ||
-    theirs.files.every((path) => sides.facts.hasLanded({ path, kind: "added", blob: side.versions.get(path)?.blob }));
-  return atNumber.filter((claim) => claim.side.isBase || !isEcho(claim));
+function refBehind({ kind, commit: { source } }: Edit): string {
+  if (/^(refs\/stash|[0-9a-f]{40,})$/.test(source)) return "a stash";
+  const ref = `${source.startsWith("refs/tags/") ? "the tag " : ""}${shortRefName(source)}`;
+  return kind === "deleted" ? `the history of ${ref}` : ref;
 }
 
-/** Whether a claim is for another document than `ours`, and not for a copy or an earlier name of it. */
-export function isDifferent(ours: Document, { side: holder, theirs, sides: { head, facts } }: Claim): boolean {
-  if (ours.stem === theirs.stem) {
-    return theirs.files.some((path) => {
-      const [version, theirVersion] = [head.versions.get(path), holder.versions.get(path)];
-      const isMet = theirVersion && (version || ours.files.includes(path));
-      return isMet && verdictOn({ head, holder, ours: version, theirs: theirVersion }, facts) === "collision";
-    });
-  }
-  const isShared = (path: string) =>
-    shareTheAddition({ head, holder }, path) ||
-    [...blobsOf(head, path)].some((blob) => blobsOf(holder, path).has(blob));
-  const hasRenamed = (side: Side, { files }: Document) =>
-    files.every((path) => !side.versions.has(path)) && files.some(isShared);
-  return !hasRenamed(head, theirs) && !hasRenamed(holder, ours);
+export function reservationSource(clone: Clone, { dir }: Sequence): Source & { damage: Finding[] } {
+  const { held, damage } = readReservations(clone, dir);
+  const claims = [...held].map(
+    ([number, reservation]): Claim => ({
+      number,
+      value: Number.parseInt(number, 10),
+      state: "reserved",
+      holder: `a reservation by ${originOf(reservation)}`,
+      reservation,
+    }),
+  );
+  const extent = claims.length > 0 ? count(claims.length, "reservation") : "";
+  return { name: "reservations", claims, extent, isReached: true, damage };
+}
+
+/** Whether a claim is a reservation of the work on `branch`, in the checkout at `root`. */
+export function isReservedBy(
+  clone: Clone,
+  { reservation }: Claim,
+  { root, branch }: { root: string; branch: string | undefined },
+  document?: string,
+): boolean {
+  if (!reservation) return false;
+  // Every clone has a branch of the base's name, and they are not one worker.
+  const baseBranch = clone.baseIfAny?.branch?.short;
+  if (reservation.machine) return reservation.branch === branch && branch !== baseBranch;
+  if (reservation.branch === branch) return true;
+  if (reservation.checkout !== root && !wasOnceAt(root, reservation.checkout)) return false;
+  // Work that is given a branch afterwards, or whose branch is renamed, takes its reservation along.
+  const { branch: reserver, document: reservedFor } = reservation;
+  const isStillHere = clone.listing.branches.some(({ short, remote }) => short === reserver && !remote);
+  return reservedFor === document || (reserver === baseBranch && !reservedFor) || !isStillHere;
+}
+
+export function describeClaim({ state, holder, path, reservation }: Claim): string {
+  if (reservation?.document) return `${holder} for ${reservation.document}`;
+  return path ? `${path} in ${holder}${state === "uncommitted" ? ", not committed" : ""}` : holder;
 }

@@ -124,3 +124,7 @@ export const compareDocuments = (one: Document, other: Document): number =>
 
 /** What people write while a number is still to be given. */
 export const isPlaceholder = ({ number }: Pick<NumberedName, "number">): boolean => number === "0" || number === "9999";
+
+/** The file that has a document's title: in a folder, its README or else its first text. */
+export const textFileOf = ({ path, files }: Document): string =>
+  files.find((file) => file === path || /\/(readme|index)\.\w+$/i.test(file)) ?? files.find(isProse) ?? path;

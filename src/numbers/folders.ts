@@ -1,16 +1,20 @@
 import { join } from "node:path";
 import { byText, groupBy, unique } from "../core/collections.ts";
-import { childOf, foldersAbove, nameOf, parentOf, tidyPath } from "../core/paths.ts";
-import { broken, unmeasured } from "../core/problem.ts";
+import { childOf, folded, foldersAbove, nameOf, parentOf, shownPath, tidyPath } from "../core/paths.ts";
+import { broken, misuse, unmeasured } from "../core/problem.ts";
 import { excerpt, listed } from "../core/text.ts";
+import { filesInCommit, visiblePaths } from "../git/trees.ts";
+import { requireOutsideSubmodules } from "../git/typed-paths.ts";
+import type { Clone } from "../holders/clone.ts";
 import type { Policy } from "../layer/policy.ts";
 import { ruleFor } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
-import { readText, spelledAsOnDisk } from "../system/read.ts";
-import { isProse, numberOf } from "./documents.ts";
-import { isAdrFolderName, type Sequence, sequenceAt } from "./sequence.ts";
+import { entriesOf, entryAt, readText, spelledAsOnDisk } from "../system/read.ts";
+import type { Document } from "./documents.ts";
+import { documentsIn, isProse, numberOf } from "./documents.ts";
+import { categoryOf, isAdrFolderName, type Sequence, sequenceAt } from "./sequence.ts";
 
-export const DEFAULT_ADR_FOLDER = "docs/adr";
+const DEFAULT_ADR_FOLDER = "docs/adr";
 
 /** Other people's code, and samples that only look like the real thing. */
 const NOT_OURS =
@@ -40,8 +44,19 @@ export function folderNamedIn(adrDirText = ""): string | undefined {
   return tidyPath(line);
 }
 
+/** The repository's ADR folder. Among conventional ones the head's `paths` come first: it may have moved the base's. */
+export async function adrFolderOf(clone: Clone, paths: readonly string[]): Promise<string> {
+  const inBase = async () => (clone.baseIfAny ? [...(await clone.baseFiles()).keys()] : []);
+  return (
+    declaredAdrFolder(clone) ??
+    conventionalAdrFolder(paths, clone.policy) ??
+    conventionalAdrFolder(await inBase(), clone.policy) ??
+    DEFAULT_ADR_FOLDER
+  );
+}
+
 /** The shallowest folder with a conventional name that holds documents, unlike `src/adr/index.ts`. */
-export function conventionalAdrFolder(paths: readonly string[], policy: Policy): string | undefined {
+function conventionalAdrFolder(paths: readonly string[], policy: Policy): string | undefined {
   const folders = unique(
     paths.flatMap((path) =>
       /adr|decisions/i.test(path) && isProse(path) ? foldersAbove(path).filter(isAdrFolderName) : [],
@@ -62,6 +77,8 @@ export function numberedFoldersAbove(path: string): string[] {
     numberOf({ name: nameOf(part), isFolder: part !== path }) ? [parentOf(part)] : [],
   );
 }
+
+export const isNumberedPath = (path: string): boolean => numberedFoldersAbove(path).length > 0;
 
 /** The sequences among `paths`; with `touchedBy`, only those in which one of those paths has a number. */
 export function sequencesAmong(
@@ -89,4 +106,51 @@ export function sequencesAmong(
   return sequences
     .filter(({ dir }) => isDeclared(dir) || !isInADocument(dir))
     .sort((one, other) => byText(one.dir, other.dir));
+}
+
+/** The sequence that a command names. */
+export function numberedSequenceAt(
+  project: Project,
+  dir: string,
+  paths: Iterable<string>,
+  isAdrFolder = false,
+): Sequence {
+  const sequence = sequenceAt(dir, paths, project.policy, {
+    isAdrFolder: isAdrFolder || dir === declaredAdrFolder(project),
+  });
+  if (!sequence.isByDate) return sequence;
+  const message = "names its documents by date, so it has no numbers to give or to take";
+  throw unmeasured(categoryOf(sequence), shownPath(dir), message, "name the new document with today's date");
+}
+
+/** Which sequence a command means: a folder, or the repository's ADR folder. */
+export interface SequenceChoice {
+  dir?: string | undefined;
+  /** Set by the `adr` commands, whatever the folder is called. */
+  isAdrFolder?: boolean;
+}
+
+/** A sequence with the documents that this checkout and the base have in it. */
+export interface OpenSequence extends Sequence {
+  here: Document[];
+  inBase: Document[];
+}
+
+/** Unlike a check, giving out numbers needs no base. */
+export async function openSequence(clone: Clone, choice: SequenceChoice): Promise<OpenSequence> {
+  const { repo, baseIfAny: base } = clone;
+  const named = choice.dir === undefined ? declaredAdrFolder(clone) : spelledAsOnDisk(repo.root, choice.dir);
+  if (named && entryAt(join(repo.root, named))?.isFile())
+    throw misuse(shownPath(named), "is a file", "name the folder that holds it");
+  if (named) requireOutsideSubmodules(repo, named);
+
+  const visible = Promise.resolve(repo.hasCheckout ? visiblePaths(repo, [named ?? ""]) : []);
+  const dir = named ?? (await adrFolderOf(clone, await visible));
+  const [paths, stored] = await Promise.all([visible, base ? filesInCommit(repo, base.commit, [dir]) : []]);
+  const basePaths = stored.map(({ path }) => path);
+  const isAdrFolder = choice.isAdrFolder || choice.dir === undefined;
+  const sequence = numberedSequenceAt(clone, dir, new Set([...paths, ...basePaths]), isAdrFolder);
+  const onDisk = new Set(entriesOf(join(repo.root, dir)).map(({ name }) => folded(name)));
+  const here = documentsIn(sequence, paths).filter(({ path }) => onDisk.has(folded(nameOf(path))));
+  return { ...sequence, here, inBase: documentsIn(sequence, basePaths) };
 }

@@ -4,15 +4,18 @@ import { childOf, nameOf, shownPath } from "../core/paths.ts";
 import { misuse, refused } from "../core/problem.ts";
 import { ok, report } from "../core/report.ts";
 import { excerpt, oneLine } from "../core/text.ts";
+import type { Repository } from "../git/repository.ts";
 import { absolutePath, requireCheckout } from "../git/repository.ts";
-import type { Project } from "../project/project.ts";
+import type { Clone } from "../holders/clone.ts";
 import { entriesOf, entryAt, readText } from "../system/read.ts";
 import { readEditable } from "../system/transaction.ts";
 import { createFile, removeAbandonedDraftsIn, replaceFile } from "../system/write.ts";
 import { isProse, isTemplate } from "./documents.ts";
+import type { OpenSequence, SequenceChoice } from "./folders.ts";
+import { openSequence } from "./folders.ts";
 import { reserveNext } from "./reserve.ts";
-import { openShelf, type SequenceChoice, type Shelf } from "./shelf.ts";
-import { modelName, padded, survey } from "./survey.ts";
+import type { Sequence } from "./sequence.ts";
+import { modelName, padded, survey, surveyFindings } from "./survey.ts";
 import { defaultTemplate, filled, linkTo, slugOf, superseded, withNote } from "./template.ts";
 
 export interface NewDecision extends SequenceChoice {
@@ -21,19 +24,19 @@ export interface NewDecision extends SequenceChoice {
   offline?: boolean | undefined;
 }
 
-export async function newDecision(project: Project, request: NewDecision) {
-  const { repo } = project;
+export async function newDecision(clone: Clone, request: NewDecision) {
+  const { repo } = clone;
   requireCheckout(repo);
   const title = oneLine(requireNote("title", request.title));
-  const shelf = await openShelf(project, { ...request, isAdrFolder: true, forSurvey: true });
-  const { dir, kind } = shelf.sequence;
+  const sequence = await openSequence(clone, { ...request, isAdrFolder: true });
+  const { dir, kind } = sequence;
   if (kind === "migrations") throw misuse(shownPath(dir), "holds migrations", "generate one with its framework");
-  const old = request.supersedes === undefined ? undefined : decisionNumbered(shelf, request.supersedes);
-  const result = await survey(shelf, { offline: request.offline ?? false });
+  const old = request.supersedes === undefined ? undefined : decisionNumbered(repo, sequence, request.supersedes);
+  const result = await survey(clone, sequence, request);
 
   const model = modelName(result);
   const separator = /^[-_]+/.exec(model?.rest ?? "")?.[0] ?? "-";
-  const templatePath = templateIn(shelf);
+  const templatePath = templateIn(repo, sequence);
   const extension =
     /\.\w+$/.exec([templatePath, model?.rest].find((name) => name && isProse(name)) ?? "")?.[0] ?? ".md";
   const slug = slugOf(title, separator.charAt(0));
@@ -59,16 +62,16 @@ export async function newDecision(project: Project, request: NewDecision) {
     title,
     reserved: taken.isReserved,
     supersedes: old?.path ?? null,
-    base: shelf.base?.name ?? null,
+    base: clone.baseIfAny?.name ?? null,
   };
-  return report([...result.findings, ...taken.findings, ok("adr", path, message)], data);
+  return report([...surveyFindings(result), ...taken.findings, ok("adr", path, message)], data);
 }
 
 /** The local date, as YYYY-MM-DD. */
 const today = (): string => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
-function decisionNumbered({ repo, here, sequence }: Shelf, typed: string) {
-  const [document, another] = here.filter(
+function decisionNumbered(repo: Repository, sequence: OpenSequence, typed: string) {
+  const [document, another] = sequence.here.filter(
     ({ number, path }) => number === unpadded(typed.replace(/^adr[-_ #]*/i, "")) && isProse(path),
   );
   const subject = `--supersedes ${excerpt(typed)}`;
@@ -92,7 +95,7 @@ function decisionNumbered({ repo, here, sequence }: Shelf, typed: string) {
 }
 
 /** Of several, the plainest name: `adr-template.md` before `adr-template-minimal.md`. */
-function templateIn({ repo, sequence }: Shelf): string | undefined {
+function templateIn(repo: Repository, sequence: Sequence): string | undefined {
   const [path] = [sequence.dir, childOf(sequence.dir, "templates")].flatMap((folder) =>
     entriesOf(absolutePath(repo, folder))
       .filter(({ name }) => isTemplate(name) && isProse(name))

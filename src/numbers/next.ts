@@ -2,12 +2,13 @@ import { shownPath } from "../core/paths.ts";
 import { unmeasured } from "../core/problem.ts";
 import { type Finding, info, ok, report, warn } from "../core/report.ts";
 import { absolutePath } from "../git/repository.ts";
-import type { Project } from "../project/project.ts";
+import type { Clone } from "../holders/clone.ts";
 import { exists } from "../system/read.ts";
+import type { SequenceChoice } from "./folders.ts";
+import { openSequence } from "./folders.ts";
 import { reserveNext } from "./reserve.ts";
 import { categoryOf } from "./sequence.ts";
-import { openShelf, type SequenceChoice } from "./shelf.ts";
-import { padded, type Survey, sourceData, survey } from "./survey.ts";
+import { padded, type Survey, sourceData, survey, surveyFindings } from "./survey.ts";
 
 export interface NextRequest extends SequenceChoice {
   reserve?: boolean | undefined;
@@ -15,19 +16,17 @@ export interface NextRequest extends SequenceChoice {
   verbose?: boolean | undefined;
 }
 
-export async function nextNumber(project: Project, request: NextRequest) {
-  const result = await survey(await openShelf(project, { ...request, forSurvey: true }), {
-    offline: request.offline ?? false,
-  });
-  const { sequence, base, claimant, claims } = result;
+export async function nextNumber(clone: Clone, request: NextRequest) {
+  const result = await survey(clone, await openSequence(clone, request), request);
+  const { sequence, claims } = result;
   const [category, dir] = [categoryOf(sequence), shownPath(sequence.dir)];
-  const isMissing = claims.length === 0 && !exists(absolutePath(project.repo, sequence.dir));
+  const isMissing = claims.length === 0 && !exists(absolutePath(clone.repo, sequence.dir));
   if (isMissing && sequence.kind !== "adr" && !sequence.isEvident) {
     const remedy = "check the name; to start a sequence, create the folder";
     throw unmeasured(category, dir, "is no folder here or on any branch", remedy);
   }
   const sources = sourceData(result);
-  const findings = [...result.findings];
+  const findings = surveyFindings(result);
   if (request.verbose) {
     const untold = sources.filter(({ name, reached }) => reached || !findings.some(({ subject }) => subject === name));
     findings.push(...untold.map(sourceFinding));
@@ -39,22 +38,22 @@ export async function nextNumber(project: Project, request: NextRequest) {
   const taken = mayReserve ? await reserveNext(result) : undefined;
   const [next, reserved] = [padded(result, taken?.number ?? result.next), taken?.isReserved ?? false];
   const state = reserved
-    ? `is reserved for ${claimant.branch ?? "this checkout"}`
+    ? `is reserved for ${clone.listing.here?.branch ?? "this checkout"}`
     : isMissing
       ? "is the first, and the folder does not exist yet"
       : standingOf(result);
   findings.push(...(taken?.findings ?? []), ok(category, dir, `${next} ${state} (${extentOf(result)})`));
-  return report(findings, { next, reserved, dir, base: base?.name ?? null, sources });
+  return report(findings, { next, reserved, dir, base: clone.baseIfAny?.name ?? null, sources });
 }
 
 function standingOf(result: Survey): string {
   const highest = result.claims.find(({ value }) => !result.sequence.ignore.includes(value));
   if (!highest) return "is the first";
-  const isInBase = result.inBase.some(({ path }) => path === highest.path);
+  const isInBase = result.sequence.inBase.some(({ path }) => path === highest.path);
   return `is next, after ${padded(result, highest.value)}${isInBase ? "" : ` in ${highest.holder}`}`;
 }
 
-const extentOf = ({ base, sources }: Survey): string =>
+const extentOf = ({ clone: { baseIfAny: base }, sources }: Survey): string =>
   [base ? `base ${base.name}` : "no base", ...sources.map(({ extent }) => extent)].filter(Boolean).join(", ");
 
 function sourceFinding({ name, highest, holder, reason, reached }: ReturnType<typeof sourceData>[number]): Finding {

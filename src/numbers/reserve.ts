@@ -1,10 +1,11 @@
 import { readOnlyWarning } from "../board/post.ts";
-import { isHeldBy, readReservations } from "../board/reservations.ts";
 import { reserveFirstOf } from "../board/reserve.ts";
 import type { Finding } from "../core/report.ts";
 import { isReadOnly } from "../system/write.ts";
-import { reservationSource, type Sighted } from "./sources.ts";
-import { numberAfter, type Survey } from "./survey.ts";
+import type { Claim } from "./claims.ts";
+import { isReservedBy, reservationSource } from "./claims.ts";
+import { refusing } from "./ruling.ts";
+import { nextFree, numberAfter, type Survey } from "./survey.ts";
 
 export interface Taken {
   number: string;
@@ -14,16 +15,21 @@ export interface Taken {
 }
 
 export interface Obstacle {
-  rival: Sighted;
+  rival: Claim;
   next: number;
 }
 
 async function reserve(result: Survey, candidates: Iterable<string>, documentAt?: (number: string) => string) {
-  const { sequence, claimant, remote } = result;
+  const { clone, sequence, exchanged } = result;
   try {
     const reserved = await reserveFirstOf(
-      result,
-      { dir: sequence.dir, branch: claimant.branch, remote, ...(documentAt && { documentAt }) },
+      clone,
+      {
+        dir: sequence.dir,
+        branch: clone.listing.here?.branch,
+        remote: exchanged.remote,
+        ...(documentAt && { documentAt }),
+      },
       candidates,
     );
     return { ...reserved, isReserved: true };
@@ -42,29 +48,24 @@ export async function reserveNext(result: Survey, documentAt?: (number: string) 
   return { number, ...rest };
 }
 
-function hasReserved(result: Survey, number: string, document?: string): boolean {
-  const reservation = readReservations(result, result.sequence.dir).held.get(number);
-  return reservation !== undefined && isHeldBy(reservation, result.claimant, document);
-}
+const isOwn = ({ clone }: Survey, claim: Claim, document?: string): boolean =>
+  isReservedBy(clone, claim, { root: clone.repo.root, branch: clone.listing.here?.branch }, document);
 
 /** Takes one number that the caller chose, or says whose reservation has it and what is free after that. */
 export async function reserveExactly(result: Survey, number: string, document?: string): Promise<Taken | Obstacle> {
   const outcome = await reserve(result, [number], document ? () => document : undefined);
-  if (outcome.number || !outcome.isReserved || hasReserved(result, number, document)) return { ...outcome, number };
-  const { claims } = reservationSource(result).source;
-  const value = Number.parseInt(number, 10);
-  const rival = claims.find((claim) => claim.number === number) ?? { number, value, holder: "a reservation" };
-  const followed = [rival, ...claims].filter((claim) => !result.sequence.ignore.includes(claim.value));
-  return {
-    rival,
-    next: followed.reduce((next, claim) => Math.max(next, numberAfter(result.sequence, claim.value)), result.next),
-  };
+  if (outcome.number || !outcome.isReserved) return { ...outcome, number };
+  const { claims } = reservationSource(result.clone, result.sequence);
+  const unread: Claim = { number, value: Number.parseInt(number, 10), state: "reserved", holder: "a reservation" };
+  const rival = claims.find((claim) => claim.number === number) ?? unread;
+  if (isOwn(result, rival, document)) return { ...outcome, number };
+  return { rival, next: nextFree(result.sequence, [rival, ...claims, ...result.claims]) };
 }
 
 /** Who has or had a number, if anyone. A reservation of this branch's is no obstacle: it is its own to use. */
 export function obstacleTo(result: Survey, number: string): Obstacle | undefined {
-  const own = hasReserved(result, number) ? result.sources.find(({ name }) => name === "reservations")?.claims : [];
-  const rival = result.claims.find((claim) => claim.number === number && !own?.includes(claim));
+  const others = result.claims.filter((claim) => claim.number === number && !isOwn(result, claim));
+  const [rival] = refusing(others, "no document");
   return rival && { rival, next: result.next };
 }
 

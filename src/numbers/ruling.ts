@@ -1,99 +1,218 @@
-import { byText, unique } from "../core/collections.ts";
-import { shownPath } from "../core/paths.ts";
-import { type Finding, fail, warn } from "../core/report.ts";
-import { listed, shellWord } from "../core/text.ts";
-import { typedPath } from "../git/typed-paths.ts";
-import type { Standpoint } from "../holders/standpoint.ts";
-import type { Challenge, Rival } from "./rivals.ts";
-import { categoryOf, type Sequence } from "./sequence.ts";
+// Is this number free? The table below says so for every command.
 
-export interface Hearing {
+import { byText, groupBy, unique, uniqueBy } from "../core/collections.ts";
+import { compareNumbers } from "../core/numbered-name.ts";
+import type { Finding } from "../core/report.ts";
+import type { Commit } from "../git/history.ts";
+import type { Clone } from "../holders/clone.ts";
+import type { HeadFiles } from "../holders/head.ts";
+import type { Holder } from "../holders/holder.ts";
+import type { Side } from "../holders/verdict.ts";
+import type { View } from "../holders/view.ts";
+import type { Claim, ClaimState } from "./claims.ts";
+import { isReservedBy, reservationSource } from "./claims.ts";
+import type { Document } from "./documents.ts";
+import { documentsIn, isPlaceholder } from "./documents.ts";
+import type { Sequence } from "./sequence.ts";
+import type { Written, WrittenRequest } from "./written.ts";
+import { isDifferent, readWritten } from "./written.ts";
+
+/** What a number is wanted for. A document that is committed, or whose number is reserved, is `secured`. */
+export type Use = "migration" | "secured" | "unsecured" | "no document";
+
+/** A check that stays offline reads no `proposed` claim. Only who has yet to choose a document loses a `spent` number. */
+const REFUSED_BY: Record<Use, readonly ClaimState[]> = {
+  migration: ["merged"],
+  secured: ["merged", "committed", "proposed"],
+  unsecured: ["merged", "committed", "proposed", "uncommitted", "reserved"],
+  "no document": ["merged", "committed", "proposed", "uncommitted", "reserved", "spent"],
+};
+
+export const refusing = (claims: readonly Claim[], use: Use): Claim[] =>
+  claims.filter(({ state, isOwn }) => isOwn || REFUSED_BY[use].includes(state));
+
+/** Documents of one head, written or about to be. */
+export interface Docket {
+  view: View;
   sequence: Sequence;
-  base: string;
-  head: string;
+  documents: readonly Document[];
+}
+
+/** How one of those documents stands. */
+export interface Ruling {
+  view: View;
+  sequence: Sequence;
+  document: Document;
+  use: Use;
   isCommitted: boolean;
-  /** In CI the reader may have nothing but git. */
-  inCi: boolean;
-  /** A path as the reader would type it in their current folder. */
-  typed: (path: string) => string;
+  /** Whether it is a folder of the merge base that the head adds to. Only a rival that came since then counts. */
+  isInBase: boolean;
+  /** The commit that first had it. */
+  origin: Commit | undefined;
+  /** Other documents, and a reservation, at its number. */
+  rivals: Claim[];
+  /** For a migration, the base's last one if this would run before it. In sight, as after a rebase, that may be meant. */
+  precedes: { path: string; isInSight: boolean } | undefined;
 }
 
-export const settingOf = ({ repo, base, head }: Standpoint, inCi = false) => ({
-  base: base.name,
-  head: head.name,
-  inCi,
-  typed: (path: string) => typedPath(repo, path),
-});
+export const isRefused = ({ rivals, use }: Ruling): boolean => refusing(rivals, use).length > 0;
 
-export const nextCommand = ({ kind, dir }: Sequence): string =>
-  kind === "adr" ? "majordomus adr next" : `majordomus number next ${shellWord(shownPath(dir))}`;
-
-export const regenerateAdvice = (base: string): string =>
-  `drop this migration, git rebase ${shellWord(base)}, and generate it again`;
-
-export function describeRival({ standing, holder, path }: Rival): string {
-  if (standing === "reservation") return path ? `${holder} for ${path}` : holder;
-  return `${path} in ${holder}${standing === "uncommitted" ? ", not committed" : ""}`;
+/** What each head adds to each of `sequences`. */
+export async function docketsOf(views: readonly View[], sequences: readonly Sequence[]): Promise<Docket[]> {
+  const dockets: Docket[] = [];
+  for (const view of views) {
+    const files = await view.head.files();
+    for (const sequence of sequences) dockets.push({ view, sequence, documents: documentsAdded(files, sequence) });
+  }
+  return dockets.filter(({ documents }) => documents.length > 0);
 }
 
-/** What one document's rivals mean for it. */
-export function rulingOn(challenge: Challenge, hearing: Hearing): Finding[] {
-  const { document, rivals } = challenge;
-  if (rivals.length === 0) return [];
-  const refusing = rivals.filter((rival) => refuses(rival, challenge, hearing));
-  const named = unique([...refusing, ...rivals]).map(describeRival);
-  const clash = `in ${hearing.head} shares ${document.written} with ${listed(named, 5, "; ")}`;
-  const { why, remedy } = consequenceOf(refusing, challenge, hearing);
-  const [category, message] = [categoryOf(hearing.sequence), `${clash}; ${why}`];
-  return [
-    refusing.length > 0 ? fail(category, document.path, message, remedy) : warn(category, document.path, message),
-  ];
+/** The documents that the head brings, without those that it only renamed, and the folders that it adds files to. */
+function documentsAdded({ present, atFork }: HeadFiles, sequence: Sequence): Document[] {
+  const byNumber = (paths: Iterable<string>) => groupBy(documentsIn(sequence, paths), ({ number }) => number);
+  const isAmong = (documents: readonly Document[], { stem }: Document) => documents.some((each) => each.stem === stem);
+  const isGrownFolder = ({ files, path }: Document) => !files.includes(path) && files.some((file) => !atFork.has(file));
+  const before = byNumber(atFork);
+  // Drizzle's first migration is 0000.
+  const claimsANumber = (document: Document) => sequence.kind === "migrations" || !isPlaceholder(document);
+  return [...byNumber(present.keys())].flatMap(([number, now]) => {
+    const old = before.get(number) ?? [];
+    const renamed = old.filter((each) => !isAmong(now, each)).length;
+    const fresh = now.filter((each) => !isAmong(old, each)).slice(renamed);
+    return [...fresh, ...now.filter((each) => isAmong(old, each) && isGrownFolder(each))].filter(claimsANumber);
+  });
 }
 
-function refuses({ standing }: Rival, { isReserved }: Challenge, { sequence, isCommitted }: Hearing): boolean {
-  if (standing === "base" || standing === "own") return true;
-  return sequence.kind !== "migrations" && (standing === "committed" || !(isCommitted || isReserved));
+/** What `readWritten` has to read for rulings on `dockets`. */
+export async function claimsNeededBy(clone: Clone, dockets: readonly Docket[]): Promise<WrittenRequest> {
+  const keyOf = ({ dir }: Sequence, number: string) => `${dir}/${number}`;
+  const numbers = new Set(
+    dockets.flatMap(({ sequence, documents }) => documents.map(({ number }) => keyOf(sequence, number))),
+  );
+  const views = unique(dockets.map(({ view }) => view));
+  return {
+    sequences: unique(dockets.map(({ sequence }) => sequence)),
+    holders: [...unique(views.flatMap(({ holders }) => holders)), ...(await clone.tags())],
+    heads: views.map(({ head }) => head),
+    alsoPaths: dockets.flatMap(({ documents }) => documents.flatMap(({ files }) => files)),
+    isWanted: (sequence, number) => numbers.has(keyOf(sequence, number)),
+  };
 }
 
-/** Which side moves, and how. */
-function consequenceOf(refusing: readonly Rival[], challenge: Challenge, hearing: Hearing) {
-  const { sequence, base, isCommitted, inCi } = hearing;
-  if (sequence.kind === "migrations") {
-    const why = refusing.length > 0 ? "the other came first" : "whichever merges second has to be generated again";
-    return { why, remedy: regenerateAdvice(base) };
+/** Rules on every document of `dockets`. `known` is for a caller that has read at least `claimsNeededBy` them. */
+export async function ruleOn(clone: Clone, dockets: readonly Docket[], known?: Written) {
+  const found = { rulings: [] as Ruling[], damage: [] as Finding[] };
+  if (dockets.length === 0) return found;
+  const written = known ?? (await readWritten(clone, await claimsNeededBy(clone, dockets)));
+  const basePaths = [...(await clone.baseFiles()).keys()];
+  for (const [sequence, alike] of groupBy(dockets, (docket) => docket.sequence)) {
+    const { claims, damage } = reservationSource(clone, sequence);
+    const last = sequence.kind === "migrations" ? documentsIn(sequence, basePaths).at(-1) : undefined;
+    const table = { written, reserved: new Map(claims.map((claim) => [claim.number, claim])), last };
+    for (const docket of alike) found.rulings.push(...rulingsOn(docket, await docket.view.head.files(), table));
+    found.damage.push(...damage);
   }
-  const renumber = (path = "") =>
-    `majordomus ${categoryOf(sequence)} renumber ${shellWord(path)}  # it takes what ${nextCommand(sequence)} offers`;
-  const byHand = inCi ? "git mv it to a free number and update its heading and links, or " : "";
-  const moveThis = byHand + renumber(hearing.typed(challenge.document.path));
+  return found;
+}
 
-  if (refusing.length === 0) {
-    return { why: `this one is ${isCommitted ? "committed" : "reserved"}, so the other moves`, remedy: "" };
-  }
-  if (challenge.isInBase && refusing.every(({ standing }) => standing === "base")) {
-    const remedy = `git rebase ${shellWord(base)}; a duplicate that the base has then only warns`;
-    return { why: "this one came first, and the base has both", remedy };
-  }
-  if (refusing.every(({ standing }) => standing === "uncommitted")) {
-    return { why: "this one is neither committed nor reserved, so it moves", remedy: moveThis };
-  }
-  if (!refusing.every((rival) => cameFirst(challenge, rival))) {
-    return { why: "the other came first, so this one moves", remedy: moveThis };
-  }
-  if (!challenge.isInBase && refusing.some(({ isTag }) => isTag)) {
-    return { why: "this one came first, but a tag cannot move, so this one moves", remedy: moveThis };
-  }
-  const remedy = `if that work is abandoned, delete its branch or tag; if not, on the other side: ${renumber(refusing[0]?.path)}`;
-  return { why: "this one came first, so the other moves", remedy };
+interface Table {
+  written: Written;
+  reserved: ReadonlyMap<string, Claim>;
+  /** The base's last migration. */
+  last: Document | undefined;
+}
+
+function rulingsOn(
+  { view, sequence, documents }: Docket,
+  files: HeadFiles,
+  { written, reserved, last }: Table,
+): Ruling[] {
+  const { clone, head } = view;
+  const { facts, sideOf } = written.sides;
+  const ours = sideOf(head);
+  const inView = new Set(view.holders);
+  const isOthers = (holder: Holder) => holder.kind === "base" || holder.kind === "tag" || inView.has(holder);
+  const inherited = new Set(documentsIn(sequence, files.atFork).map(({ stem }) => stem));
+  const isCommitted = (document: Document) =>
+    document.files.some((path) => files.present.has(path) && !files.uncommitted.has(path));
+  const atNumber = groupBy(documents, ({ number }) => number);
+
+  return documents.map((document) => {
+    const { number, value, stem, path } = document;
+    const isInBase = inherited.has(stem);
+    const claims = (written.claimsIn(sequence).get(number) ?? []).filter(
+      ({ written: theirs }) =>
+        theirs && isOthers(theirs.side.holder) && !(isInBase && inherited.has(theirs.document.stem)),
+    );
+    const different = claims.filter((claim) => isDifferent(document, ours, claim, facts));
+    // The base has this very document, squashed or rebased in.
+    const hasLanded = claims.some(
+      (claim) => claim.state === "merged" && claim.written?.document.stem === stem && !different.includes(claim),
+    );
+    const others = uniqueBy(
+      different,
+      (claim) => `${claim.written?.side.holder.name}\0${claim.written?.document.stem}`,
+    );
+
+    const reservation = reserved.get(number);
+    const caller = { root: head.checkout?.root ?? clone.repo.root, branch: head.branch };
+    const isReserved = reservation !== undefined && isReservedBy(clone, reservation, caller, path);
+    if (reservation && !isReserved && !isInBase && !isWritten(reservation, claims, ours, path))
+      others.push(reservation);
+    const rivals = hasLanded ? [] : others;
+
+    // Of the head's own new documents at one number, the first that is committed keeps it.
+    const peers = atNumber.get(number) ?? [];
+    const keeper = peers.find(isCommitted) ?? peers[0] ?? document;
+    if (keeper !== document && !isInBase && !rivals.some((rival) => rival.path === keeper.path))
+      rivals.unshift({ number, value, state: "committed", holder: "this branch", path: keeper.path, isOwn: true });
+
+    const isEarly =
+      last && !hasLanded && !rivals.some(({ state }) => state === "merged") && compareNumbers(number, last.number) < 0;
+    const isSecured = isCommitted(document) || isReserved;
+    return {
+      view,
+      sequence,
+      document,
+      use: sequence.kind === "migrations" ? "migration" : isSecured ? "secured" : "unsecured",
+      isCommitted: isCommitted(document),
+      isInBase,
+      origin: originIn(ours, document),
+      rivals,
+      precedes: isEarly ? { path: last.path, isInSight: files.present.has(last.path) } : undefined,
+    };
+  });
+}
+
+/** Once its document is written, by its branch or as the head's own, the document speaks for a reservation. */
+const isWritten = ({ reservation }: Claim, claims: readonly Claim[], head: Side, path: string): boolean =>
+  claims.some(
+    ({ written }) =>
+      written?.side.holder.branch === reservation?.branch ||
+      (reservation?.document === path && head.versions.has(path)),
+  );
+
+function originIn(side: Side, { files }: Document): Commit | undefined {
+  const commits = files.flatMap((path) => side.editsOf(path)).map(({ commit }) => commit);
+  return commits.sort((one, other) => one.authoredAt - other.authoredAt || byText(one.id, other.id))[0];
 }
 
 /** Both sides reach the same answer, so that exactly one of them moves. */
-function cameFirst({ document, since, firstCommit = "", isInBase }: Challenge, rival: Rival): boolean {
+export function cameFirst({ document, origin, isInBase }: Ruling, { state, written }: Claim): boolean {
   if (isInBase) return true;
-  if (rival.standing !== "committed" || since === undefined) return false;
+  if (state !== "committed" || !written || !origin) return false;
+  const theirs = originIn(written.side, written.document);
   const order =
-    since - (rival.since ?? 0) ||
-    byText(document.path, rival.path ?? "") ||
-    byText(firstCommit, rival.firstCommit ?? "");
+    origin.authoredAt - (theirs?.authoredAt ?? 0) ||
+    byText(document.path, written.document.path) ||
+    byText(origin.id, theirs?.id ?? "");
   return order < 0;
+}
+
+/** Of a refused document, whether it is the one to take another number. A tag cannot. */
+export function hasToMove(ruling: Ruling): boolean {
+  const refusals = refusing(ruling.rivals, ruling.use);
+  if (refusals.every(({ state }) => state === "uncommitted")) return true;
+  const isTag = ({ written }: Claim) => written?.side.holder.kind === "tag";
+  return !ruling.isInBase && refusals.some((rival) => !cameFirst(ruling, rival) || isTag(rival));
 }

@@ -1,7 +1,6 @@
 import { groupBy } from "../core/collections.ts";
 import { isDated, isMigration, type NumberedName } from "../core/numbered-name.ts";
-import { childOf, nameOf, shownPath } from "../core/paths.ts";
-import { unmeasured } from "../core/problem.ts";
+import { childOf, nameOf } from "../core/paths.ts";
 import type { Policy } from "../layer/policy.ts";
 import { ruleFor } from "../layer/policy.ts";
 import {
@@ -79,12 +78,6 @@ function looksLikeASequence(
   const numbers = new Set(documents.map(({ name }) => name.number));
   const isPadded = documents.some(({ name }) => name.written.startsWith("0"));
   return isPadded && numbers.size * 2 >= documents.length && documents.length * 2 >= entries.length;
-}
-
-export function requireNumbered(sequence: Sequence): Sequence {
-  if (!sequence.isByDate) return sequence;
-  const message = "names its documents by date, so it has no numbers to give or to take";
-  throw unmeasured(categoryOf(sequence), shownPath(sequence.dir), message, "name the new document with today's date");
 }
 
 export const categoryOf = ({ kind }: Sequence): string => (kind === "adr" ? "adr" : "number");

@@ -1,62 +1,94 @@
-import { exchange } from "../board/sync.ts";
+import type { Caller } from "../board/board.ts";
+import type { Exchange } from "../board/exchange.ts";
+import { exchange, exchangeFindings } from "../board/exchange.ts";
 import { uniqueBy } from "../core/collections.ts";
 import type { NumberedName } from "../core/numbered-name.ts";
 import { shownPath } from "../core/paths.ts";
 import { asWarning, type Finding, info, warn } from "../core/report.ts";
-import { gapsIn } from "../holders/gaps.ts";
+import type { Clone } from "../holders/clone.ts";
+import type { Claim, Source } from "./claims.ts";
+import { checkoutSources, refSource, reservationSource } from "./claims.ts";
 import { isPlaceholder } from "./documents.ts";
-import { askForge, pullRequestSource } from "./pull-requests.ts";
+import type { OpenSequence } from "./folders.ts";
+import { askForge, pullRequestSource } from "./proposals.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
-import type { Shelf } from "./shelf.ts";
-import { checkoutSources, refSource, reservationSource, type Sighted, type Source } from "./sources.ts";
 
 /** Every number that anyone has, or ever had, in one sequence. */
-export interface Survey extends Shelf {
+export interface Survey {
+  clone: Clone;
+  sequence: OpenSequence;
   sources: Source[];
   /** Highest first; the base's own documents are named as the base's. */
-  claims: Sighted[];
-  /** One above the highest ever seen. A hole is never offered: it was withdrawn, or is not written yet. */
+  claims: Claim[];
   next: number;
   highestFile: number;
-  /** The board's remote, when it answered. */
-  remote: string | undefined;
-  findings: Finding[];
+  isOffline: boolean;
+  exchanged: Exchange;
+  /** Reservations that could not be read. */
+  damage: Finding[];
 }
 
-export async function survey(shelf: Shelf, { offline = false } = {}): Promise<Survey> {
-  const [refs, listing, exchanged] = await Promise.all([
-    refSource(shelf),
-    offline ? undefined : askForge(shelf),
-    exchange(shelf, { offline }),
+export async function survey(
+  clone: Clone,
+  sequence: OpenSequence,
+  { offline = false }: Pick<Caller, "offline"> = {},
+): Promise<Survey> {
+  const [refs, pullRequests, exchanged] = await Promise.all([
+    refSource(clone, sequence),
+    offline ? undefined : askForge(clone),
+    exchange(clone, { offline }),
   ]);
-  const { sequence, base, inBase } = shelf;
-  const isFollowed = ({ value }: { value: number }) => !sequence.ignore.includes(value);
-  const files = [...checkoutSources(shelf), refs];
-  const highestFile = highestOf(files.flatMap(({ claims }) => claims).filter(isFollowed));
-  const reserved = reservationSource(shelf);
-  const pullRequests = listing ? pullRequestSource(shelf, listing, highestFile) : SKIPPED;
-  const sources = [...files, reserved.source, pullRequests];
+  const files = [...checkoutSources(clone, sequence), refs];
+  const highestFile = highestOf(
+    followed(
+      sequence,
+      files.flatMap(({ claims }) => claims),
+    ),
+  );
+  const reserved = reservationSource(clone, sequence);
+  const sources = [...files, reserved, pullRequestSource(clone, sequence, pullRequests, highestFile)];
 
-  const basePaths = new Set(inBase.map(({ path }) => path));
+  const basePaths = new Set(sequence.inBase.map(({ path }) => path));
+  const holder = `the base ${clone.baseIfAny?.name}`;
   const claims = sources
     .flatMap((source) => source.claims)
-    .map((claim) => (claim.path && basePaths.has(claim.path) ? { ...claim, holder: `the base ${base?.name}` } : claim))
+    .map((claim) => (claim.path && basePaths.has(claim.path) ? { ...claim, holder } : claim))
     .sort((one, other) => other.value - one.value);
-  const next = numberAfter(sequence, highestOf(claims.filter(isFollowed)));
+  const next = nextFree(sequence, claims);
+  return {
+    clone,
+    sequence,
+    sources,
+    claims,
+    next,
+    highestFile,
+    isOffline: offline,
+    exchanged,
+    damage: reserved.damage,
+  };
+}
+
+export function surveyFindings({ clone, sequence, sources, claims, isOffline, exchanged, damage }: Survey): Finding[] {
   const gaps = sources.flatMap(({ name, gap, isReached }) =>
-    gap && !offline
+    gap && !isOffline
       ? [(isReached ? warn : info)("source", name, `${isReached ? "read in part" : "unreachable"}: ${gap}`)]
       : [],
   );
-  const findings = [
-    ...farJumps(shelf, claims.filter(isFollowed)),
-    ...gapsIn(shelf.clone).map(asWarning),
+  return [
+    ...farJumps(sequence, followed(sequence, claims)),
+    ...clone.gaps().map(asWarning),
     ...gaps,
-    ...reserved.damage,
-    ...exchanged.findings,
+    ...damage,
+    ...exchangeFindings(exchanged),
   ];
-  return { ...shelf, sources, claims, next, highestFile, remote: exchanged.remote, findings };
 }
+
+const followed = ({ ignore }: Sequence, claims: readonly Claim[]): Claim[] =>
+  claims.filter(({ value }) => !ignore.includes(value));
+
+/** One above the highest of `claims`. A hole is never offered: it was withdrawn, or is not written yet. */
+export const nextFree = (sequence: Sequence, claims: readonly Claim[]): number =>
+  numberAfter(sequence, highestOf(followed(sequence, claims)));
 
 /** The first number above `value` that may be given out: neither ignored nor a placeholder. */
 export function numberAfter({ ignore }: Sequence, value: number): number {
@@ -65,23 +97,15 @@ export function numberAfter({ ignore }: Sequence, value: number): number {
   return next;
 }
 
-const SKIPPED: Source = {
-  name: "pull requests",
-  claims: [],
-  extent: "offline",
-  gap: "skipped while offline",
-  isReached: false,
-};
-
 const highestOf = (claims: readonly { value: number }[]): number =>
   claims.reduce((most, { value }) => Math.max(most, value), 0);
 
 const FAR = 20;
 
 /** A jump is followed, since it may be meant. It is named while it is the top, or while the base has not passed it. */
-function farJumps({ sequence, inBase }: Shelf, descending: readonly Sighted[]): Finding[] {
+function farJumps(sequence: OpenSequence, descending: readonly Claim[]): Finding[] {
   const steps = uniqueBy(descending, ({ value }) => value);
-  const settled = Math.min(highestOf(inBase) + 1, steps[0]?.value ?? 0);
+  const settled = Math.min(highestOf(sequence.inBase) + 1, steps[0]?.value ?? 0);
   return steps.flatMap(({ value, path, holder }, index) => {
     const below = steps[index + 1]?.value;
     if (value < settled || below === undefined || value - below <= FAR) return [];
@@ -98,9 +122,11 @@ function farJumps({ sequence, inBase }: Shelf, descending: readonly Sighted[]): 
 }
 
 /** The names that show the folder's habits, newest first: those here and in the base, else those anywhere. */
-function examplesIn({ here, inBase, claims, sequence }: Survey): NumberedName[] {
+function examplesIn({ claims, sequence }: Survey): NumberedName[] {
   const isUsual = (name: NumberedName) => name.number !== "9999" && !sequence.ignore.includes(name.value);
-  const current = [...inBase, ...here].filter((document) => !document.isAttachment && isUsual(document));
+  const current = [...sequence.inBase, ...sequence.here].filter(
+    (document) => !document.isAttachment && isUsual(document),
+  );
   const names = current.length > 0 ? current : claims.flatMap(({ name }) => name ?? []);
   return names.sort((one, other) => other.value - one.value);
 }
@@ -114,8 +140,6 @@ export function padded(result: Survey, value: number | string): string {
   const padding = names.find(({ written }) => written.startsWith("0"))?.width ?? 1;
   return String(value).padStart(names[0] ? Math.min(names[0].width, padding) : 4, "0");
 }
-
-export const describeClaim = ({ path, holder }: Sighted): string => (path ? `${path} in ${holder}` : holder);
 
 export const sourceData = (result: Survey) =>
   result.sources.map(({ name, claims, gap, isReached }) => {

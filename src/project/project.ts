@@ -1,14 +1,12 @@
 import { join } from "node:path";
 import { unique } from "../core/collections.ts";
 import type { Report } from "../core/report.ts";
-import type { Config } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import { indexTree } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, readPolicy } from "../layer/policy.ts";
 import { exists } from "../system/read.ts";
 import { workingTree } from "../system/working-tree.ts";
-import { withBoardOfBase } from "./board-of-base.ts";
 
 /** What every feature starts from: a repository, seen from one checkout, and its policy. */
 export interface Project {
@@ -27,25 +25,14 @@ export const mayLackLayer = (checkout: Files): boolean =>
 export const policyOfCheckout = async (checkout: Files): Promise<Policy> =>
   readPolicy(checkout, mayLackLayer(checkout) ? indexTree(checkout) : workingTree(checkout.root));
 
-/** `config` is git's, for a caller that is reading it anyway. */
-export const openProject = async (repo: Repository, config?: Promise<Config>): Promise<Project> => ({
-  repo,
-  policy: await withBoardOfBase(repo, await policyOfCheckout(repo), config),
-});
-
-/** For a feature that has nothing to do with the board, and should not wait for the base's settings of it. */
-export const openWithoutBoard = async (repo: Repository): Promise<Project> => ({
+export const openProject = async (repo: Repository): Promise<Project> => ({
   repo,
   policy: await policyOfCheckout(repo),
 });
 
 /** Runs a feature for a door, and adds what the policy warned of. */
-export async function inProject(
-  repo: Repository,
-  feature: (project: Project) => Promise<Report>,
-  open: (repo: Repository) => Promise<Project> = openProject,
-): Promise<Report> {
-  const project = await open(repo);
+export async function inProject(repo: Repository, feature: (project: Project) => Promise<Report>): Promise<Report> {
+  const project = await openProject(repo);
   const result = await feature(project);
   return { ...result, findings: unique([...project.policy.warnings, ...result.findings]) };
 }

@@ -3,7 +3,6 @@
 
 import { accessSync, constants, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { crc32 } from "node:zlib";
 import { entriesOf, entryAt, readBytes } from "./read.ts";
 import { draftOf, removeFile } from "./write.ts";
@@ -22,14 +21,17 @@ const BUILD = process.env.MAJORDOMUS_BUILD;
 export class CacheTable<Value> {
   readonly #folder: string;
   readonly #file: string;
+  readonly #isOff: boolean;
   readonly #stored: Map<string, Value>;
   readonly #asked = new Map<string, Value>();
   #hasNews = false;
 
-  constructor({ commonDir }: { commonDir: string }, name: string) {
+  /** A table that `isOff` lasts for this run alone. */
+  constructor({ commonDir }: { commonDir: string }, name: string, { isOff = false } = {}) {
+    this.#isOff = isOff;
     this.#folder = join(commonDir, "majordomus", "cache");
     this.#file = join(this.#folder, `${name}-${BUILD}`);
-    this.#stored = quietly(() => new Map(entriesIn<Value>(readBytes(this.#file, LARGEST_TABLE)))) ?? new Map();
+    this.#stored = new Map(isOff ? [] : quietly(() => entriesIn<Value>(readBytes(this.#file, LARGEST_TABLE))));
   }
 
   get(key: string): Value | undefined {
@@ -38,33 +40,22 @@ export class CacheTable<Value> {
     return value;
   }
 
-  /** A value that JSON would not give back as it is, is not kept. */
+  /** `value` is stored as JSON. */
   set(key: string, value: Value): void {
-    if (!quietly(() => isDeepStrictEqual(JSON.parse(JSON.stringify(value)), value))) return;
     this.#stored.set(key, value);
     this.#asked.set(key, value);
     this.#hasNews = true;
-  }
-
-  /** The value at `key`, computed if need be. */
-  remember(key: string, compute: () => Value): Value {
-    const known = this.get(key);
-    if (known !== undefined) return known;
-    const value = compute();
-    this.set(key, value);
-    return value;
   }
 
   /** The values at `keys`. Those that are missing are computed together, and saved. */
   async rememberAll(
     keys: readonly string[],
     compute: (missing: string[]) => Promise<Iterable<readonly [string, Value]>>,
-  ): Promise<Map<string, Value>> {
+  ): Promise<ReadonlyMap<string, Value>> {
     const missing = keys.filter((key) => this.get(key) === undefined);
-    const computed = missing.length > 0 ? [...(await compute(missing))] : [];
-    for (const [key, value] of computed) this.set(key, value);
+    for (const [key, value] of missing.length > 0 ? await compute(missing) : []) this.set(key, value);
     this.save();
-    return new Map([...this.#asked, ...computed]);
+    return this.#asked;
   }
 
   /** Whether work that is done only to be saved would pay. */
@@ -75,7 +66,7 @@ export class CacheTable<Value> {
       // Behind a symbolic link, pruning would remove files that are not ours.
       return entryAt(this.#folder)?.isDirectory();
     };
-    return quietly(isOpen) ?? false;
+    return !this.#isOff && (quietly(isOpen) ?? false);
   }
 
   save(): void {

@@ -1,33 +1,30 @@
 import { currentAgent } from "../board/agent.ts";
-import { readPeers } from "../board/entries.ts";
+import type { Caller } from "../board/board.ts";
+import { overlapWarnings, readBoard, sharedWith } from "../board/board.ts";
+import { exchange, exchangeFindings } from "../board/exchange.ts";
 import type { Entry } from "../board/formats.ts";
-import { isOneWorker, overlapWarnings, sharedWith } from "../board/overlaps.ts";
 import { postEntry, removeEntries, slotOf, writingBoard } from "../board/post.ts";
-import { exchange } from "../board/sync.ts";
-import { contestPatterns } from "../collisions/contest.ts";
-import { fieldOf } from "../collisions/field.ts";
-import { findingsOfContest } from "../collisions/findings.ts";
 import { uniqueBy } from "../core/collections.ts";
 import { requireNote } from "../core/limits.ts";
 import { lineOf } from "../core/lines.ts";
 import { shownPath } from "../core/paths.ts";
-import { attempt } from "../core/problem.ts";
+import { attempt, tolerating, warningsOf } from "../core/problem.ts";
 import { asWarning, type Finding, ok, type Report, report } from "../core/report.ts";
 import { count, quoted } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import { positionOf } from "../git/position.ts";
 import { requireCheckout } from "../git/repository.ts";
-import { gapsIn } from "../holders/gaps.ts";
-import { takeStandpoint } from "../holders/standpoint.ts";
-import type { Project } from "../project/project.ts";
+import type { Clone } from "../holders/clone.ts";
+import { readerOf, viewFrom } from "../holders/view.ts";
+import { checkPaths } from "../paths/check.ts";
+import { warningsFor } from "../paths/findings.ts";
 import { reserveAnnounced } from "./announced-numbers.ts";
 import { peerData } from "./peers.ts";
 import { ownTaskIfAny, type Task } from "./record.ts";
 import { shownScope } from "./scope.ts";
-import type { Speaker } from "./speaker.ts";
 import { changingTask } from "./store.ts";
 
-export interface Announcement extends Speaker {
+export interface Announcement extends Caller {
   intent: string;
   /** Repository paths and globs. */
   scope: readonly string[];
@@ -39,16 +36,16 @@ export interface Announcement extends Speaker {
 }
 
 /** Records an intent, and answers with who else is there. Only a number that is taken changes the exit code. */
-export async function announce(project: Project, request: Announcement) {
-  const { repo } = project;
+export async function announce(clone: Clone, request: Announcement) {
+  const { repo } = clone;
   requireCheckout(repo);
   const { scope, news = scope, offline = false } = request;
   const intent = requireNote("intent", request.intent);
   const name = request.name === undefined ? null : requireNote("--name", request.name);
   const [reserved, { branch }, inGit] = await Promise.all([
-    reserveAnnounced(project, intent, request.numbers ?? [], offline),
+    reserveAnnounced(clone, intent, request.numbers ?? [], offline),
     positionOf(repo),
-    heldInGit(project, news),
+    claimsInGit(clone, news),
   ]);
   const entry: Entry = {
     version: 1,
@@ -63,24 +60,24 @@ export async function announce(project: Project, request: Announcement) {
     announced_at: timestamp(),
   };
   // Written before the others are read, so that of two simultaneous announcements at least one sees the other.
-  const refusal = await post(project, entry);
-  const exchanged = await exchange(project, { offline: offline || reserved.isRemoteDown });
-  const { peers, damage } = readPeers(project);
-  const others = peers.filter(
-    (peer) => !peer.file || (slotOf(peer.entry) !== slotOf(entry) && !isOneWorker(peer.entry, entry)),
-  );
+  const refusal = await post(clone, entry);
+  const exchanged = await exchange(clone, { offline: offline || reserved.isRemoteDown });
+  const board = readBoard(clone);
+  const others = board.othersThan(entry);
   const overlapping = others.filter((peer) => sharedWith(peer, scope).length > 0);
 
   const where = scope.length > 0 ? `in ${shownScope(entry)}` : "with no scope";
-  const live = others.filter(({ isLapsed }) => !isLapsed).length;
-  const company = live > 0 ? `overlaps ${overlapping.length} of ${count(live, "peer")}` : "nobody else is on the board";
+  const company =
+    others.length > 0
+      ? `overlaps ${overlapping.length} of ${count(others.length, "peer")}`
+      : "nobody else is on the board";
   const posted = ok("board", quoted(intent, 60), `announced ${where}; ${company}`);
   const findings = [
     ...overlapWarnings(overlapping, news),
     ...inGit,
     ...reserved.findings,
-    ...exchanged.findings,
-    ...damage,
+    ...exchangeFindings(exchanged),
+    ...board.damage,
     refusal ?? posted,
   ];
   const data = { announced: !refusal, entry, overlaps: overlapping.map(peerData), next: reserved.next ?? null };
@@ -89,40 +86,37 @@ export async function announce(project: Project, request: Announcement) {
 
 /** Puts a task on the board. What others have there informs, and never undoes the change to the task. */
 export async function announceTask(
-  project: Project,
+  clone: Clone,
   { id, title, scope }: Pick<Task, "id" | "title" | "scope">,
   { agent, offline, news }: Pick<Announcement, "agent" | "offline" | "news">,
   own: Finding[],
 ): Promise<Report> {
   const { findings, data } = await attempt(() =>
-    announce(project, { intent: title || id, scope, task: id, agent, offline, news }),
+    announce(clone, { intent: title || id, scope, task: id, agent, offline, news }),
   );
   const heard = findings.filter(({ level, category }) => level !== "OK" || category !== "board").map(asWarning);
   return report([...heard, ...own], { id, title, scope: scope.map(shownPath), overlaps: data.overlaps ?? [] });
 }
 
 /** A task's entry follows its record, which another process may have changed or closed meanwhile. */
-async function post(project: Project, entry: Entry): Promise<Finding | undefined> {
+async function post(clone: Clone, entry: Entry): Promise<Finding | undefined> {
   const writing = (write: () => void) => writingBoard(write, "announced", "majordomus_announce");
-  if (!entry.task) return writing(() => postEntry(project, entry));
-  return changingTask(project.repo, (hold) => {
-    const task = ownTaskIfAny(project.repo.root);
+  if (!entry.task) return writing(() => postEntry(clone, entry));
+  return changingTask(clone.repo, (hold) => {
+    const task = ownTaskIfAny(clone.repo.root);
     const refusal = writing(() =>
       task
-        ? postEntry(project, { ...entry, task: task.id, intent: task.title || task.id, scope: task.scope })
-        : removeEntries(project, (other) => slotOf(other) === slotOf(entry)),
+        ? postEntry(clone, { ...entry, task: task.id, intent: task.title || task.id, scope: task.scope })
+        : removeEntries(clone, (other) => slotOf(other) === slotOf(entry)),
     );
     hold.confirm();
     return refusal;
   });
 }
 
-async function heldInGit(project: Project, scope: readonly string[]): Promise<Finding[]> {
-  if (scope.length === 0) return [];
-  const { findings } = await attempt(async () => {
-    const standpoint = await takeStandpoint(project);
-    const contest = await contestPatterns(standpoint, fieldOf(standpoint, standpoint.holders), scope, true);
-    return report([...(await findingsOfContest(standpoint, contest)).findings, ...gapsIn(standpoint.clone)], {});
-  });
-  return findings.map(asWarning);
+function claimsInGit(clone: Clone, patterns: readonly string[]): Promise<Finding[]> {
+  return tolerating(async () => {
+    if (patterns.length === 0) return [];
+    return warningsFor(await checkPaths(await viewFrom(clone), { patterns, withChanges: true }), readerOf(clone));
+  }, warningsOf);
 }

@@ -2,19 +2,21 @@ import type { Entry } from "../board/formats.ts";
 import { unique } from "../core/collections.ts";
 import { shownPath } from "../core/paths.ts";
 import { attempt, misuse } from "../core/problem.ts";
-import { asWarning, Exit, type Finding, fail, isFailure, ok, report, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, fail, ok, report, warn } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { repositoryPath } from "../git/typed-paths.ts";
-import { takeStandpoint } from "../holders/standpoint.ts";
-import { numberFindings } from "../numbers/check.ts";
-import { numbersCitedIn, numbersClaimedIn } from "../numbers/citations.ts";
+import type { Clone } from "../holders/clone.ts";
+import { readerOf, viewFrom } from "../holders/view.ts";
+import { describeClaim } from "../numbers/claims.ts";
 import type { Document } from "../numbers/documents.ts";
+import { clashIn, nextCommand } from "../numbers/findings.ts";
+import { openSequence } from "../numbers/folders.ts";
+import { numbersCitedIn, numbersClaimedIn } from "../numbers/proposals.ts";
 import { takeIfFree } from "../numbers/reserve.ts";
-import { nextCommand } from "../numbers/ruling.ts";
+import { docketsOf, isRefused, ruleOn } from "../numbers/ruling.ts";
 import { categoryOf } from "../numbers/sequence.ts";
-import { openShelf } from "../numbers/shelf.ts";
-import { describeClaim, padded, type Survey, survey } from "../numbers/survey.ts";
-import type { Project } from "../project/project.ts";
+import type { Survey } from "../numbers/survey.ts";
+import { padded, survey, surveyFindings } from "../numbers/survey.ts";
 
 export interface AnnouncedNumbers {
   exit: Exit;
@@ -27,36 +29,38 @@ export interface AnnouncedNumbers {
 }
 
 /** "adr:61" or "61" is a decision; "specs:12" is a number in that folder. The ADR folder is `undefined`. */
-function parse(project: Project, typed: string): { dir: string | undefined; value: number } {
+function parse(clone: Clone, typed: string): { dir: string | undefined; value: number } {
   const [, folder, digits] = /^(?:(.+):|adr[-_ #]?)?0*([1-9]\d{0,7})$/i.exec(typed.trim()) ?? [];
   if (!digits)
     throw misuse(`--number ${excerpt(typed)}`, "is no number of a sequence", "write it as adr:61, or FOLDER:12");
   return {
-    dir: !folder || /^adr$/i.test(folder) ? undefined : repositoryPath(project.repo, folder),
+    dir: !folder || /^adr$/i.test(folder) ? undefined : repositoryPath(clone.repo, folder),
     value: Number(digits),
   };
 }
 
 /** Reserves the numbers that an announcement asks for, and the decisions that its intent claims. */
 export async function reserveAnnounced(
-  project: Project,
+  clone: Clone,
   intent: string,
   typed: readonly string[],
   offline: boolean,
 ): Promise<AnnouncedNumbers> {
-  const asked = typed.map((each) => parse(project, each));
+  const asked = typed.map((each) => parse(clone, each));
   const dirs = unique([...asked.map(({ dir }) => dir), ...(numbersCitedIn(intent).length > 0 ? [undefined] : [])]);
   const outcome: AnnouncedNumbers = { exit: Exit.ok, findings: [], numbers: [], isRemoteDown: false };
   for (const dir of dirs) {
     const named = asked.flatMap((each) => (each.dir === dir ? [each.value] : []));
     const { exit, findings } = await attempt(async () => {
-      const result = await survey(await openShelf(project, { dir, forSurvey: true }), {
+      const result = await survey(clone, await openSequence(clone, { dir }), {
         offline: offline || outcome.isRemoteDown,
       });
-      outcome.isRemoteDown = project.policy.board.remote !== undefined && result.remote === undefined;
+      outcome.isRemoteDown = clone.policy.board.remote !== undefined && result.exchanged.remote === undefined;
       const claimed =
-        dir === undefined ? numbersClaimedIn(intent, [...result.here, ...result.inBase], result.highestFile) : [];
-      const taken = [...result.findings];
+        dir === undefined
+          ? numbersClaimedIn(intent, [...result.sequence.here, ...result.sequence.inBase], result.highestFile)
+          : [];
+      const taken = surveyFindings(result);
       for (const value of unique([...named, ...claimed])) taken.push(...(await take(result, value, outcome)));
       return report(taken, {});
     });
@@ -69,7 +73,8 @@ export async function reserveAnnounced(
 }
 
 async function take(result: Survey, value: number, outcome: AnnouncedNumbers): Promise<Finding[]> {
-  const { sequence, here, inBase } = result;
+  const { sequence } = result;
+  const { here, inBase } = sequence;
   const [category, number] = [categoryOf(sequence), String(value)];
   const subject = `${shownPath(sequence.dir)} ${padded(result, value)}`;
   if (sequence.kind === "migrations") return [warn(category, subject, "is a migration's, which is never reserved")];
@@ -98,9 +103,10 @@ async function take(result: Survey, value: number, outcome: AnnouncedNumbers): P
 }
 
 /** What the number check holds against documents that this checkout has already written. */
-async function refusalsOf(result: Survey, written: readonly Document[]): Promise<Finding[]> {
-  if (!result.base) return [];
-  const standpoint = await takeStandpoint(result, {}, result.clone);
-  const { findings } = await numberFindings(standpoint, [result.sequence]);
-  return findings.filter((finding) => isFailure(finding) && written.some(({ path }) => path === finding.subject));
+async function refusalsOf({ clone, sequence }: Survey, written: readonly Document[]): Promise<Finding[]> {
+  if (!clone.baseIfAny) return [];
+  const { rulings } = await ruleOn(clone, await docketsOf([await viewFrom(clone)], [sequence]));
+  return rulings
+    .filter((ruling) => isRefused(ruling) && written.some(({ path }) => path === ruling.document.path))
+    .flatMap((ruling) => clashIn(ruling, readerOf(clone)));
 }

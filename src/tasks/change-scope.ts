@@ -1,24 +1,24 @@
+import type { Caller } from "../board/board.ts";
 import { unique } from "../core/collections.ts";
 import { shownPath } from "../core/paths.ts";
 import { misuse } from "../core/problem.ts";
 import { ok, type Report } from "../core/report.ts";
 import { excerpt, listed, shellWord } from "../core/text.ts";
-import type { Project } from "../project/project.ts";
+import type { Clone } from "../holders/clone.ts";
 import { announceTask } from "./announce.ts";
 import { appendEvent } from "./ledger.ts";
 import { requireOwnTask, type Task } from "./record.ts";
 import { shownScope } from "./scope.ts";
-import type { Speaker } from "./speaker.ts";
 import { openState } from "./state.ts";
 import { changingTask, writeTask } from "./store.ts";
 
 export async function changeScope(
-  project: Project,
+  clone: Clone,
   action: "add" | "remove",
   paths: readonly string[],
-  speaker: Speaker,
+  caller: Caller,
 ): Promise<Report> {
-  const { repo } = project;
+  const { repo } = clone;
   requireOwnTask(repo.root);
   const identity = await openState(repo);
   const task = await changingTask(repo, (hold) => {
@@ -28,8 +28,8 @@ export async function changeScope(
     return task;
   });
   const named = listed(paths.map(shownPath).map(shellWord), 20);
-  appendEvent(repo, identity, { event: "task.scope", task: task.id, text: `${action} ${named}`, agent: speaker.agent });
-  return announceTask(project, task, { ...speaker, news: action === "add" ? paths : [] }, [
+  appendEvent(repo, identity, { event: "task.scope", task: task.id, text: `${action} ${named}`, agent: caller.agent });
+  return announceTask(clone, task, { ...caller, news: action === "add" ? paths : [] }, [
     ok("scope", excerpt(task.id), `is now ${shownScope(task)}`),
   ]);
 }

@@ -7,7 +7,7 @@ import type { Repository } from "../git/repository.ts";
 import { requireCheckout } from "../git/repository.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Project } from "../project/project.ts";
-import { inProject, openWithoutBoard } from "../project/project.ts";
+import { inProject } from "../project/project.ts";
 import { renewBeforePush } from "../wiring/upgrade.ts";
 import { absenceOf, readTask, type Task } from "./record.ts";
 import { outsideScope, scopeOf, shownScope } from "./scope.ts";
@@ -58,7 +58,7 @@ export async function checkBeforePush(repo: Repository): Promise<Report> {
 
 /** With no task here nothing depends on the policy, so a fault in it stops no push. */
 function checkCommitted(repo: Repository): Promise<Report> {
-  const check = () => inProject(repo, (project) => checkTask(project, { committed: true }), openWithoutBoard);
+  const check = () => inProject(repo, (project) => checkTask(project, { committed: true }));
   if (!repo.hasCheckout || readTask(repo.root).state === "own") return check();
   return attempt(check).then(({ findings, data }) => report(findings.map(asWarning), data));
 }

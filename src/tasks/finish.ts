@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Caller } from "../board/board.ts";
+import { exchange, exchangeFindings } from "../board/exchange.ts";
 import { removeEntries, writingBoard } from "../board/post.ts";
-import { exchange } from "../board/sync.ts";
 import type { Outcome } from "../core/outcomes.ts";
 import { refused } from "../core/problem.ts";
 import { progress } from "../core/progress.ts";
@@ -8,28 +9,27 @@ import { type Finding, fail, isFailure, ok, type Report, report } from "../core/
 import { excerpt, quoted } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import { neutralEnvironment } from "../git/run.ts";
-import type { Project } from "../project/project.ts";
+import type { Clone } from "../holders/clone.ts";
 import { run } from "../system/process.ts";
 import { judgeScope } from "./check.ts";
 import { appendEvent } from "./ledger.ts";
 import { readQuestions } from "./questions.ts";
 import { requireOwnTask, type Task } from "./record.ts";
-import type { Speaker } from "./speaker.ts";
 import { openState } from "./state.ts";
 import { archiveTask, changingTask } from "./store.ts";
 
-export interface Finish extends Speaker {
+export interface Finish extends Caller {
   outcome: Outcome;
   /** In place of the policy's `verify`. Only a person's command line may give one. */
   verifyCommand?: string | undefined;
 }
 
-export async function finishTask(project: Project, request: Finish): Promise<Report> {
-  const { repo, policy } = project;
+export async function finishTask(clone: Clone, request: Finish): Promise<Report> {
+  const { repo, policy } = clone;
   const { outcome, agent } = request;
   const task = requireOwnTask(repo.root);
   const verify = outcome === "completed" ? request.verifyCommand?.trim() || policy.verify : undefined;
-  const objections = outcome === "completed" ? await objectionsTo(project, task) : [];
+  const objections = outcome === "completed" ? await objectionsTo(clone, task) : [];
   if (verify && !objections.some(isFailure)) objections.push(...(await verified(repo.root, verify)));
   if (objections.some(isFailure)) return report(objections, { id: task.id, outcome: null, active: true });
 
@@ -39,29 +39,29 @@ export async function finishTask(project: Project, request: Finish): Promise<Rep
     if (current.id !== task.id)
       throw refused("task", excerpt(task.id), "was replaced while it was being verified", "majordomus context");
     // The record goes last: until then, a run that was cut short can simply be repeated.
-    const withdraw = () => removeEntries(project, (entry) => entry.task === task.id && entry.checkout === repo.root);
+    const withdraw = () => removeEntries(clone, (entry) => entry.task === task.id && entry.checkout === repo.root);
     const refusal = writingBoard(withdraw, "withdrawn", "majordomus_withdraw");
     hold.confirm();
     appendEvent(repo, identity, { event: "task.finished", task: task.id, text: `${outcome}: ${task.title}`, agent });
     archiveTask(repo, hold, current, { outcome, finished_at: timestamp(), verified_by: verify ?? null });
     return refusal;
   });
-  const exchanged = await exchange(project, request);
+  const exchanged = await exchange(clone, request);
   const proof = verify ? `${quoted(verify, 60)} passed` : "no verify command is set, so none ran";
   const findings = [
     ...objections,
-    ...exchanged.findings,
+    ...exchangeFindings(exchanged),
     ...(refusal ? [refusal] : []),
     ok("task", excerpt(task.id), `finished as ${outcome}${outcome === "completed" ? `; ${proof}` : ""}`),
   ];
   return report(findings, { id: task.id, outcome, active: false });
 }
 
-async function objectionsTo(project: Project, task: Task): Promise<Finding[]> {
-  const { questions, damage } = readQuestions(project.repo);
+async function objectionsTo(clone: Clone, task: Task): Promise<Finding[]> {
+  const { questions, damage } = readQuestions(clone.repo);
   const open = questions.filter((question) => question.task === task.id && question.answer === null);
   return [
-    ...(await judgeScope(project, task)).findings,
+    ...(await judgeScope(clone, task)).findings,
     ...open.map(({ number, text }) =>
       fail(
         "question",

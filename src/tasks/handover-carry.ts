@@ -4,7 +4,7 @@ import { misuse, refused, unmeasured } from "../core/problem.ts";
 import { ok, type Report, report, warn } from "../core/report.ts";
 import { shellWord } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Project } from "../project/project.ts";
+import type { Clone } from "../holders/clone.ts";
 import { readText } from "../system/read.ts";
 import { createFile } from "../system/write.ts";
 import { handoverText, readHandoverFile } from "./handover-file.ts";
@@ -12,9 +12,9 @@ import { findHandover, NO_HANDOVER } from "./handover-find.ts";
 import { storeHandover } from "./handover-store.ts";
 import { openState } from "./state.ts";
 
-export async function exportHandover(project: Project, typed: string): Promise<Report> {
-  const { repo } = project;
-  const { found, damage } = await findHandover(project);
+export async function exportHandover(clone: Clone, typed: string): Promise<Report> {
+  const { repo } = clone;
+  const { found, damage } = await findHandover(clone);
   if (!found) throw unmeasured("handover", "none", NO_HANDOVER, "write one first: majordomus handover --derive");
   const [path, text] = [resolve(repo.cwd, typed), handoverText(found.handover)];
   if (!createFile(path, text) && readText(path) !== text)

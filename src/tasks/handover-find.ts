@@ -1,12 +1,12 @@
 import { byText, once } from "../core/collections.ts";
-import { attempt, Problem } from "../core/problem.ts";
-import { asWarning, type Finding, info, type Report, report } from "../core/report.ts";
+import { tolerating, warningsOf } from "../core/problem.ts";
+import { type Finding, info, type Report, report } from "../core/report.ts";
 import { count } from "../core/text.ts";
 import { ago } from "../core/time.ts";
 import { createdAt, isLineageOf, type Lineage, readLineage, readWorkOn } from "../git/lineage.ts";
 import { distanceFrom, positionOf } from "../git/position.ts";
-import { takeStandpoint } from "../holders/standpoint.ts";
-import type { Project } from "../project/project.ts";
+import type { Clone } from "../holders/clone.ts";
+import { viewFrom } from "../holders/view.ts";
 import { type Handover, readHandoverFile } from "./handover-file.ts";
 import { handoverFiles, sharedHandoverFiles } from "./handover-store.ts";
 import { isRecordOf, ownTaskIfAny } from "./record.ts";
@@ -22,25 +22,24 @@ export interface Found {
  * The newest handover for this checkout and branch; else one that was shared for this branch. A derived one never
  * hides a written one: where it is the newer, it is the `sequel`.
  */
-export async function findHandover(project: Project): Promise<{ found?: Found; sequel?: Found; damage: Finding[] }> {
-  const { repo } = project;
+export async function findHandover(clone: Clone): Promise<{ found?: Found; sequel?: Found; damage: Finding[] }> {
+  const { repo } = clone;
   const { branch } = await positionOf(repo);
   const lineage = branch === null ? undefined : await readLineage(repo, branch);
-  const isOfBranch = branchTest(project, lineage);
+  const isOfBranch = branchTest(clone, lineage);
   const damage: Finding[] = [];
-  const read = (path: string, onlyWritten = false) => {
-    try {
-      return readHandoverFile(path, { onlyWritten }) ?? [];
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      damage.push(...error.findings.slice(0, 1).map(asWarning));
-      return [];
-    }
-  };
+  const read = (path: string, onlyWritten = false) =>
+    tolerating(
+      () => readHandoverFile(path, { onlyWritten }) ?? [],
+      (problem) => {
+        damage.push(...warningsOf(problem).slice(0, 1));
+        return [];
+      },
+    );
   const newest: { written?: Found; derived?: Found } = {};
   const consider = async (handover: Handover, isShared: boolean) => {
     const kind = handover.derived ? "derived" : "written";
-    if (!newest[kind] && (await isOfBranch(handover))) newest[kind] = await described(project, handover, isShared);
+    if (!newest[kind] && (await isOfBranch(handover))) newest[kind] = await described(clone, handover, isShared);
   };
   const isOfCheckout = (handover: Handover) =>
     isRecordOf(repo.root, handover) || (!!handover.task && handover.task === ownTaskIfAny(repo.root)?.id);
@@ -60,14 +59,16 @@ export async function findHandover(project: Project): Promise<{ found?: Found; s
 }
 
 /** Whether a handover was written on this branch, under whatever name, and not on an earlier one of its name. */
-function branchTest(project: Project, lineage: Lineage | undefined): (handover: Handover) => Promise<boolean> {
-  const unmergedWork = once(async () => {
-    const { data } = await attempt(async () => {
-      const { repo, base, head } = await takeStandpoint(project);
-      return report([], { work: [...(await readWorkOn(repo, base.commit, head.commits)).values()] });
-    });
-    return data.work ?? [];
-  });
+function branchTest(clone: Clone, lineage: Lineage | undefined): (handover: Handover) => Promise<boolean> {
+  const unmergedWork = once(() =>
+    tolerating(
+      async () => {
+        const { head } = await viewFrom(clone);
+        return [...(await readWorkOn(clone.repo, await clone.graph([]), head.commits)).values()];
+      },
+      () => [],
+    ),
+  );
   return async ({ branch, branch_mark: mark, created_at, head }) => {
     if (!lineage || !branch) return !lineage && !branch;
     if (!lineage.names.includes(branch)) return false;
@@ -75,12 +76,12 @@ function branchTest(project: Project, lineage: Lineage | undefined): (handover: 
       return isLineageOf(lineage, branch, mark) || (await unmergedWork()).some((work) => work.has(mark.work ?? ""));
     // One without a mark is an earlier branch's when this one is younger than it, and lacks its commit.
     return (
-      createdAt(lineage) <= Date.parse(created_at) || !head || (await distanceFrom(project.repo, head))?.behind === 0
+      createdAt(lineage) <= Date.parse(created_at) || !head || (await distanceFrom(clone.repo, head))?.behind === 0
     );
   };
 }
 
-async function described({ repo }: Project, handover: Handover, isShared: boolean): Promise<Found> {
+async function described({ repo }: Clone, handover: Handover, isShared: boolean): Promise<Found> {
   const { created_at, head } = handover.original ?? handover;
   const distance = head ? await distanceFrom(repo, head) : undefined;
   const summary = `${handover.derived ? "derived" : "written"} ${ago(created_at)}${isShared ? `, shared from ${handover.worktree}` : ""}; ${movement(distance)}`;
@@ -99,8 +100,8 @@ export const NO_HANDOVER = "there is none for this checkout and branch";
 export const textWithSequel = ({ handover }: Found, sequel: Found | undefined): string =>
   sequel ? `${handover.body}\n\n--- Since then (${sequel.summary}) ---\n\n${sequel.handover.body}` : handover.body;
 
-export async function resolveHandover(project: Project): Promise<Report> {
-  const { found, sequel, damage } = await findHandover(project);
+export async function resolveHandover(clone: Clone): Promise<Report> {
+  const { found, sequel, damage } = await findHandover(clone);
   if (!found) return report([info("handover", "none", NO_HANDOVER), ...damage], { handover: null });
   const { handover, isShared, distance, summary } = found;
   const data = {

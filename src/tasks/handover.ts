@@ -4,7 +4,7 @@ import { misuse } from "../core/problem.ts";
 import { type Finding, ok, type Report, report, warn } from "../core/report.ts";
 import { withLineFeeds } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Project } from "../project/project.ts";
+import type { Clone } from "../holders/clone.ts";
 import { replaceFile } from "../system/write.ts";
 import { deriveHandover } from "./derive.ts";
 import { finishTask } from "./finish.ts";
@@ -25,8 +25,8 @@ export interface HandoverRequest {
   agent?: string | undefined;
 }
 
-export async function writeHandover(project: Project, request: HandoverRequest): Promise<Report> {
-  const { repo } = project;
+export async function writeHandover(clone: Clone, request: HandoverRequest): Promise<Report> {
+  const { repo } = clone;
   const { share, close, agent } = request;
   const task = close && readTask(repo.root).state !== "none" ? requireOwnTask(repo.root) : ownTaskIfAny(repo.root);
   const identity = await openState(repo);
@@ -46,7 +46,7 @@ export async function writeHandover(project: Project, request: HandoverRequest):
   const reach = isShared
     ? `is on the board for ${identity.branch}, where it outlives this checkout`
     : "stays in this checkout; --share leaves one on the board, and --export FILE carries it to another machine";
-  const closed = close && task ? (await finishTask(project, { outcome: "partial", agent })).findings : [];
+  const closed = close && task ? (await finishTask(clone, { outcome: "partial", agent })).findings : [];
   return report([...(obstacle ? [obstacle] : []), ok("handover", handover.id, reach), ...closed], {
     id: handover.id,
     path,

@@ -1,12 +1,12 @@
 import { UNNAMED } from "../board/agent.ts";
-import { describePeer, type Peer, readPeers, timesOf } from "../board/entries.ts";
-import { isOneWorker, sharedWith } from "../board/overlaps.ts";
-import { exchange } from "../board/sync.ts";
+import { readBoard } from "../board/board.ts";
+import { describePeer, type Peer, timesOf } from "../board/entries.ts";
+import { exchange, exchangeFindings } from "../board/exchange.ts";
 import { shownPath } from "../core/paths.ts";
 import { info, type Report, report, warn } from "../core/report.ts";
 import { excerpt, listed, quoted } from "../core/text.ts";
 import { ago, span } from "../core/time.ts";
-import type { Project } from "../project/project.ts";
+import type { Clone } from "../holders/clone.ts";
 import { shownScope } from "./scope.ts";
 
 export function peerData(peer: Peer) {
@@ -34,16 +34,11 @@ function describe({ entry, lapsesAt, isLapsed }: Peer): string {
   return `${describePeer(entry)}${who}: ${quoted(entry.intent)}\n  ${[...claims, `announced ${ago(entry.announced_at)}`, life].join("; ")}`;
 }
 
-export async function peers(project: Project, { offline = false } = {}): Promise<Report> {
-  const exchanged = await exchange(project, { offline });
-  const { peers: all, damage } = readPeers(project);
-  const live = all.filter(({ isLapsed }) => !isLapsed);
-  const overlaps = live.flatMap((one, index) =>
-    live.slice(index + 1).flatMap((other) => {
-      const paths = isOneWorker(one.entry, other.entry) ? [] : sharedWith(other, one.entry.scope);
-      return paths.length > 0 ? [{ one, other, paths: paths.map(shownPath) }] : [];
-    }),
-  );
+export async function peers(clone: Clone, { offline = false } = {}): Promise<Report> {
+  const exchanged = await exchange(clone, { offline });
+  const board = readBoard(clone);
+  const { peers: all, damage } = board;
+  const overlaps = board.overlaps().map((overlap) => ({ ...overlap, paths: overlap.paths.map(shownPath) }));
   const findings = overlaps.map(({ one, other, paths }) =>
     warn("overlap", listed(paths), `announced by both ${describePeer(one.entry)} and ${describePeer(other.entry)}`),
   );
@@ -53,5 +48,8 @@ export async function peers(project: Project, { offline = false } = {}): Promise
     peers: all.map(peerData),
     overlaps: overlaps.map(({ one, other, paths }) => ({ peers: [one.id, other.id], paths })),
   };
-  return { ...report([...findings, ...exchanged.findings, ...damage], data), body: all.map(describe).join("\n") };
+  return {
+    ...report([...findings, ...exchangeFindings(exchanged), ...damage], data),
+    body: all.map(describe).join("\n"),
+  };
 }

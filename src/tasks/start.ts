@@ -1,17 +1,18 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { currentAgent } from "../board/agent.ts";
+import type { Caller } from "../board/board.ts";
 import type { Entry } from "../board/formats.ts";
 import { removeEntries, writingBoard } from "../board/post.ts";
 import { requireNote } from "../core/limits.ts";
 import { shownPath } from "../core/paths.ts";
-import { misuse, Problem, refused } from "../core/problem.ts";
+import { misuse, refused, tolerating } from "../core/problem.ts";
 import { type Finding, info, ok, type Report } from "../core/report.ts";
 import { excerpt, quoted } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import type { Repository } from "../git/repository.ts";
+import type { Clone } from "../holders/clone.ts";
 import { LAYER } from "../layer/layout.ts";
-import type { Project } from "../project/project.ts";
 import type { Hold } from "../system/lock.ts";
 import { ifPresent, realPath } from "../system/read.ts";
 import { serialized } from "../system/records.ts";
@@ -22,19 +23,18 @@ import { appendEvent } from "./ledger.ts";
 import { readTask, type TaskState } from "./record.ts";
 import { shownScope } from "./scope.ts";
 import { statePath, TASK } from "./spare.ts";
-import type { Speaker } from "./speaker.ts";
 import { newId, openState } from "./state.ts";
 import { archiveFile, changingTask, taskText } from "./store.ts";
 
-export interface Start extends Speaker {
+export interface Start extends Caller {
   title: string;
   /** Repository paths and globs. */
   scope: readonly string[];
   replace?: boolean | undefined;
 }
 
-export async function startTask(project: Project, request: Start): Promise<Report> {
-  const { repo } = project;
+export async function startTask(clone: Clone, request: Start): Promise<Report> {
+  const { repo } = clone;
   const title = requireNote("title", request.title);
   if (request.scope.length === 0)
     throw misuse("start", "needs a scope", "add --scope PATH; for the whole checkout, --scope .");
@@ -65,8 +65,8 @@ export async function startTask(project: Project, request: Start): Promise<Repor
   // The task takes over from what this agent announced on its way to it, which finishing would leave behind.
   const isPrelude = (entry: Entry) =>
     entry.checkout === repo.root && entry.agent === (agent ?? currentAgent()) && !entry.name && !entry.task;
-  writingBoard(() => removeEntries(project, isPrelude), "withdrawn", "majordomus_withdraw");
-  return announceTask(project, { ...task, scope: [...request.scope] }, request, [
+  writingBoard(() => removeEntries(clone, isPrelude), "withdrawn", "majordomus_withdraw");
+  return announceTask(clone, { ...task, scope: [...request.scope] }, request, [
     ...notes,
     ok("task", task.id, `started ${quoted(title, 60)} in ${shownScope(task)}`),
   ]);
@@ -74,14 +74,9 @@ export async function startTask(project: Project, request: Start): Promise<Repor
 
 /** The record that a new task takes the place of, if it may. */
 function displaced(repo: Repository, replace: boolean): TaskState | { state: "damaged" } {
-  let record: TaskState;
-  try {
-    record = readTask(repo.root);
-  } catch (error) {
-    if (replace && error instanceof Problem) return { state: "damaged" };
-    throw error;
-  }
-  if (record.state === "none") return record;
+  const read = () => readTask(repo.root);
+  const record = replace ? tolerating(read, () => ({ state: "damaged" }) as const) : read();
+  if (!("task" in record)) return record;
   const { id, title, worktree = "" } = record.task;
   if (record.state === "own" && !replace) {
     const remedy = "majordomus finish --outcome OUTCOME, or add --replace";

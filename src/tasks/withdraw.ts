@@ -1,15 +1,15 @@
 import { currentAgent } from "../board/agent.ts";
+import type { Caller } from "../board/board.ts";
 import { readPeers } from "../board/entries.ts";
+import { exchange, exchangeFindings } from "../board/exchange.ts";
 import { removeEntries, slotOf, writingBoard } from "../board/post.ts";
-import { exchange } from "../board/sync.ts";
 import { info, ok, type Report, report } from "../core/report.ts";
 import { listed, quoted } from "../core/text.ts";
-import type { Project } from "../project/project.ts";
-import type { Speaker } from "./speaker.ts";
+import type { Clone } from "../holders/clone.ts";
 
-export async function withdraw(project: Project, { name, agent = currentAgent(), offline }: Speaker): Promise<Report> {
-  const here = readPeers(project).peers.flatMap(({ entry, file }) =>
-    file && entry.checkout === project.repo.root ? [entry] : [],
+export async function withdraw(clone: Clone, { name, agent = currentAgent(), offline }: Caller): Promise<Report> {
+  const here = readPeers(clone).peers.flatMap(({ entry, file }) =>
+    file && entry.checkout === clone.repo.root ? [entry] : [],
   );
   const named = here.filter((entry) => entry.name === (name?.trim() ?? null));
   // A name outlives the process that announced under it, so it is enough where only one entry has it.
@@ -18,11 +18,11 @@ export async function withdraw(project: Project, { name, agent = currentAgent(),
   const targets = own.some(({ task }) => !task) ? own.filter(({ task }) => !task) : own;
   const ids = targets.map(slotOf);
   const refusal = writingBoard(
-    () => removeEntries(project, (entry) => ids.includes(slotOf(entry))),
+    () => removeEntries(clone, (entry) => ids.includes(slotOf(entry))),
     "withdrawn",
     "majordomus_withdraw",
   );
-  const exchanged = await exchange(project, { offline });
+  const exchanged = await exchange(clone, { offline });
   const names = here.flatMap((entry) => (entry.name ? [quoted(entry.name)] : []));
   const outcome =
     targets.length > 0
@@ -35,7 +35,7 @@ export async function withdraw(project: Project, { name, agent = currentAgent(),
             names.length > 0 ? `add --name, one of ${listed(names)}` : undefined,
           ),
         ];
-  return report([...exchanged.findings, ...(refusal ? [refusal] : outcome)], {
+  return report([...exchangeFindings(exchanged), ...(refusal ? [refusal] : outcome)], {
     withdrawn: refusal ? 0 : targets.length,
   });
 }

@@ -5,7 +5,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { streamSSE } from "hono/streaming";
 import { errorMessage } from "../core/problem.ts";
 import type { Repository } from "../git/repository.ts";
-import { readSide } from "../overview/side-text.ts";
+import { readSide } from "../status/side-text.ts";
 import type { Feed } from "./feed.ts";
 import { sideKey } from "./protocol.ts";
 

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { reportOfError } from "../core/problem.ts";
 import type { Finding } from "../core/report.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
-import type { Picture } from "../overview/picture.ts";
-import { recordedPulse, workingPulse } from "../overview/pulse.ts";
-import { statusOf } from "../overview/status.ts";
+import { recordedChangeStamp, workingChangeStamp } from "../status/change-stamp.ts";
+import type { Picture } from "../status/picture.ts";
+import { statusOf } from "../status/status.ts";
 import type { Update } from "./protocol.ts";
 
 const TICK = 500;
@@ -40,28 +40,28 @@ export class Feed {
 
   async #run(): Promise<void> {
     this.#isRunning = true;
-    let drawn = { pulse: "", at: 0 };
-    let sweep = { pulse: "", next: 0, roots: "" };
+    let drawn = { stamp: "", at: 0 };
+    let sweep = { stamp: "", next: 0, roots: "" };
     while (this.#watchers.size > 0) {
       const started = Date.now();
       try {
-        // Pulses are taken first, so that a change during the drawing shows in the next one.
+        // Stamps are taken first, so that a change during the drawing shows in the next one.
         const roots = this.#roots();
         if (started >= sweep.next || sweep.roots !== roots.join()) {
-          const pulse = await workingPulse(roots);
+          const stamp = await workingChangeStamp(roots);
           const pause = Math.max(SWEEP.pause, (Date.now() - started) * SWEEP.pauseForEachMillisecond);
-          sweep = { pulse, next: Date.now() + pause, roots: roots.join() };
+          sweep = { stamp, next: Date.now() + pause, roots: roots.join() };
         }
-        const pulse = recordedPulse(this.#repo, roots) + sweep.pulse;
-        if (pulse !== drawn.pulse || started > drawn.at + OLDEST) {
+        const stamp = recordedChangeStamp(this.#repo, roots) + sweep.stamp;
+        if (stamp !== drawn.stamp || started > drawn.at + OLDEST) {
           const repo = await openRepository(this.#repo.root);
           this.picture = (await statusOf(repo, { base: this.#base, everySequence: true })).data;
-          drawn = { pulse, at: started };
+          drawn = { stamp, at: started };
           this.#send(undefined);
         }
       } catch (error) {
         this.#send(reportOfError(error).findings[0]);
-        drawn = { pulse: "", at: 0 };
+        drawn = { stamp: "", at: 0 };
         await sleep(SWEEP.pause);
       }
       await sleep(Math.max(TICK, Date.now() - started));

@@ -1,6 +1,6 @@
 // What the server and the page say to each other.
 import type { Finding } from "../core/report.ts";
-import type { Picture, Side } from "../overview/picture.ts";
+import type { FileSide, Picture } from "../status/picture.ts";
 
 export interface Update {
   repository: string;
@@ -10,5 +10,5 @@ export interface Update {
   failure: Finding | undefined;
 }
 
-export const sideKey = ({ holder, path, checkout, object }: Side): string =>
+export const sideKey = ({ holder, path, checkout, object }: FileSide): string =>
   JSON.stringify([holder, path, checkout, object]);

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareNumbers, parseNumberedName } from "../../src/core/numbered-name.ts";
-import { numbersCitedIn } from "../../src/numbers/citations.ts";
 import { outlineOf } from "../../src/numbers/decision-text.ts";
 import { isTemplate, numberIn } from "../../src/numbers/documents.ts";
-import { rewriterFor } from "../../src/numbers/rewrite.ts";
+import { numbersCitedIn } from "../../src/numbers/proposals.ts";
+import { rewriterFor } from "../../src/numbers/renumber/rewrite.ts";
 import { slugOf } from "../../src/numbers/template.ts";
 
 const holds = (...property) => fc.assert(fc.property(...property), { seed: 44, numRuns: 500 });

@@ -3,7 +3,7 @@ import type { Call, Command } from "../command.ts";
 export const OFFLINE = { "--offline": "do not exchange with the board's remote" };
 const NAME = { "--name <name>": "tells apart agents that share a checkout" };
 
-export const speakerOf = (call: Call) => ({ name: call.text("name"), offline: call.flag("offline") });
+export const callerOf = (call: Call) => ({ name: call.text("name"), offline: call.flag("offline") });
 
 export const boardCommands: Command[] = [
   {
@@ -16,10 +16,10 @@ export const boardCommands: Command[] = [
       ...OFFLINE,
     },
     examples: ['announce "retry failed exports" --scope src/export --number adr:61'],
-    run: async (project, call) => {
-      const scope = (await import("../../tasks/typed-scope.ts")).scopeFrom(project.repo, call.list("scope"));
-      const request = { intent: call.args[0] ?? "", scope, numbers: call.list("number"), ...speakerOf(call) };
-      return (await import("../../tasks/announce.ts")).announce(project, request);
+    runInClone: async (clone, call) => {
+      const scope = (await import("../../tasks/typed-scope.ts")).scopeFrom(clone.repo, call.list("scope"));
+      const request = { intent: call.args[0] ?? "", scope, numbers: call.list("number"), ...callerOf(call) };
+      return (await import("../../tasks/announce.ts")).announce(clone, request);
     },
   },
   {
@@ -27,19 +27,19 @@ export const boardCommands: Command[] = [
     summary: "who has announced what, and where they overlap",
     options: OFFLINE,
     examples: ["peers"],
-    run: async (project, call) => (await import("../../tasks/peers.ts")).peers(project, speakerOf(call)),
+    runInClone: async (clone, call) => (await import("../../tasks/peers.ts")).peers(clone, callerOf(call)),
   },
   {
     usage: "withdraw",
     summary: "take this agent's entry off the board",
     options: { ...NAME, ...OFFLINE },
     examples: ["withdraw", "withdraw --name reviewer"],
-    run: async (project, call) => (await import("../../tasks/withdraw.ts")).withdraw(project, speakerOf(call)),
+    runInClone: async (clone, call) => (await import("../../tasks/withdraw.ts")).withdraw(clone, callerOf(call)),
   },
   {
     usage: "sync",
     summary: "exchange the board with the remote that the policy names",
     examples: ["sync"],
-    run: async (project) => (await import("../../tasks/sync.ts")).sync(project),
+    runInClone: async (clone) => (await import("../../tasks/sync.ts")).sync(clone),
   },
 ];

@@ -1,6 +1,6 @@
 import { LIMITS, shownSize } from "../../core/limits.ts";
 import { misuse } from "../../core/problem.ts";
-import type { Project } from "../../project/project.ts";
+import type { Clone } from "../../holders/clone.ts";
 import { readInput } from "../../system/read.ts";
 import type { Call, Command } from "../command.ts";
 
@@ -21,19 +21,19 @@ function amount(call: Call, option: string, least: number): number | undefined {
   throw misuse(`--${option}`, `must be a whole number from ${least} up`, "give one, or leave it out");
 }
 
-async function handover(project: Project, call: Call) {
+async function handover(clone: Clone, call: Call) {
   const carry = () => import("../../tasks/handover-carry.ts");
   const [toFile, fromFile] = [call.text("export"), call.text("import")];
   const writes = ["derive", "share", "close"].some((flag) => call.flag(flag));
   if ([writes, call.flag("resolve"), toFile !== undefined, fromFile !== undefined].filter(Boolean).length > 1) {
     throw misuse("handover", "writes, resolves, exports or imports, one at a time", "majordomus handover --help");
   }
-  if (call.flag("resolve")) return (await import("../../tasks/handover-find.ts")).resolveHandover(project);
-  if (toFile !== undefined) return (await carry()).exportHandover(project, toFile);
-  if (fromFile !== undefined) return (await carry()).importHandover(project.repo, fromFile);
+  if (call.flag("resolve")) return (await import("../../tasks/handover-find.ts")).resolveHandover(clone);
+  if (toFile !== undefined) return (await carry()).exportHandover(clone, toFile);
+  if (fromFile !== undefined) return (await carry()).importHandover(clone.repo, fromFile);
   const text = call.flag("derive") ? undefined : await pipedText();
   const { writeHandover } = await import("../../tasks/handover.ts");
-  return writeHandover(project, { text, share: call.flag("share"), close: call.flag("close") });
+  return writeHandover(clone, { text, share: call.flag("share"), close: call.flag("close") });
 }
 
 async function pipedText(): Promise<string> {
@@ -49,8 +49,8 @@ export const continuityCommands: Command[] = [
     summary: "a briefing: git, task, open questions, peers and the last handover",
     options: { "--lines <count>": "its length at most; 60 by default" },
     examples: ["context --lines 30"],
-    run: async (project, call) =>
-      (await import("../../overview/context.ts")).context(project, { lines: amount(call, "lines", 6) }),
+    runInClone: async (clone, call) =>
+      (await import("../../tasks/session/context.ts")).context(clone, { lines: amount(call, "lines", 6) }),
   },
   {
     usage: "checkpoint [text...]",
@@ -103,7 +103,7 @@ export const continuityCommands: Command[] = [
       "--import <file>": "take one from such a file",
     },
     examples: ["handover < notes.md", "handover --derive --share", "handover --resolve"],
-    run: handover,
+    runInClone: handover,
   },
   {
     usage: "session start",

@@ -17,7 +17,6 @@ export const generateCommands: CommandGroup = {
         "--skip-blocked": "leave out what a hand-written file is in the way of, and write the rest",
       },
       examples: ["generate", "generate --check", "generate editors"],
-      ignoresBoard: true,
       run: async (project, call) =>
         (await import("../../generate/generate.ts")).generate(project, {
           target: targetNamed(call.args[0]),
@@ -29,7 +28,6 @@ export const generateCommands: CommandGroup = {
       usage: "editors status",
       summary: "show what each editor supports, and how each generated file stands",
       examples: ["editors status", "editors status --json"],
-      ignoresBoard: true,
       run: async (project) => (await import("../../generate/editors-status.ts")).editorsStatus(project),
     },
   ],

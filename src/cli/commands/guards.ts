@@ -1,13 +1,17 @@
 import type { Command } from "../command.ts";
-import { BASE_OPTION, STANDPOINT_OPTIONS, standpointChoice } from "./options.ts";
+import { BASE_OPTION, cloneChoice, VIEW_OPTIONS } from "./options.ts";
 
 export const gate: Command = {
   usage: "gate [names...]",
   summary: "run the CI gates: collision-check, adr-collision and generated",
-  options: STANDPOINT_OPTIONS,
+  options: VIEW_OPTIONS,
   examples: ["gate", "gate collision-check adr-collision"],
   runInRepository: async (repo, call) =>
-    (await import("../../guards/gate.ts")).gate(repo, { names: call.args, ...standpointChoice(call) }),
+    (await import("../../guards/gate.ts")).gate(repo, {
+      names: call.args,
+      head: call.text("head"),
+      ...cloneChoice(call),
+    }),
 };
 
 export const doctor: Command = {

@@ -1,7 +1,7 @@
 import { repositoryPath } from "../../git/typed-paths.ts";
-import type { Project } from "../../project/project.ts";
+import type { Clone } from "../../holders/clone.ts";
 import type { Call, Command } from "../command.ts";
-import { BASE_OPTION, STANDPOINT_OPTIONS, standpointChoice } from "./options.ts";
+import { BASE_OPTION, VIEW_OPTIONS } from "./options.ts";
 
 const DIR = { "--dir <folder>": "the ADR folder, where it is not found by itself" };
 const OFFLINE = { "--offline": "ask neither the forge nor the board's remote" };
@@ -13,37 +13,38 @@ const RENUMBER = {
   ...BASE_OPTION,
 };
 
-const pathOf = ({ repo }: Project, typed: string | undefined) =>
+const pathOf = ({ repo }: Clone, typed: string | undefined) =>
   typed === undefined ? undefined : repositoryPath(repo, typed);
 
-const surveyChoice = (call: Call) => ({ base: call.text("base"), offline: call.flag("offline") });
-
-async function next(project: Project, call: Call, dir: string | undefined, isAdrFolder: boolean) {
+async function next(clone: Clone, call: Call, dir: string | undefined, isAdrFolder: boolean) {
   const { nextNumber } = await import("../../numbers/next.ts");
   const request = {
-    dir: pathOf(project, dir),
+    dir: pathOf(clone, dir),
     isAdrFolder,
     reserve: call.flag("reserve"),
     verbose: call.flag("verbose"),
   };
-  const result = await nextNumber(project, { ...request, ...surveyChoice(call) });
+  const result = await nextNumber(clone, { ...request, offline: call.flag("offline") });
   return call.flag("quiet") ? { ...result, body: result.data.next } : result;
 }
 
-async function check(project: Project, call: Call, typed: readonly (string | undefined)[], isAdrFolder: boolean) {
-  const { numberCheck } = await import("../../numbers/request.ts");
-  const dirs = typed.flatMap((dir) => pathOf(project, dir) ?? []);
-  return numberCheck(project, { dirs, isAdrFolder, ...standpointChoice(call) });
+async function check(clone: Clone, call: Call, typed: readonly (string | undefined)[], isAdrFolder: boolean) {
+  const { numberCheck } = await import("../../numbers/check.ts");
+  const dirs = typed.flatMap((dir) => pathOf(clone, dir) ?? []);
+  return numberCheck(clone, { dirs, isAdrFolder, head: call.text("head") });
 }
 
-async function renumber(project: Project, call: Call, isAdrFolder: boolean) {
+async function renumber(clone: Clone, call: Call, isAdrFolder: boolean) {
   const request = {
-    path: repositoryPath(project.repo, call.args[0] ?? ""),
+    path: repositoryPath(clone.repo, call.args[0] ?? ""),
     to: call.text("to"),
     dryRun: call.flag("dry-run"),
     isAdrFolder,
   };
-  return (await import("../../numbers/renumber.ts")).renumber(project, { ...request, ...surveyChoice(call) });
+  return (await import("../../numbers/renumber/renumber.ts")).renumber(clone, {
+    ...request,
+    offline: call.flag("offline"),
+  });
 }
 
 export const numberCommands: Command[] = [
@@ -52,7 +53,7 @@ export const numberCommands: Command[] = [
     summary: "the next decision number that no branch, checkout, reservation or pull request has",
     options: { ...NEXT, ...DIR },
     examples: ["adr next", "adr next --reserve --quiet"],
-    run: (project, call) => next(project, call, call.text("dir"), true),
+    runInClone: (clone, call) => next(clone, call, call.text("dir"), true),
   },
   {
     usage: "adr new <title...>",
@@ -64,15 +65,15 @@ export const numberCommands: Command[] = [
       ...DIR,
     },
     examples: ['adr new "Use a queue for exports" --supersedes 12'],
-    run: async (project, call) => {
+    runInClone: async (clone, call) => {
       const request = {
         title: call.args.join(" "),
         supersedes: call.text("supersedes"),
-        dir: pathOf(project, call.text("dir")),
+        dir: pathOf(clone, call.text("dir")),
       };
-      return (await import("../../numbers/new-decision.ts")).newDecision(project, {
+      return (await import("../../numbers/new-decision.ts")).newDecision(clone, {
         ...request,
-        ...surveyChoice(call),
+        offline: call.flag("offline"),
       });
     },
   },
@@ -81,45 +82,44 @@ export const numberCommands: Command[] = [
     summary: "every decision, unmerged ones too",
     options: { ...BASE_OPTION, ...DIR },
     examples: ["adr list"],
-    run: async (project, call) =>
-      (await import("../../numbers/list.ts")).listDecisions(project, {
-        dir: pathOf(project, call.text("dir")),
-        base: call.text("base"),
+    runInClone: async (clone, call) =>
+      (await import("../../numbers/list.ts")).listDecisions(clone, {
+        dir: pathOf(clone, call.text("dir")),
       }),
   },
   {
     usage: "adr check",
     summary: "refuse a number that this branch adds and someone else has",
-    options: { ...STANDPOINT_OPTIONS, ...DIR, "--offline": "changes nothing: the check never asks the network" },
+    options: { ...VIEW_OPTIONS, ...DIR, "--offline": "changes nothing: the check never asks the network" },
     examples: ["adr check"],
-    run: (project, call) => check(project, call, [call.text("dir")], true),
+    runInClone: (clone, call) => check(clone, call, [call.text("dir")], true),
   },
   {
     usage: "adr renumber <file>",
     summary: "move a decision of this branch to a free number, with its links and citations",
     options: RENUMBER,
     examples: ["adr renumber docs/adr/0044-use-a-queue.md --dry-run"],
-    run: (project, call) => renumber(project, call, true),
+    runInClone: (clone, call) => renumber(clone, call, true),
   },
   {
     usage: "number next <folder>",
     summary: "the next free number in any folder of numbered documents",
     options: NEXT,
     examples: ["number next specs --reserve"],
-    run: (project, call) => next(project, call, call.args[0], false),
+    runInClone: (clone, call) => next(clone, call, call.args[0], false),
   },
   {
     usage: "number check [folders...]",
     summary: "refuse a number that this branch adds and someone else has; by default in every sequence",
-    options: { ...STANDPOINT_OPTIONS, "--offline": "changes nothing: the check never asks the network" },
+    options: { ...VIEW_OPTIONS, "--offline": "changes nothing: the check never asks the network" },
     examples: ["number check", "number check specs db/migrations"],
-    run: (project, call) => check(project, call, call.args, false),
+    runInClone: (clone, call) => check(clone, call, call.args, false),
   },
   {
     usage: "number renumber <file>",
     summary: "move a document of this branch to a free number, with its links and citations",
     options: RENUMBER,
     examples: ["number renumber specs/012-search --to 15"],
-    run: (project, call) => renumber(project, call, false),
+    runInClone: (clone, call) => renumber(clone, call, false),
   },
 ];

@@ -7,7 +7,7 @@ export const status: Command = {
   options: BASE_OPTION,
   examples: ["status", "status --verbose"],
   runInRepository: async (repo, call) => {
-    const { statusOf } = await import("../../overview/status.ts");
+    const { statusOf } = await import("../../status/status.ts");
     const report = await statusOf(repo, { base: call.text("base"), verbose: call.flag("verbose") });
     // The screen has said it all, within 80 columns.
     return call.flag("json") ? report : { ...report, findings: [] };

@@ -1,7 +1,7 @@
 import { misuse } from "../../core/problem.ts";
 import { repositoryPath } from "../../git/typed-paths.ts";
 import type { Command } from "../command.ts";
-import { BASE_OPTION, STANDPOINT_OPTIONS, standpointChoice } from "./options.ts";
+import { BASE_OPTION, VIEW_OPTIONS } from "./options.ts";
 
 export const collisionCheck: Command = {
   usage: "collision-check [paths...]",
@@ -11,7 +11,7 @@ export const collisionCheck: Command = {
     "--added": "every path that this branch adds; the default with no paths",
     "--all": "every unmerged branch and checkout against the others",
     "--exclude <branch>...": "leave out this branch, or this glob of branches",
-    ...STANDPOINT_OPTIONS,
+    ...VIEW_OPTIONS,
   },
   examples: [
     "collision-check --new src/release",
@@ -19,13 +19,13 @@ export const collisionCheck: Command = {
     "collision-check --added --fetch",
     "collision-check --all",
   ],
-  runInRepository: async (repo, call) => {
+  runInClone: async (clone, call) => {
     const modes = (["new", "added", "all"] as const).filter((mode) => call.flag(mode));
     if (modes.length > 1) throw misuse(`--${modes.join(" --")}`, "ask different questions", "choose one of them");
     const request = { mode: modes[0], paths: call.args, exclude: call.list("exclude"), verbose: call.flag("verbose") };
-    return (await import("../../collisions/request.ts")).collisionCheck(repo, {
+    return (await import("../../paths/collision-check.ts")).collisionCheck(clone, {
       ...request,
-      ...standpointChoice(call),
+      head: call.text("head"),
     });
   },
 };
@@ -39,16 +39,13 @@ export const accept: Command = {
     ...BASE_OPTION,
   },
   examples: ['accept src/parser.ts --why "two attempts, to compare"', 'accept --holder old-spike --why "abandoned"'],
-  run: async (project, call) => {
+  runInClone: async (clone, call) => {
     const [holder, why] = [call.text("holder"), call.text("why")];
     if (why === undefined) throw misuse("accept", "needs a reason", "add --why TEXT");
     if (Boolean(holder) === call.args.length > 0)
       throw misuse("accept", "takes either paths or --holder", "majordomus accept --help");
-    const paths = call.args.map((path) => repositoryPath(project.repo, path));
-    const { acceptHolder, acceptPaths } = await import("../../collisions/accept.ts");
-    const standpoint = await (await import("../../holders/standpoint.ts")).takeStandpoint(project, {
-      base: call.text("base"),
-    });
-    return holder ? acceptHolder(standpoint, holder, why) : acceptPaths(standpoint, paths, why);
+    const paths = call.args.map((path) => repositoryPath(clone.repo, path));
+    const { acceptHolder, acceptPaths } = await import("../../paths/accept.ts");
+    return holder ? acceptHolder(clone, holder, why) : acceptPaths(clone, paths, why);
   },
 };

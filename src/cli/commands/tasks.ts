@@ -3,34 +3,36 @@ import { OUTCOMES } from "../../core/outcomes.ts";
 import { misuse } from "../../core/problem.ts";
 import { quoted } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
+import type { Clone } from "../../holders/clone.ts";
+import { readClone } from "../../holders/clone.ts";
 import type { Project } from "../../project/project.ts";
-import { inProject, openWithoutBoard } from "../../project/project.ts";
+import { inProject } from "../../project/project.ts";
 import { exists } from "../../system/read.ts";
 import type { Call, Command } from "../command.ts";
-import { OFFLINE, speakerOf } from "./board.ts";
+import { callerOf, OFFLINE } from "./board.ts";
 
 const COMMITTED = { "--committed": "uncommitted files only warn, as before a push" };
 
 async function check(repo: Repository, call: Call) {
   const { checkBeforePush, checkTask } = await import("../../tasks/check.ts");
-  return call.flag("committed") ? checkBeforePush(repo) : inProject(repo, checkTask, openWithoutBoard);
+  return call.flag("committed") ? checkBeforePush(repo) : inProject(repo, checkTask);
 }
 
 const scopeIn = async ({ repo }: Project, typed: readonly string[]) =>
   (await import("../../tasks/typed-scope.ts")).scopeFrom(repo, typed);
 
-async function start(project: Project, call: Call) {
-  if (call.flag("adopt")) return (await import("../../tasks/adopt.ts")).adoptTask(project, speakerOf(call));
+async function start(clone: Clone, call: Call) {
+  if (call.flag("adopt")) return (await import("../../tasks/adopt.ts")).adoptTask(clone, callerOf(call));
   const typed = [...call.list("scope")];
   // --scope takes every word after it, a title too; one that looks like a path was more likely meant as one.
-  const isTitle = (text: string) => /\s|^[^/.*]+$/.test(text) && !exists(join(project.repo.cwd, text));
+  const isTitle = (text: string) => /\s|^[^/.*]+$/.test(text) && !exists(join(clone.repo.cwd, text));
   const title = call.args[0] ?? (typed.length > 1 && isTitle(typed.at(-1) ?? "") ? typed.pop() : undefined);
   if (title === undefined) throw misuse("start", "needs a title", "majordomus start TITLE --scope PATH");
-  return (await import("../../tasks/start.ts")).startTask(project, {
+  return (await import("../../tasks/start.ts")).startTask(clone, {
     title,
-    scope: await scopeIn(project, typed),
+    scope: await scopeIn(clone, typed),
     replace: call.flag("replace"),
-    ...speakerOf(call),
+    ...callerOf(call),
   });
 }
 
@@ -45,9 +47,9 @@ async function finish(repo: Repository, call: Call) {
       typed ? `${quoted(typed)} is no outcome` : "needs an outcome, or --check",
       `give ${choices}`,
     );
-  const request = { outcome, verifyCommand: call.text("verify-command"), ...speakerOf(call) };
+  const request = { outcome, verifyCommand: call.text("verify-command"), ...callerOf(call) };
   const { finishTask } = await import("../../tasks/finish.ts");
-  return inProject(repo, (project) => finishTask(project, request));
+  return inProject(repo, async (project) => finishTask(await readClone(project), request));
 }
 
 const scopeCommand = (action: "add" | "remove", summary: string): Command => ({
@@ -55,12 +57,12 @@ const scopeCommand = (action: "add" | "remove", summary: string): Command => ({
   summary,
   options: OFFLINE,
   examples: [`scope ${action} docs/export.md`],
-  run: async (project, call) =>
+  runInClone: async (clone, call) =>
     (await import("../../tasks/change-scope.ts")).changeScope(
-      project,
+      clone,
       action,
-      await scopeIn(project, call.args),
-      speakerOf(call),
+      await scopeIn(clone, call.args),
+      callerOf(call),
     ),
 });
 
@@ -75,7 +77,7 @@ export const taskCommands: Command[] = [
       ...OFFLINE,
     },
     examples: ['start "retry failed exports" --scope src/export,docs/export.md'],
-    run: start,
+    runInClone: start,
   },
   scopeCommand("add", "widen the task's scope"),
   scopeCommand("remove", "narrow the task's scope"),

@@ -1,5 +1,5 @@
 import { valueAt } from "../../core/collections.ts";
-import type { Write } from "../../guards/write-target.ts";
+import type { Write } from "../../guards/write/target.ts";
 
 /** Any JSON. Clients add and drop keys from one release to the next, so each is read only where it is needed. */
 export type Payload = unknown;

@@ -3,13 +3,13 @@ import { announce } from "../../tasks/announce.ts";
 import { peers } from "../../tasks/peers.ts";
 import { scopeFrom } from "../../tasks/typed-scope.ts";
 import { withdraw } from "../../tasks/withdraw.ts";
-import { ADDS, CHANGES, READS, type Tool, tool } from "../tool.ts";
+import { ADDS, CHANGES, type McpTool, READS, tool } from "../tool.ts";
 import { listOf, numeral, offline, oneOrMany, records, scope, text } from "./inputs.ts";
 
 const name = text("Tells apart several entries of one agent, such as its subagents'.");
 
 /** With a remote, looking at the board also publishes this clone's side of it, so it is no longer a mere read. */
-export const boardTools = (sharesBoard: boolean): Tool[] => [
+export const boardTools = (sharesBoard: boolean): McpTool[] => [
   tool({
     name: "announce",
     title: "Announce work",
@@ -24,10 +24,10 @@ export const boardTools = (sharesBoard: boolean): Tool[] => [
       offline,
     },
     data: { announced: z.boolean(), overlaps: records },
-    run: (project, input, agent) =>
-      announce(project, {
+    runInClone: (clone, input, agent) =>
+      announce(clone, {
         intent: input.intent,
-        scope: scopeFrom(project.repo, listOf(input.scope)),
+        scope: scopeFrom(clone.repo, listOf(input.scope)),
         numbers: listOf(input.numbers).map(String),
         name: input.name,
         offline: input.offline,
@@ -41,7 +41,7 @@ export const boardTools = (sharesBoard: boolean): Tool[] => [
     annotations: sharesBoard ? { ...ADDS, idempotentHint: true } : READS,
     input: { offline },
     data: { peers: records, overlaps: records },
-    run: (project, { offline }) => peers(project, { offline }),
+    runInClone: (clone, { offline }) => peers(clone, { offline }),
   }),
   tool({
     name: "withdraw",
@@ -50,6 +50,6 @@ export const boardTools = (sharesBoard: boolean): Tool[] => [
     annotations: { ...CHANGES, idempotentHint: true },
     input: { name, offline },
     data: { withdrawn: z.number() },
-    run: (project, { name, offline }, agent) => withdraw(project, { name, offline, agent }),
+    runInClone: (clone, { name, offline }, agent) => withdraw(clone, { name, offline, agent }),
   }),
 ];

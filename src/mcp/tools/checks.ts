@@ -1,17 +1,17 @@
 import * as z from "zod";
-import { collisionCheck } from "../../collisions/request.ts";
 import { misuse } from "../../core/problem.ts";
 import { repositoryPath } from "../../git/typed-paths.ts";
+import { numberCheck } from "../../numbers/check.ts";
 import { newDecision } from "../../numbers/new-decision.ts";
 import { nextNumber } from "../../numbers/next.ts";
-import { numberCheck } from "../../numbers/request.ts";
+import { collisionCheck } from "../../paths/collision-check.ts";
 import type { Project } from "../../project/project.ts";
-import { ADDS, CHANGES, READS, type Tool, tool } from "../tool.ts";
+import { ADDS, CHANGES, type McpTool, READS, tool } from "../tool.ts";
 import { base, flag, head, listOf, numeral, offline, oneOrMany, records, text } from "./inputs.ts";
 
 const folderOf = ({ repo }: Project, typed: string | undefined) => (typed ? repositoryPath(repo, typed) : undefined);
 
-export const checkTools: Tool[] = [
+export const checkTools: McpTool[] = [
   tool({
     name: "collision_check",
     title: "Check paths for collisions",
@@ -27,10 +27,10 @@ export const checkTools: Tool[] = [
       head,
     },
     data: { base: z.string(), collisions: records },
-    runInRepository: async (repo, { paths, exclude, base, head, ...asked }, agent) => {
+    runInClone: async (clone, { paths, exclude, head, ...asked }, agent) => {
       if (asked.new && asked.all) throw misuse("new and all", "ask different questions", "choose one of them");
       const mode = asked.new ? "new" : asked.all ? "all" : undefined;
-      return collisionCheck(repo, { mode, paths: listOf(paths), exclude: listOf(exclude), base, head, agent });
+      return collisionCheck(clone, { mode, paths: listOf(paths), exclude: listOf(exclude), head, agent });
     },
   }),
   tool({
@@ -46,8 +46,8 @@ export const checkTools: Tool[] = [
       offline,
     },
     data: { next: z.string(), reserved: z.boolean(), dir: z.string() },
-    run: (project, { dir, reserve, base, offline }) =>
-      nextNumber(project, { dir: folderOf(project, dir), isAdrFolder: !dir, reserve, base, offline }),
+    runInClone: (clone, { dir, reserve, offline }) =>
+      nextNumber(clone, { dir: folderOf(clone, dir), isAdrFolder: !dir, reserve, offline }),
   }),
   tool({
     name: "number_check",
@@ -60,8 +60,8 @@ export const checkTools: Tool[] = [
       head,
     },
     data: { duplicates: z.array(z.string()) },
-    run: (project, { dir, base, head }) =>
-      numberCheck(project, { dirs: listOf(dir).flatMap((typed) => folderOf(project, typed) ?? []), base, head }),
+    runInClone: (clone, { dir, head }) =>
+      numberCheck(clone, { dirs: listOf(dir).flatMap((typed) => folderOf(clone, typed) ?? []), head }),
   }),
   tool({
     name: "adr_new",
@@ -78,12 +78,11 @@ export const checkTools: Tool[] = [
       offline,
     },
     data: { number: z.string(), path: z.string(), reserved: z.boolean() },
-    run: (project, { title, supersedes, dir, base, offline }) =>
-      newDecision(project, {
+    runInClone: (clone, { title, supersedes, dir, offline }) =>
+      newDecision(clone, {
         title,
         supersedes: supersedes?.toString().replace(/^adr:/i, ""),
-        dir: folderOf(project, dir),
-        base,
+        dir: folderOf(clone, dir),
         offline,
       }),
   }),

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { editorsStatus } from "../../generate/editors-status.ts";
-import { context } from "../../overview/context.ts";
-import { statusOf } from "../../overview/status.ts";
-import { READS, type Tool, tool } from "../tool.ts";
+import { statusOf } from "../../status/status.ts";
+import { context } from "../../tasks/session/context.ts";
+import { type McpTool, READS, tool } from "../tool.ts";
 import { base, records } from "./inputs.ts";
 
-export const overviewTools: Tool[] = [
+export const overviewTools: McpTool[] = [
   tool({
     name: "context",
     title: "Get a briefing",
@@ -13,7 +13,7 @@ export const overviewTools: Tool[] = [
     annotations: READS,
     input: { lines: z.int().min(6).optional().describe("Its length at most. By default 60.") },
     data: { briefing: z.string() },
-    run: (project, { lines }) => context(project, { lines }),
+    runInClone: (clone, { lines }, agent) => context(clone, { lines, agent }),
   }),
   tool({
     name: "status",

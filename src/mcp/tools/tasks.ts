@@ -7,10 +7,10 @@ import { writeHandover } from "../../tasks/handover.ts";
 import { resolveHandover } from "../../tasks/handover-find.ts";
 import { startTask } from "../../tasks/start.ts";
 import { scopeFrom } from "../../tasks/typed-scope.ts";
-import { CHANGES, READS, type Tool, tool } from "../tool.ts";
+import { CHANGES, type McpTool, READS, tool } from "../tool.ts";
 import { flag, listOf, offline, records, scope, text } from "./inputs.ts";
 
-export const taskTools: Tool[] = [
+export const taskTools: McpTool[] = [
   tool({
     name: "start",
     title: "Start a task",
@@ -19,8 +19,8 @@ export const taskTools: Tool[] = [
     annotations: CHANGES,
     input: { title: z.string(), scope, replace: flag("Archive the active task."), offline },
     data: { id: z.string(), scope: z.array(z.string()), overlaps: records },
-    run: (project, { title, scope, replace, offline }, agent) =>
-      startTask(project, { title, scope: scopeFrom(project.repo, listOf(scope)), replace, offline, agent }),
+    runInClone: (clone, { title, scope, replace, offline }, agent) =>
+      startTask(clone, { title, scope: scopeFrom(clone.repo, listOf(scope)), replace, offline, agent }),
   }),
   tool({
     name: "check",
@@ -40,7 +40,7 @@ export const taskTools: Tool[] = [
     annotations: CHANGES,
     input: { outcome: z.enum(OUTCOMES), offline },
     data: { id: z.string(), active: z.boolean() },
-    run: (project, { outcome, offline }, agent) => finishTask(project, { outcome, offline, agent }),
+    runInClone: (clone, { outcome, offline }, agent) => finishTask(clone, { outcome, offline, agent }),
   }),
   tool({
     name: "handover",
@@ -55,7 +55,7 @@ export const taskTools: Tool[] = [
       resolve: flag("Write nothing, and give the newest one for this checkout and branch."),
     },
     data: { id: z.string(), path: z.string(), shared: z.boolean() },
-    run: async (project, { text, derive, share, close, resolve }, agent) => {
+    runInClone: async (clone, { text, derive, share, close, resolve }, agent) => {
       if ([text, derive, resolve].filter(Boolean).length !== 1 || (resolve && (share || close))) {
         throw misuse(
           "handover",
@@ -63,9 +63,7 @@ export const taskTools: Tool[] = [
           "give one; share and close go with the first two",
         );
       }
-      return resolve
-        ? resolveHandover(project)
-        : writeHandover(project, { text: text || undefined, share, close, agent });
+      return resolve ? resolveHandover(clone) : writeHandover(clone, { text: text || undefined, share, close, agent });
     },
   }),
 ];

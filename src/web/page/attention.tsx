@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { groupBy } from "../../core/collections.ts";
 import type { Finding } from "../../core/report.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Concern, Picture } from "../../overview/picture.ts";
+import type { Concern, Picture } from "../../status/picture.ts";
 import { concernKey, LOOK, type Open, Sign, toneOf } from "./kinds.tsx";
 
 interface Actions {

@@ -1,13 +1,13 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { count, oneLine } from "../../core/text.ts";
-import type { Side, SideText } from "../../overview/picture.ts";
+import type { FileSide, SideText } from "../../status/picture.ts";
 import { sideKey } from "../protocol.ts";
 import { aligned, aroundDifferences, type Line } from "./aligned.ts";
 
 const MOST_ROWS = 3000;
 
 /** Read again with each update, since an uncommitted file changes under one name. */
-function useText(side: Side | undefined): SideText | undefined {
+function useText(side: FileSide | undefined): SideText | undefined {
   const [text, setText] = useState<SideText>();
   useEffect(() => {
     if (!side) return;
@@ -22,7 +22,7 @@ function useText(side: Side | undefined): SideText | undefined {
 
 const textOf = (side: SideText | undefined): string => (side && "text" in side ? side.text : "");
 
-export function Comparison({ sides }: { sides: readonly Side[] }) {
+export function Comparison({ sides }: { sides: readonly FileSide[] }) {
   const [picks, setPicks] = useState([0, 1]);
   const [left, right] = picks.map((pick) => sides[pick]);
   const texts = [useText(left), useText(right)];

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { oneLine } from "../../core/text.ts";
-import { doingOf, type Picture } from "../../overview/picture.ts";
+import { doingOf, type Picture } from "../../status/picture.ts";
 import { Comparison } from "./comparison.tsx";
 import { concernKey, LOOK, Sign } from "./kinds.tsx";
 

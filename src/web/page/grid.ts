@@ -1,6 +1,6 @@
 import { byText, entryOf, unique } from "../../core/collections.ts";
 import { fixedPart, foldersAbove, isGlob, nameOf, parentOf } from "../../core/paths.ts";
-import type { CheckoutRow, Concern, Picture } from "../../overview/picture.ts";
+import type { CheckoutRow, Concern, Picture } from "../../status/picture.ts";
 
 const MOST_COLUMNS = 16;
 

@@ -1,4 +1,4 @@
-import type { Concern, Kind } from "../../overview/picture.ts";
+import type { Concern, Kind } from "../../status/picture.ts";
 
 /** Each kind has a sign as well as a colour, so that colour alone never tells them apart. */
 export const LOOK: Record<Kind, { sign: string; name: string }> = {

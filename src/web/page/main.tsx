@@ -2,7 +2,7 @@ import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { count } from "../../core/text.ts";
 import { ago } from "../../core/time.ts";
-import type { Concern, Picture } from "../../overview/picture.ts";
+import type { Concern, Picture } from "../../status/picture.ts";
 import { Attention, Notice } from "./attention.tsx";
 import { type Chosen, Details } from "./details.tsx";
 import { concernKey, type Open } from "./kinds.tsx";

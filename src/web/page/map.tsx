@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import { nameOf, parentOf } from "../../core/paths.ts";
 import { count, oneLine } from "../../core/text.ts";
 import { span } from "../../core/time.ts";
-import { type Concern, doingOf, KINDS, type Picture } from "../../overview/picture.ts";
+import { type Concern, doingOf, KINDS, type Picture } from "../../status/picture.ts";
 import { type Cell, gridOf } from "./grid.ts";
 import { LOOK, type Open, Sign, toneOf } from "./kinds.tsx";
 

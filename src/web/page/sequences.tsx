@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { nameOf } from "../../core/paths.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Picture, SequenceRow } from "../../overview/picture.ts";
+import type { Picture, SequenceRow } from "../../status/picture.ts";
 import type { Open } from "./kinds.tsx";
 
 /** How many of the numbers that only the base has stay in view. */

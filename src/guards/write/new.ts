@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { overlapWarnings, readBoard } from "../../board/board.ts";
+import { unique } from "../../core/collections.ts";
+import { foldersAbove } from "../../core/paths.ts";
+import { tolerating } from "../../core/problem.ts";
+import type { Finding } from "../../core/report.ts";
+import { isFailure } from "../../core/report.ts";
+import { ignoredAmong } from "../../git/attributes.ts";
+import { absolutePath, openRepository } from "../../git/repository.ts";
+import type { Clone } from "../../holders/clone.ts";
+import { readClone } from "../../holders/clone.ts";
+import type { View } from "../../holders/view.ts";
+import { readerOf, viewFrom } from "../../holders/view.ts";
+import { isNumberedPath } from "../../numbers/folders.ts";
+import { checkPaths } from "../../paths/check.ts";
+import { findingsFor } from "../../paths/findings.ts";
+import { openProject } from "../../project/project.ts";
+import { entriesOf } from "../../system/read.ts";
+import { failingOpen, unchecked, underMode } from "./mode.ts";
+import { draftsAmong, guardNumbers } from "./numbers.ts";
+
+/** Paths first, since they are offline; a number is reserved only for a write that will go through. */
+export async function guardNewFiles(root: string, created: readonly string[]): Promise<Finding[]> {
+  const repo = await openRepository(root);
+  const [clone, ignored] = await Promise.all([openProject(repo).then(readClone), ignoredAmong(repo, created)]);
+  const paths = created.filter((path) => !ignored.has(path));
+  const { guard } = clone.policy;
+  const isNumbered = guard.numbers !== "off" && paths.some(isNumberedPath);
+  if (paths.length === 0 || (guard.paths === "off" && !isNumbered)) return [];
+
+  const { view, gaps } = await viewIfAny(clone);
+  if (repo.isShallow) return gaps;
+  const drafts = isNumbered ? await draftsAmong(clone, paths) : [];
+  const drafted = new Set(drafts.flatMap(({ documents }) => documents.flatMap(({ files }) => files)));
+  // A draft gets the advice on numbers in place of that on paths, so long as that blocks too.
+  const others = guard.numbers === "block" ? paths.filter((path) => !drafted.has(path)) : paths;
+
+  const findings = [...gaps];
+  if (view && guard.paths !== "off" && others.length > 0) {
+    findings.push(...underMode(guard.paths, await failingOpen(() => guardPaths(view, others))));
+  }
+  if (drafts.length > 0 && !findings.some(isFailure)) {
+    findings.push(...underMode(guard.numbers, await failingOpen(() => guardNumbers(clone, view, drafts))));
+  }
+  return findings;
+}
+
+/** With no base there are no paths to compare, but a number can still be reserved, or be in a pull request. */
+function viewIfAny(clone: Clone): Promise<{ view?: View; gaps: Finding[] }> {
+  const { remote, branches, checkouts, failure } = clone.listing;
+  if (failure) throw failure;
+  // A repository's first branch has nobody to be compared with.
+  const isAlone = !remote && branches.length <= 1 && checkouts.length <= 1;
+  return tolerating(
+    async () => ({ view: await viewFrom(clone), gaps: clone.gaps().map(unchecked) }),
+    ({ findings }) => ({ gaps: isAlone ? [] : findings.map(unchecked) }),
+  );
+}
+
+/** Blocks a new file that a holder has. A new folder that a holder also creates, or a peer's scope, is a note. */
+async function guardPaths(view: View, files: readonly string[]): Promise<Finding[]> {
+  const { clone } = view;
+  const { repo } = clone;
+  const folders = unique(
+    files.flatMap((path) => foldersAbove(path).find((folder) => holdsNoFile(absolutePath(repo, folder))) ?? []),
+  );
+  const check = await checkPaths(view, { files, folders });
+  const board = readBoard(clone);
+  // An entry of this checkout may be the agent's own, made through a server or a shell that knows it by another id.
+  const others = board.othersThan({ checkout: repo.root });
+  return [
+    ...findingsFor(check, readerOf(clone, "agent")),
+    ...overlapWarnings(others, files),
+    ...board.damage.map(unchecked),
+  ];
+}
+
+/** Absent, or only made ready: agents often run mkdir first. */
+const holdsNoFile = (folder: string): boolean =>
+  entriesOf(folder).every((entry) => entry.isDirectory() && holdsNoFile(join(folder, entry.name)));

@@ -1,0 +1,104 @@
+import { unique } from "../../core/collections.ts";
+import { childOf } from "../../core/paths.ts";
+import { type Finding, fail } from "../../core/report.ts";
+import { listed } from "../../core/text.ts";
+import { visiblePaths } from "../../git/trees.ts";
+import type { Clone } from "../../holders/clone.ts";
+import type { View } from "../../holders/view.ts";
+import { readerOf } from "../../holders/view.ts";
+import { describeClaim } from "../../numbers/claims.ts";
+import { type Document, documentsIn, isPlaceholder } from "../../numbers/documents.ts";
+import { clashIn } from "../../numbers/findings.ts";
+import { numberedFoldersAbove, openSequence, sequencesAmong } from "../../numbers/folders.ts";
+import { reserveExactly } from "../../numbers/reserve.ts";
+import type { Docket, Ruling } from "../../numbers/ruling.ts";
+import { refusing, ruleOn } from "../../numbers/ruling.ts";
+import { categoryOf } from "../../numbers/sequence.ts";
+import type { Survey } from "../../numbers/survey.ts";
+import { numberAfter, padded, survey } from "../../numbers/survey.ts";
+import type { Project } from "../../project/project.ts";
+import { unchecked } from "./mode.ts";
+
+/** The numbered documents that are about to be written in one sequence. */
+type Drafts = Omit<Docket, "view">;
+
+/** The documents that `paths` would start. A number that this checkout already has is left to `doctor`. */
+export async function draftsAmong(project: Project, paths: readonly string[]): Promise<Drafts[]> {
+  const visible = await visiblePaths(project.repo, unique(paths.flatMap(numberedFoldersAbove)));
+  return sequencesAmong(project, [...visible, ...paths], paths).flatMap((sequence) => {
+    const claimsIn = (files: readonly string[]) =>
+      documentsIn(sequence, files).filter((document) => !document.isAttachment && !isPlaceholder(document));
+    const written = new Set(claimsIn(visible).map(({ number }) => number));
+    const documents = claimsIn(paths).filter(({ number }) => !written.has(number));
+    return documents.length > 0 ? [{ sequence, documents }] : [];
+  });
+}
+
+/** Blocks each draft whose number someone has, and reserves the others'. */
+export async function guardNumbers(
+  clone: Clone,
+  view: View | undefined,
+  drafts: readonly Drafts[],
+): Promise<Finding[]> {
+  // A migration's framework picks its number, so there is none to reserve or to offer.
+  const surveyOf = async ({ sequence: { dir, kind } }: Drafts) =>
+    kind === "migrations" ? undefined : survey(clone, await openSequence(clone, { dir, isAdrFolder: kind === "adr" }));
+  // Side by side, so that the forge's deadline is waited for once.
+  const [{ rulings }, surveys] = await Promise.all([
+    ruleOn(clone, view ? drafts.map((each) => ({ ...each, view })) : []),
+    Promise.all(drafts.map(surveyOf)),
+  ]);
+  const findings = drafts.map(({ sequence, documents }, index) => {
+    // A document of the merge base that is written again is not new.
+    const ruled = rulings.filter((ruling) => ruling.sequence === sequence && !ruling.isInBase);
+    const result = surveys[index];
+    if (!result) return ruled.flatMap((ruling) => clashIn(ruling, readerOf(clone, "agent")));
+    return reserveOrRefuse(
+      result,
+      view ? ruled : documents.map((document) => ({ document, rivals: [], use: "unsecured" })),
+    );
+  });
+  return (await Promise.all(findings)).flat();
+}
+
+async function reserveOrRefuse(
+  result: Survey,
+  rulings: readonly Pick<Ruling, "document" | "rivals" | "use">[],
+): Promise<Finding[]> {
+  // Each refused draft is offered a number of its own, above the other drafts'.
+  let next = Math.max(result.next, ...rulings.map(({ document }) => document.value + 1));
+  const refuse = (document: Document, holders: readonly string[], lowest = 0) => {
+    next = numberAfter(result.sequence, Math.max(next, lowest) - 1);
+    return taken(result, document, holders, next++);
+  };
+  const refusals = rulings.flatMap(({ document, rivals, use }) => {
+    // Whose a reservation is, the ruling has weighed, and the attempt to reserve will say.
+    const surveyed = result.claims.filter(({ number, state }) => number === document.number && state !== "reserved");
+    const holders = [...(refusing(rivals, use).length > 0 ? rivals : []), ...refusing(surveyed, use)];
+    return holders.length > 0 ? [refuse(document, holders.map(describeClaim))] : [];
+  });
+  if (refusals.length > 0) return refusals;
+
+  const findings = [
+    ...result.exchanged.gaps,
+    ...[...result.damage, ...result.exchanged.damage].map(unchecked),
+    ...result.sources.flatMap(({ name, gap, isAbsent }) =>
+      gap && !isAbsent ? unchecked({ subject: name, message: gap }) : [],
+    ),
+  ];
+  for (const { document } of rulings) {
+    const outcome = await reserveExactly(result, document.number, document.path);
+    if ("rival" in outcome) findings.push(refuse(document, [describeClaim(outcome.rival)], outcome.next));
+    else findings.push(...outcome.findings);
+  }
+  return findings;
+}
+
+function taken(result: Survey, document: Document, holders: readonly string[], next: number): Finding {
+  const { path, written, prefix, rest } = document;
+  const free = padded(result, next);
+  const message = `${written} is taken by ${listed(unique(holders), 3, "; ")}; the next free number is ${free}`;
+  const renumbered = childOf(result.sequence.dir, prefix + free + rest);
+  const remedy = `if that is the same subject, read it and build on it; if not, write this as ${renumbered}, with ${free} in its heading`;
+  return fail(categoryOf(result.sequence), path, message, remedy);
+}

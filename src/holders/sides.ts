@@ -1,0 +1,118 @@
+import { availableParallelism } from "node:os";
+import { groupBy, mapConcurrently, once, unique } from "../core/collections.ts";
+import { progress } from "../core/progress.ts";
+import { derivedAmong } from "../git/attributes.ts";
+import type { UnmergedGraph } from "../git/graph.ts";
+import { type Edit, readEdits } from "../git/history.ts";
+import type { Clone } from "./clone.ts";
+import type { Head } from "./head.ts";
+import { blobsOfHead } from "./head.ts";
+import type { Holder } from "./holder.ts";
+import type { Facts, Side, Version } from "./verdict.ts";
+import type { Work } from "./work.ts";
+
+export interface HolderSide extends Side {
+  holder: Holder;
+  /** When its branch's last commit was made. */
+  time: number | undefined;
+}
+
+export interface Sides {
+  holders: HolderSide[];
+  /** For a head of the request. */
+  sideOf(head: Head): Side;
+  facts: Facts;
+}
+
+export interface SidesRequest {
+  works: readonly Work[];
+  heads: readonly Head[];
+  /** The heads' paths that meet theirs under another spelling. */
+  alsoPaths?: readonly string[];
+  /** The commit whose attributes say what is derived; by default, this checkout's do. */
+  attributesFrom?: string | undefined;
+}
+
+/** Reads all that a verdict needs about the paths in `works`. History is walked once, however many paths and sides. */
+export async function readSides(clone: Clone, request: SidesRequest): Promise<Sides> {
+  const { repo, base } = clone;
+  const { works, heads, alsoPaths = [], attributesFrom } = request;
+  const paths = unique([...works.flatMap(({ changes }) => changes.map(({ path }) => path)), ...alsoPaths]);
+  const tips = [...heads.flatMap(({ commits }) => commits), ...works.flatMap(({ holder }) => holder.commit ?? [])];
+  const width = availableParallelism() + 1;
+  progress("reading the history of the contested paths");
+  const [landings, edits, derived, baseFiles, graph, ofHeads, ofHolders] = await Promise.all([
+    clone.landingsAt(paths),
+    readEdits(repo, [...tips, `^${base.commit}`], new Set(paths)),
+    derivedAmong(repo, paths, attributesFrom ?? (repo.hasCheckout ? undefined : base.commit)),
+    clone.baseFiles(),
+    clone.graph(tips),
+    mapConcurrently(heads, width, (head) => versionsOfHead(clone, head, paths)),
+    mapConcurrently(works, width, (work) => versionsIn(clone, work)),
+  ]);
+  const editsFrom = editsBySide(edits, graph);
+  const baseBlobs = once(() => new Set(baseFiles.values()));
+  const headSides = heads.map(
+    ({ branch, commits }, index): Side => ({
+      isBase: false,
+      branch,
+      isCopy: false,
+      versions: ofHeads[index] ?? new Map(),
+      editsOf: editsFrom(commits),
+    }),
+  );
+  return {
+    holders: works.map(({ holder }, index) => ({
+      holder,
+      time: graph.timeOf(holder.ref?.commit),
+      isBase: holder.kind === "base",
+      branch: holder.branch,
+      isCopy: holder.copyOf !== undefined,
+      versions: ofHolders[index] ?? new Map(),
+      editsOf: holder.kind === "base" ? landings.editsOf : editsFrom(holder.commit ? [holder.commit] : []),
+    })),
+    sideOf: (head) => headSides[heads.indexOf(head)] as Side,
+    facts: {
+      isDerived: (path) => derived.has(path),
+      hasLanded: landings.hasLanded,
+      isInBase: (blob) => baseBlobs().has(blob),
+    },
+  };
+}
+
+/** Deals one walk's edits out to the sides. Each side costs its own commits, however many others edited the path. */
+function editsBySide(edits: ReadonlyMap<string, Edit[]>, graph: UnmergedGraph) {
+  const aged = [...edits.values()].flatMap((history) => history.map((edit, age) => ({ edit, age })));
+  const byCommit = groupBy(aged, ({ edit }) => edit.commit.id);
+  return (tips: readonly string[]) => {
+    const own = once(() => {
+      const made = [...graph.commitsOf(tips)].flatMap((commit) => byCommit.get(commit) ?? []);
+      const newestFirst = made.sort((one, other) => one.age - other.age).map(({ edit }) => edit);
+      return groupBy(newestFirst, ({ path }) => path);
+    });
+    return (path: string) => own().get(path) ?? [];
+  };
+}
+
+async function versionsOfHead(clone: Clone, head: Head, paths: readonly string[]): Promise<Map<string, Version>> {
+  const [{ atFork, uncommitted }, blobs] = await Promise.all([head.files(), blobsOfHead(clone, head, paths)]);
+  const versionOf = (path: string, blob: string): Version => ({
+    path,
+    blob,
+    kind: atFork.has(path) ? "changed" : "added",
+    ...(uncommitted.has(path) && { uncommitted: "file" }),
+  });
+  return new Map([...blobs].map(([path, blob]) => [path, versionOf(path, blob)]));
+}
+
+async function versionsIn(clone: Clone, { holder, changes }: Work): Promise<Map<string, Version>> {
+  const versions = new Map<string, Version>(changes.map((change) => [change.path, change]));
+  const unhashed = changes.filter(({ uncommitted, kind }) => uncommitted && kind !== "deleted");
+  if (!holder.checkout || unhashed.length === 0) return versions;
+  const blobs = await clone.blobsOnDisk(
+    holder.checkout.root,
+    unhashed.map(({ path }) => path),
+  );
+  for (const change of unhashed) versions.set(change.path, { ...change, blob: blobs.get(change.path) ?? change.blob });
+  return versions;
+}

@@ -1,0 +1,54 @@
+import { typedPath } from "../git/typed-paths.ts";
+import type { Clone } from "./clone.ts";
+import type { Head, HeadChoice } from "./head.ts";
+import { resolveHead } from "./head.ts";
+import type { Holder } from "./holder.ts";
+import { branchHolder } from "./holder.ts";
+import type { Branch } from "./listing.ts";
+import { isCopyOf } from "./listing.ts";
+
+/** The clone, seen from one head. */
+export interface View {
+  clone: Clone;
+  head: Head;
+  /** Every branch and checkout that is neither the base nor the head's own. */
+  holders: Holder[];
+}
+
+export const viewFrom = async (clone: Clone, choice: HeadChoice = {}): Promise<View> =>
+  viewOf(clone, await resolveHead(clone, choice));
+
+export function viewOf(clone: Clone, head: Head): View {
+  const { branches, config } = clone.listing;
+  const { branch: own, ref: ownRef, commits } = head;
+  const isOwnCopy = (branch: Branch) => own !== undefined && isCopyOf(branch, own, config);
+  const isOwn = ({ checkout, ref }: Holder) =>
+    checkout ? checkout === head.checkout || (own !== undefined && checkout.branch === own) : ref && isOwnCopy(ref);
+  // Someone else may have pushed to the head's own remote copy.
+  const movedCopies = branches
+    .filter((branch) => branch.remote && isOwnCopy(branch) && branch !== clone.base.branch)
+    .flatMap((branch) =>
+      ownRef && !commits.includes(branch.commit) ? { ...branchHolder(branch), copyOf: { ref: ownRef, commits } } : [],
+    );
+  return { clone, head, holders: [...clone.holders().filter((holder) => !isOwn(holder)), ...movedCopies] };
+}
+
+/** Who is being told of a verdict, and where they stand. */
+export interface Reader {
+  /** An agent is about to write. An onlooker is none of the holders, and so not the one who must move. */
+  role: "person" | "agent" | "pull request" | "onlooker";
+  base: string;
+  /** How they run a command on the head's checkout. */
+  program: string;
+  /** A path as they would type it there. */
+  typed: (path: string) => string;
+  verbose?: boolean | undefined;
+}
+
+export const readerOf = ({ repo, base }: Clone, role: Reader["role"] = "person", verbose?: boolean): Reader => ({
+  role,
+  base: base.name,
+  program: "majordomus",
+  typed: (path) => typedPath(repo, path),
+  verbose,
+});

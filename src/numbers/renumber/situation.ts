@@ -1,0 +1,74 @@
+import { readlinkSync } from "node:fs";
+import { unique } from "../../core/collections.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { refused } from "../../core/problem.ts";
+import { escapeRegExp } from "../../core/text.ts";
+import { filesHolding, filesMatching, linesMatching } from "../../git/grep.ts";
+import { absolutePath, type Repository } from "../../git/repository.ts";
+import type { View } from "../../holders/view.ts";
+import { mayBeSparse } from "../../project/project.ts";
+import { entryAt } from "../../system/read.ts";
+import { readEditable } from "../../system/transaction.ts";
+import { type Document, documentsIn, isProse } from "../documents.ts";
+import { categoryOf, type Sequence } from "../sequence.ts";
+import type { Situation } from "./plan.ts";
+
+/** Whatever names the document, also where a search of the text files would not look. */
+async function filesLinkingTo(repo: Repository, { stem }: Document, present: readonly string[]): Promise<Set<string>> {
+  // Past its first space or other script, a link may spell the name in several ways.
+  const name = /^[!-~]*/.exec(stem)?.[0] || stem;
+  const entryOf = (path: string) => entryAt(absolutePath(repo, path));
+  const [onDisk, inIndex] = await Promise.all([
+    filesHolding(repo, name, "--untracked"),
+    mayBeSparse(repo) ? filesHolding(repo, name, "--cached") : [],
+  ]);
+  const links = present.filter(
+    (path) => entryOf(path)?.isSymbolicLink() && readlinkSync(absolutePath(repo, path)).includes(name),
+  );
+  return new Set([...onDisk, ...inIndex.filter((path) => present.includes(path) && !entryOf(path)), ...links]);
+}
+
+/** Reads every file that has the document's number in it. `unreadable` says why each of the others cannot be edited. */
+export async function readSituation({ clone: { repo }, head }: View, sequence: Sequence, document: Document) {
+  const [{ present, added }, forks] = await Promise.all([head.files(), head.forks()]);
+  const pattern = `(^|[^0-9])0*${escapeRegExp(document.number)}([^0-9]|$)`;
+  const [{ paths: mentioning, unopened }, linking, atForks] = await Promise.all([
+    filesMatching(repo, pattern),
+    filesLinkingTo(repo, document, [...present.keys()]),
+    Promise.all(forks.map((fork) => linesMatching(repo, pattern, fork))),
+  ]);
+
+  const ownTexts = document.files.filter(isProse);
+  const isAdded = new Set(added);
+  const texts = new Map<string, string>();
+  const unreadable = new Map(unopened.map((path) => [path, "may not be read"]));
+  for (const path of unique([...ownTexts, ...mentioning, ...linking])) {
+    const entry = entryAt(absolutePath(repo, path));
+    const text = entry?.isFile() && entry.size <= LIMITS.file ? readEditable(absolutePath(repo, path)) : undefined;
+    const obstacle = entry?.isFile()
+      ? "is too large or not UTF-8"
+      : entry
+        ? "is a symbolic link"
+        : "is left out of this sparse checkout";
+    if (text !== undefined) texts.set(path, text);
+    else if (linking.has(path) || (entry?.isFile() && (isAdded.has(path) || isProse(path))))
+      unreadable.set(path, obstacle);
+  }
+  if (unreadable.has(document.path)) {
+    const message = "is too large or not UTF-8, so its heading cannot be changed safely";
+    throw refused(categoryOf(sequence), document.path, message, "save it as UTF-8, then run this again");
+  }
+
+  // A file that this branch renamed is new, but its lines are not.
+  const moved = atForks.flatMap((files) => [...files].flatMap(([path, lines]) => (present.has(path) ? [] : lines)));
+  const others = documentsIn(sequence, present.keys()).filter(({ stem }) => stem !== document.stem);
+  const situation: Situation = {
+    sequence,
+    document,
+    added,
+    othersFiles: new Set(others.flatMap(({ files }) => files)),
+    texts,
+    inherited: (path) => (isAdded.has(path) ? moved : atForks.flatMap((files) => files.get(path) ?? [])),
+  };
+  return { situation, unreadable };
+}

@@ -1,0 +1,131 @@
+import { entryOf, uniqueBy } from "../core/collections.ts";
+import { childOf, foldersAbove } from "../core/paths.ts";
+import type { FileChange } from "../git/raw-diff.ts";
+import type { Clone } from "../holders/clone.ts";
+import { mayHaveChanged } from "../holders/footprints.ts";
+import type { Head } from "../holders/head.ts";
+import type { Holder } from "../holders/holder.ts";
+import { describeHolder } from "../holders/holder.ts";
+import type { Sides } from "../holders/sides.ts";
+import { readSides } from "../holders/sides.ts";
+import type { Facts, Side } from "../holders/verdict.ts";
+import { blobsOf, shareTheAddition, verdictOn } from "../holders/verdict.ts";
+import type { Change, Work } from "../holders/work.ts";
+import { readWork, workOfBase } from "../holders/work.ts";
+import type { Claim } from "./claims.ts";
+import { namesOnDisk } from "./claims.ts";
+import type { Document, EntryName } from "./documents.ts";
+import { documentsIn, entryHolding, numberIn } from "./documents.ts";
+import type { Sequence } from "./sequence.ts";
+
+/** The documents that the base has, and those that a branch, tag or checkout has added and not landed. */
+export interface Written {
+  /** By number, the base's first. */
+  claimsIn(sequence: Sequence): Map<string, Claim[]>;
+  /** The history that tells one document from another. */
+  sides: Sides;
+}
+
+export interface WrittenRequest {
+  sequences: readonly Sequence[];
+  holders: readonly Holder[];
+  /** The heads that will be ruled on, and their documents' files. */
+  heads?: readonly Head[];
+  alsoPaths?: readonly string[];
+  /** By default, every number. */
+  isWanted?: (sequence: Sequence, number: string) => boolean;
+}
+
+/** Reads them for any number of sequences and heads at once. */
+export async function readWritten(clone: Clone, request: WrittenRequest): Promise<Written> {
+  const { sequences, holders, heads = [], alsoPaths, isWanted = () => true } = request;
+  const isWantedEntry = (sequence: Sequence, entry: EntryName | undefined) => {
+    const name = entry && numberIn(sequence, entry);
+    return name !== undefined && isWanted(sequence, name.number);
+  };
+  const keep = ({ path, kind }: FileChange) =>
+    kind !== "changed" && sequences.some((sequence) => isWantedEntry(sequence, entryHolding(sequence.dir, path)));
+  const dirs = sequences.map(({ dir }) => dir);
+  const [inBase, isSuspect] = await Promise.all([workOfBase(clone), mayHaveChanged(clone, holders, dirs)]);
+  const merged = { ...inBase, changes: inBase.changes.filter(keep) };
+
+  // Listing a folder is far cheaper than asking git for a checkout's status.
+  const mergedPaths = new Set(merged.changes.flatMap(({ path }) => [...foldersAbove(path), path]));
+  const hasNews = (root: string, sequence: Sequence) =>
+    namesOnDisk(root, sequence.dir).some(
+      (entry) => isWantedEntry(sequence, entry) && !mergedPaths.has(childOf(sequence.dir, entry.name)),
+    );
+  const onDisk = new Set(
+    holders.filter(({ checkout }) => checkout?.gitDir && sequences.some((each) => hasNews(checkout.root, each))),
+  );
+  const suspects = holders.filter((holder) => onDisk.has(holder) || isSuspect(holder));
+  const found = await readWork(clone, suspects, { paths: dirs, keep, onDisk });
+  const works = [merged, ...found.map((work) => additionsIn(work, sequences))].filter(
+    ({ changes }) => changes.length > 0,
+  );
+  const sides = await readSides(clone, { works, heads, alsoPaths });
+
+  const tables = new Map<Sequence, Map<string, Claim[]>>();
+  return { sides, claimsIn: (sequence) => entryOf(tables, sequence, () => tableOf(sequence, sides)) };
+}
+
+/** A holder that deleted one document and added another at its number has only renamed it. */
+function additionsIn({ holder, changes }: Work, sequences: readonly Sequence[]): Work {
+  const pathsOf = (kind: Change["kind"]) => changes.flatMap((change) => (change.kind === kind ? [change.path] : []));
+  const added = new Set(
+    sequences.flatMap((sequence) => {
+      const deleted = documentsIn(sequence, pathsOf("deleted")).filter(({ isAttachment }) => !isAttachment);
+      const renamed = new Set(deleted.map(({ number }) => number));
+      return documentsIn(sequence, pathsOf("added")).flatMap(({ number, files }) => (renamed.has(number) ? [] : files));
+    }),
+  );
+  return { holder, changes: changes.filter(({ path }) => added.has(path)) };
+}
+
+function tableOf(sequence: Sequence, { holders, facts }: Sides): Map<string, Claim[]> {
+  const table = new Map<string, Claim[]>();
+  for (const side of holders) {
+    for (const document of documentsIn(sequence, side.versions.keys())) {
+      const { number, value, path, files, stem, isAttachment } = document;
+      const here = entryOf(table, number, () => []);
+      // A holder's copy of, or attachment to, a document that the base has or once had is no claim of its own.
+      const isEcho = () =>
+        here.some(({ written }) => written?.side.isBase && (isAttachment || written.document.stem === stem)) ||
+        files.every((file) => facts.hasLanded({ path: file, kind: "added", blob: side.versions.get(file)?.blob }));
+      if (!side.isBase && isEcho()) continue;
+      const isCommitted = files.some((file) => side.versions.get(file)?.uncommitted !== "file");
+      const state = side.isBase ? "merged" : isCommitted ? "committed" : "uncommitted";
+      here.push({ number, value, state, holder: describeHolder(side.holder), path, written: { side, document } });
+    }
+  }
+  return table;
+}
+
+/** Each document of a sequence once, with the first holder that has it. */
+export const distinctDocuments = (written: Written, sequence: Sequence): NonNullable<Claim["written"]>[] =>
+  uniqueBy(
+    [...written.claimsIn(sequence).values()]
+      .flat()
+      .flatMap((claim) => claim.written ?? [])
+      .filter(({ side, document }) => side.isBase || !document.isAttachment),
+    ({ document }) => document.stem,
+  );
+
+/** Whether a claim is for another document than the head's, and not for a copy or an earlier name of it. */
+export function isDifferent(ours: Document, head: Side, { written }: Claim, facts: Facts): boolean {
+  if (!written) return true;
+  const { side: holder, document: theirs } = written;
+  if (ours.stem === theirs.stem) {
+    return theirs.files.some((path) => {
+      const [version, theirVersion] = [head.versions.get(path), holder.versions.get(path)];
+      const isMet = theirVersion && (version || ours.files.includes(path));
+      return isMet && verdictOn({ head, holder, ours: version, theirs: theirVersion }, facts) === "collision";
+    });
+  }
+  const isShared = (path: string) =>
+    shareTheAddition({ head, holder }, path) ||
+    [...blobsOf(head, path)].some((blob) => blobsOf(holder, path).has(blob));
+  const hasRenamed = (side: Side, { files }: Document) =>
+    files.every((path) => !side.versions.has(path)) && files.some(isShared);
+  return !hasRenamed(head, theirs) && !hasRenamed(holder, ours);
+}

@@ -1,0 +1,152 @@
+import { entryOf, unique, uniqueBy } from "../core/collections.ts";
+import { folded, foldersAbove } from "../core/paths.ts";
+import type { FileChange } from "../git/raw-diff.ts";
+import type { Clone } from "../holders/clone.ts";
+import type { Holder } from "../holders/holder.ts";
+import { readSides, type Sides } from "../holders/sides.ts";
+import { verdictOn } from "../holders/verdict.ts";
+import type { Change, Work } from "../holders/work.ts";
+import { lookFor, readWork, workOfBase } from "../holders/work.ts";
+import type { PathCheck } from "./check.ts";
+import { claimOf, clashesWith } from "./claims.ts";
+import { bySubject, excusesAmong } from "./excuses.ts";
+import type { Filter, PathOptions } from "./filter.ts";
+import { filterOf } from "./filter.ts";
+import { type Addition, crowdsOf, onePairEach, type Pair, pairsWith } from "./pairing.ts";
+import { acceptancesAmong } from "./parties.ts";
+
+/**
+ * Every holder against the others and the base: each one that collides is named. With `isInFocus`, every collision that
+ * one of those holders is in, and no other.
+ */
+export async function checkAllPairs(
+  clone: Clone,
+  options: PathOptions,
+  isInFocus?: (holder: Holder) => boolean,
+): Promise<PathCheck> {
+  const filter = filterOf(clone, clone.holders(), options);
+  const focus = isInFocus && filter.holders.filter(isInFocus);
+  const { pairs, excuseOf, damage } = await collidingPairs(clone, filter, focus);
+  // A pair only warns when either side is excused by the other.
+  const sides = pairs.flatMap(([one, other]) =>
+    [one, other].map((claim) => ({ ...claim, excuse: excuseOf(one, other) })),
+  );
+  const blockingFirst = [...sides.filter(({ excuse }) => !excuse), ...sides.filter(({ excuse }) => excuse)];
+  const collisions = uniqueBy(blockingFirst, ({ subject, holder, theirs }) =>
+    [subject, holder.name, theirs.path].join("\0"),
+  ).sort(bySubject);
+  return { collisions, passed: [], sharedFolders: [], existing: [], respelled: new Map(), gaps: clone.gaps(), damage };
+}
+
+/** The base is never the first of a pair. */
+async function collidingPairs(clone: Clone, filter: Filter, focus: readonly Holder[] | undefined) {
+  const [inBase, read] = await Promise.all([clone.baseFiles(), readAdditions(clone, filter, focus)]);
+  const everyWork = await withCopiesApart(clone, read);
+  const isOpen = ({ kind, path, blob, uncommitted }: Change) =>
+    kind === "added" && (!!uncommitted || inBase.get(path) !== blob);
+  const works = contestedIn([
+    ...everyWork.map(({ holder, changes }) => ({ holder, changes: changes.filter(isOpen) })),
+    await workOfBase(clone),
+  ]);
+  const parties = works.map(({ holder }) => holder);
+  const [sides, { records, damage }] = await Promise.all([
+    readSides(clone, { works, heads: [], attributesFrom: filter.attributesFrom }),
+    acceptancesAmong(clone, parties),
+  ]);
+
+  const changesOf = new Map(everyWork.map(({ holder, changes }) => [holder, changes]));
+  const collide = (...pair: Pair): boolean => {
+    const [{ holder, side, theirs: ours }, other] = baseLast(pair);
+    const { theirs } = other;
+    if (holder.name === other.holder.name) return false;
+    // A holder that renames a file of the base's in letter case, or makes a folder of it, is not its rival.
+    const isRemoved = ({ kind, path }: Change) => kind === "deleted" && path === theirs.path;
+    if (other.side.isBase && ours.path !== theirs.path && changesOf.get(holder)?.some(isRemoved)) return false;
+    return verdictOn({ head: side, holder: other.side, ours, theirs }, sides.facts) === "collision";
+  };
+  const focused = new Set(focus?.map(({ revision }) => revision));
+  const excuseOf = excusesAmong(clone.policy, records);
+  const pairs = crowdsOf(additionsIn(sides)).flatMap((crowd) => {
+    const found = focus
+      ? pairsWith(crowd, ({ holder }) => focused.has(holder.revision), collide)
+      : onePairEach(crowd, collide, excuseOf);
+    // Of several spellings of one path, the first names them all.
+    const spellings = new Map<string, string>();
+    return found.map(baseLast).map(([one, other]): Pair => {
+      const subject = entryOf(spellings, folded(one.subject), () => one.subject);
+      return [
+        { ...one, subject },
+        { ...other, subject },
+      ];
+    });
+  });
+  return { pairs, excuseOf, damage };
+}
+
+/** What someone else pushed to a branch's remote copy is a holder of its own, which may collide with that branch. */
+async function withCopiesApart(clone: Clone, works: readonly Work[]): Promise<Work[]> {
+  const locals = new Set(works.flatMap(({ holder }) => (holder.copyOf ? [] : holder.name)));
+  const copies = works.filter(({ holder }) => holder.copyOf && locals.has(holder.name));
+  const paths = new Set(copies.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  const pushed = await readWork(
+    clone,
+    copies.map(({ holder }) => ({ ...holder, name: holder.revision })),
+    { paths: [...paths], keep: ({ kind, path }) => kind === "added" && paths.has(path) },
+  );
+  const taken = new Map(
+    pushed.map(({ holder, changes }) => [holder.revision, new Set(changes.map(({ path }) => path))]),
+  );
+  const rest = works.map(({ holder, changes }) => ({
+    holder,
+    changes: changes.filter(({ path }) => !taken.get(holder.revision)?.has(path)),
+  }));
+  return [...rest, ...pushed];
+}
+
+const baseLast = ([one, other]: Pair): Pair => (one.side.isBase ? [other, one] : [one, other]);
+
+const additionsIn = ({ holders, facts }: Sides): Addition[] =>
+  holders.flatMap((side) =>
+    [...side.versions.values()]
+      .filter((theirs) => !facts.isDerived(theirs.path) && (side.isBase || !facts.hasLanded(theirs)))
+      .map((theirs) => ({ ...claimOf(side, theirs, theirs.path, "collision"), side })),
+  );
+
+async function readAdditions(clone: Clone, { holders, isIgnored }: Filter, focus?: readonly Holder[]): Promise<Work[]> {
+  const keep = ({ kind, path }: FileChange) => kind !== "changed" && !isIgnored(path);
+  const works = await readWork(clone, focus ?? holders, { paths: [""], keep });
+  if (!focus) return works;
+
+  const added = unique(
+    works.flatMap(({ changes }) => changes.flatMap(({ kind, path }) => (kind === "added" ? [path] : []))),
+  );
+  const focused = new Set(focus);
+  const look = await lookFor(
+    clone,
+    holders.filter((holder) => !focused.has(holder)),
+    added,
+  );
+  const clashes = clashesWith(added);
+  const isClash = (change: FileChange) => keep(change) && clashes(change.path).length > 0;
+  return [
+    ...works,
+    ...(await readWork(clone, look.holders, { paths: look.paths, keep: isClash, onDisk: look.onDisk })),
+  ];
+}
+
+/** Narrows each work to the paths at which it meets another holder's. */
+function contestedIn(works: readonly Work[]): Work[] {
+  const files = new Map<string, Set<string>>();
+  for (const { holder, changes } of works) {
+    for (const { path } of changes) entryOf(files, folded(path), () => new Set()).add(holder.name);
+  }
+  const contested = new Set<string>();
+  for (const [key, names] of files) {
+    const filesAbove = foldersAbove(key).filter((folder) => files.has(folder));
+    if (names.size > 1 || filesAbove.length > 0) contested.add(key);
+    for (const file of filesAbove) contested.add(file);
+  }
+  return works
+    .map(({ holder, changes }) => ({ holder, changes: changes.filter(({ path }) => contested.has(folded(path))) }))
+    .filter(({ changes }) => changes.length > 0);
+}

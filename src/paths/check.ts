@@ -1,0 +1,134 @@
+// Who holds these paths? Every command asks here, and words the answer for its reader with findings.ts.
+
+import { unique } from "../core/collections.ts";
+import { fixedPart, folded, foldersAbove, isGlob } from "../core/paths.ts";
+import type { Finding } from "../core/report.ts";
+import type { FileChange } from "../git/raw-diff.ts";
+import { baseHolder } from "../holders/holder.ts";
+import type { View } from "../holders/view.ts";
+import { lookFor, readWork } from "../holders/work.ts";
+import type { PathClaim } from "./claims.ts";
+import { claimsAgainst, clashesWith, clashesWithPatterns, isCollision } from "./claims.ts";
+import type { Collision } from "./excuses.ts";
+import { bySubject, excusesFor } from "./excuses.ts";
+import type { Filter, PathOptions } from "./filter.ts";
+import { filterOf } from "./filter.ts";
+
+export type PathQuestion =
+  /** Files that the head adds, or is about to, and the new folders above them. */
+  | { files: readonly string[]; folders?: readonly string[] }
+  /** Files, folders and globs that a person names. `withChanges` lets a path that exists collide with changes to it. */
+  | { patterns: readonly string[]; withChanges: boolean };
+
+export interface PathCheck {
+  /** By subject. One with an excuse only warns. */
+  collisions: Collision[];
+  /** Claims that another row of the verdict table fits. */
+  passed: PathClaim[];
+  /** New folders that a holder fills with other files. */
+  sharedFolders: PathClaim[];
+  /** Asked paths that the head's merge base already has. */
+  existing: string[];
+  /** Asked paths that it has only in another letter case, each with its spelling there. */
+  respelled: Map<string, string>;
+  gaps: Finding[];
+  /** Acceptances that could not be read. */
+  damage: Finding[];
+}
+
+export async function checkPaths(view: View, question: PathQuestion, options: PathOptions = {}): Promise<PathCheck> {
+  const { clone } = view;
+  const filter = filterOf(clone, [baseHolder(clone.base), ...view.holders], options);
+  const found = await ("files" in question ? onFiles(view, filter, question) : onPatterns(view, filter, question));
+  const { claims, sharedFolders = [], existing = [], respelled = new Map() } = found;
+  const colliding = claims.filter(isCollision);
+  const { excused, damage } = await excusesFor(view, [...colliding, ...sharedFolders], options);
+  return {
+    collisions: colliding.map(excused).sort(bySubject),
+    passed: claims.filter((claim) => !isCollision(claim)),
+    sharedFolders: sharedFolders.filter((claim) => !excused(claim).excuse),
+    existing,
+    respelled,
+    gaps: clone.gaps(),
+    damage,
+  };
+}
+
+type Found = { claims: PathClaim[] } & Partial<Pick<PathCheck, "sharedFolders" | "existing" | "respelled">>;
+
+async function onFiles(
+  view: View,
+  filter: Filter,
+  { files, folders = [] }: Extract<PathQuestion, { files: unknown }>,
+): Promise<Found> {
+  const { clone, head } = view;
+  const newFolders = new Set(folders);
+  const newFolderOf = (path: string) => foldersAbove(path).find((folder) => newFolders.has(folder));
+  const wanted = [...folders, ...files.filter((path) => !newFolderOf(path))];
+  const [{ holders, paths, onDisk }, forks] = await Promise.all([lookFor(clone, filter.holders, wanted), head.forks()]);
+  if (holders.length === 0) return { claims: [] };
+
+  const subjectsOf = clashesWith([...files, ...folders]);
+  const keep = ({ kind, path }: FileChange) =>
+    kind === "added" && !filter.isIgnored(path) && subjectsOf(path).length > 0;
+  const works = await readWork(clone, holders, { paths, keep, onDisk, forks });
+  const all = await claimsAgainst(view, filter, works, subjectsOf);
+
+  // A file of the merge base that is deleted and written again is not new.
+  const inherited = all.length > 0 ? (await head.files()).atFork : new Set<string>();
+  const claims = all.filter(({ subject }) => !newFolders.has(subject) && !inherited.has(subject));
+  // A holder that collides on a file needs no warning about the folder as well.
+  const placeOf = ({ holder, subject }: PathClaim) => `${holder.name}\0${newFolderOf(subject) ?? subject}`;
+  const named = new Set(all.filter((claim) => isCollision(claim) && !newFolders.has(claim.subject)).map(placeOf));
+  const sharedFolders = all.filter(
+    (claim) => newFolders.has(claim.subject) && isCollision(claim) && !named.has(placeOf(claim)),
+  );
+  return { claims, sharedFolders };
+}
+
+/** The outermost folder above each of `files` that none of `existing` lies in. */
+export function newFoldersAbove(files: readonly string[], existing: Iterable<string>): string[] {
+  const parents = new Set<string>();
+  for (const path of existing) parents.add(path.slice(0, path.lastIndexOf("/") + 1));
+  const known = new Set([...parents].flatMap((parent) => foldersAbove(folded(parent))));
+  return unique(files.flatMap((path) => foldersAbove(path).find((folder) => !known.has(folded(folder))) ?? []));
+}
+
+async function onPatterns(
+  view: View,
+  filter: Filter,
+  { patterns, withChanges }: Extract<PathQuestion, { patterns: unknown }>,
+): Promise<Found> {
+  const { clone, head } = view;
+  const look = await lookFor(clone, filter.holders, unique([...patterns, ...patterns.map(fixedPart)]), head.forks());
+  const existing = new Set(patterns.filter((pattern) => look.atFork.has(pattern)));
+  const fresh = patterns.filter((pattern) => !existing.has(pattern));
+  const known = { existing: [...existing], respelled: spellingsOf(fresh, look.atFork) };
+
+  const asked = withChanges ? patterns : fresh;
+  const subjectsOf = clashesWithPatterns(asked);
+  // A holder that deleted an existing path has nothing there to be seen.
+  const seen = withChanges ? unique([...look.paths, ...look.atFork]) : look.paths;
+  const paths = asked.some(isGlob) ? seen : seen.filter((path) => subjectsOf(path).length > 0);
+  if (paths.length === 0) return { ...known, claims: [] };
+
+  const [{ present, atFork }, forks] = await Promise.all([head.files(), head.forks()]);
+  const counts = ({ kind, path }: FileChange) =>
+    withChanges ? kind === "added" || present.has(path) || atFork.has(path) : kind === "added" && !atFork.has(path);
+  const keep = (change: FileChange) =>
+    counts(change) && !filter.isIgnored(change.path) && subjectsOf(change.path).length > 0;
+  const works = await (withChanges
+    ? readWork(clone, look.suspects, { paths, keep, forks })
+    : readWork(clone, look.holders, { paths, keep, forks, onDisk: look.onDisk }));
+  return { ...known, claims: await claimsAgainst(view, filter, works, subjectsOf, existing) };
+}
+
+function spellingsOf(paths: readonly string[], among: Iterable<string>): Map<string, string> {
+  const spellings = new Map([...among].map((path) => [folded(path), path]));
+  return new Map(
+    paths.flatMap((path) => {
+      const spelling = spellings.get(folded(path));
+      return spelling ? [[path, spelling] as const] : [];
+    }),
+  );
+}

@@ -1,0 +1,127 @@
+import { entryOf, unique } from "../core/collections.ts";
+import { folded, foldersAbove, isGlob } from "../core/paths.ts";
+import { matcherOf } from "../core/patterns.ts";
+import type { Edit } from "../git/history.ts";
+import type { Clone } from "../holders/clone.ts";
+import type { Holder } from "../holders/holder.ts";
+import type { HolderSide } from "../holders/sides.ts";
+import { readSides } from "../holders/sides.ts";
+import type { Facts, Side, Verdict, Version } from "../holders/verdict.ts";
+import { areKin, shareTheAddition, verdictOn } from "../holders/verdict.ts";
+import type { View } from "../holders/view.ts";
+import type { Work } from "../holders/work.ts";
+import { readWork } from "../holders/work.ts";
+import type { Filter } from "./filter.ts";
+
+/** One holder's file, against one path of the head's. */
+export interface PathClaim {
+  subject: string;
+  holder: Holder;
+  verdict: Verdict;
+  theirs: Version;
+  /** The holder's last commit on that file. */
+  lastEdit: Edit | undefined;
+  /** When the last commit of its branch was made. */
+  time: number | undefined;
+}
+
+export const isCollision = ({ verdict }: PathClaim): boolean => verdict === "collision";
+
+export function claimOf(side: HolderSide, theirs: Version, subject: string, verdict: Verdict): PathClaim {
+  return { subject, holder: side.holder, verdict, theirs, lastEdit: side.editsOf(theirs.path)[0], time: side.time };
+}
+
+type SubjectsOf = (path: string) => string[];
+
+/** A verdict on each file of each work, for each subject that it gets in the way of. */
+export async function claimsAgainst(
+  { clone, head }: View,
+  { attributesFrom }: Filter,
+  found: readonly Work[],
+  subjectsOf: SubjectsOf,
+  existing: ReadonlySet<string> = new Set(),
+): Promise<PathClaim[]> {
+  // What the base changed has landed. It holds only the paths that it gained.
+  const works = found
+    .map(({ holder, changes }) => ({
+      holder,
+      changes: holder.kind === "base" ? changes.filter(({ kind }) => kind === "added") : changes,
+    }))
+    .filter(({ changes }) => changes.length > 0);
+  if (works.length === 0) return [];
+  const { present, added } = await head.files();
+  const contested = unique(works.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  const couldBeCopies = contested.some((path) => present.has(path));
+  const elsewhere = couldBeCopies ? added.filter((path) => subjectsOf(path).length === 0) : [];
+  const sides = await readSides(clone, {
+    works: await withAdditionsAt(clone, works, elsewhere, await head.forks()),
+    heads: [head],
+    alsoPaths: contested.flatMap(subjectsOf).filter((subject) => present.has(subject)),
+    attributesFrom,
+  });
+  return sides.holders.flatMap((side) => claimsOf(side, sides.sideOf(head), sides.facts, subjectsOf, existing));
+}
+
+function claimsOf(side: HolderSide, head: Side, facts: Facts, subjectsOf: SubjectsOf, existing: ReadonlySet<string>) {
+  const claims = [...side.versions.values()].flatMap((theirs) =>
+    subjectsOf(theirs.path).map((subject): PathClaim => {
+      const bothDeleted = theirs.kind === "deleted" ? theirs : undefined;
+      const ours = head.versions.get(theirs.path) ?? head.versions.get(subject) ?? bothDeleted;
+      const verdict = verdictOn({ head, holder: side, ours, theirs }, facts);
+      return claimOf(side, theirs, subject, verdict);
+    }),
+  );
+  const both = { head, holder: side };
+  // The same bytes alone may be an empty file that two strangers wrote.
+  const isOneWork = ({ verdict, theirs }: PathClaim) =>
+    verdict === "same"
+      ? shareTheAddition(both, theirs.path) || areKin(both, facts)
+      : verdict === "stacked" || verdict === "copy";
+  const begunTogether = new Set(claims.filter(isOneWork).map(({ subject }) => subject));
+  // A file that the head lacks is no news when the base put it in an old folder, or the head's own work in a new one.
+  const isNoNews = (claim: PathClaim) =>
+    isCollision(claim) &&
+    !head.versions.has(claim.theirs.path) &&
+    (existing.has(claim.subject) ? side.isBase : begunTogether.has(claim.subject));
+  return claims.filter((claim) => !isNoNews(claim));
+}
+
+/** Adds what each holder has at the head's other new paths, where an identical file would show it to be a copy. */
+async function withAdditionsAt(clone: Clone, works: readonly Work[], paths: readonly string[], forks: string[]) {
+  if (paths.length === 0) return works;
+  const wanted = new Set(paths);
+  const found = await readWork(
+    clone,
+    works.map(({ holder }) => holder),
+    { paths, forks, keep: ({ path, kind }) => kind === "added" && wanted.has(path) },
+  );
+  const additions = new Map(found.map(({ holder, changes }) => [holder, changes]));
+  return works.map(({ holder, changes }) => ({ holder, changes: [...changes, ...(additions.get(holder) ?? [])] }));
+}
+
+/**
+ * For a holder's file, the subjects that it gets in the way of: itself in any letter case, a folder that holds it,
+ * and a path that needs a folder where it stands.
+ */
+export function clashesWith(subjects: readonly string[]): (path: string) => string[] {
+  const at = new Map<string, string[]>();
+  const below = new Map<string, string[]>();
+  for (const subject of subjects) {
+    entryOf(at, folded(subject), () => []).push(subject);
+    for (const folder of foldersAbove(folded(subject))) entryOf(below, folder, () => []).push(subject);
+  }
+  return (path) => {
+    const key = folded(path);
+    return [...["", ...foldersAbove(key), key].flatMap((each) => at.get(each) ?? []), ...(below.get(key) ?? [])];
+  };
+}
+
+/** The same for what a person typed, where a subject may be a glob: then it is the file that matches. */
+export function clashesWithPatterns(patterns: readonly string[]): (path: string) => string[] {
+  const literally = clashesWith(patterns);
+  const matchesGlob = matcherOf(patterns.filter(isGlob).map(folded));
+  return (path) => {
+    const subjects = literally(path);
+    return subjects.length === 0 && matchesGlob(folded(path)) ? [path] : subjects;
+  };
+}

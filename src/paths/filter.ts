@@ -1,0 +1,36 @@
+import { matcherOf, nameMatcherOf } from "../core/patterns.ts";
+import type { Clone } from "../holders/clone.ts";
+import type { Holder } from "../holders/holder.ts";
+import { shortNameOf } from "../holders/listing.ts";
+
+export const ACCEPTING_LABEL = "collision:accepted";
+
+export interface PathOptions {
+  /** Branches to leave out, by name or glob. */
+  exclude?: readonly string[] | undefined;
+  /** In CI only the label accepts, and the default branch says what is derived. */
+  ci?: { hasLabel: boolean; trustedCommit: string } | undefined;
+}
+
+/** The holders and paths that the policy and the caller leave in. */
+export interface Filter {
+  holders: readonly Holder[];
+  isIgnored: (path: string) => boolean;
+  attributesFrom?: string | undefined;
+}
+
+export function filterOf(
+  { policy, listing }: Clone,
+  holders: readonly Holder[],
+  { exclude = [], ci }: PathOptions,
+): Filter {
+  // Naming a branch's remote copy leaves out its local twin too.
+  const names = [...policy.collisions.ignoreBranches, ...exclude.map((name) => shortNameOf(listing.branches, name))];
+  const isLeftOut = nameMatcherOf(names);
+  const isIn = ({ kind, name, branch }: Holder) => kind === "base" || (!isLeftOut(name) && !isLeftOut(branch ?? name));
+  return {
+    holders: names.length > 0 ? holders.filter(isIn) : holders,
+    isIgnored: matcherOf(policy.collisions.ignorePaths),
+    attributesFrom: ci?.trustedCommit,
+  };
+}

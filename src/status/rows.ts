@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import type { Peer } from "../board/entries.ts";
+import { groupBy, unique } from "../core/collections.ts";
+import { parentOf } from "../core/paths.ts";
+import { tolerating } from "../core/problem.ts";
+import type { Finding } from "../core/report.ts";
+import { excerpt } from "../core/text.ts";
+import { timestamp } from "../core/time.ts";
+import { lastMoveOf } from "../git/checkouts.ts";
+import type { UnmergedGraph } from "../git/graph.ts";
+import type { Uncommitted } from "../git/status.ts";
+import type { Clone } from "../holders/clone.ts";
+import { entryAt } from "../system/read.ts";
+import { readTask } from "../tasks/record.ts";
+import type { CheckoutWork } from "./checkouts.ts";
+import { notedIn } from "./checkouts.ts";
+import type { CheckoutRow, PeerRow } from "./picture.ts";
+
+const LONGEST_NOTE = 300;
+
+/** Enough to tell when a checkout was last written to, without a look at each of a build's stray files. */
+const MOST_FILES_TIMED = 500;
+
+export async function checkoutRows(
+  clone: Clone,
+  { works, graph }: { works: readonly CheckoutWork[]; graph: UnmergedGraph | undefined },
+  peers: readonly Peer[],
+  warnings: Finding[],
+): Promise<CheckoutRow[]> {
+  const behind = await graph?.behind(unique(works.flatMap(({ checkout }) => checkout.commit ?? [])));
+  const announced = groupBy(
+    peers.filter(({ file }) => file),
+    ({ entry }) => entry.checkout,
+  );
+  const rowOf = ({ name, checkout, changes, uncommitted }: CheckoutWork): CheckoutRow => {
+    const { root, commit, gitDir } = checkout;
+    const own = announced.get(root) ?? [];
+    const task = gitDir ? tolerating(() => taskIn(root), notedIn(warnings, name)) : undefined;
+    const edited = tolerating(() => lastEditIn(root, uncommitted), notedIn(warnings)) ?? 0;
+    const activeAt = Math.max(lastMoveOf(checkout), edited, ...own.map((peer) => peer.activeAt));
+    const changed = graph ? changes : uncommitted;
+    return {
+      name,
+      path: root,
+      branch: checkout.branch ?? null,
+      here: checkout === clone.listing.here,
+      state: gitDir ? "present" : checkout.absence === "gone" ? "gone" : "unreadable",
+      task: task ?? null,
+      intents: own
+        .filter(({ entry }) => !task || entry.task !== task.id)
+        .map(({ entry }) => ({ name: entry.name, intent: excerpt(entry.intent, LONGEST_NOTE), scope: entry.scope })),
+      ahead: graph && commit ? graph.commitsOf([commit]).size : null,
+      behind: behind?.get(commit ?? "") ?? null,
+      uncommitted: gitDir ? uncommitted.length : null,
+      active_at: activeAt > 0 ? timestamp(activeAt) : null,
+      folders: [...groupBy<{ path: string }, string>(changed, ({ path }) => parentOf(path))].map(([path, files]) => ({
+        path,
+        files: files.length,
+      })),
+    };
+  };
+  return works.map(rowOf);
+}
+
+/** A record that was copied here from another checkout is not this one's task. */
+function taskIn(root: string): CheckoutRow["task"] {
+  const record = readTask(root);
+  if (record.state !== "own") return null;
+  const { id, title, scope } = record.task;
+  return { id, title: excerpt(title, LONGEST_NOTE), scope };
+}
+
+export const lastEditIn = (root: string, uncommitted: readonly Uncommitted[]): number =>
+  Math.max(0, ...uncommitted.slice(0, MOST_FILES_TIMED).map(({ path }) => entryAt(join(root, path))?.mtimeMs ?? 0));
+
+export const nameElsewhere = ({ entry }: Peer): string =>
+  `${excerpt(entry.name ?? entry.branch ?? entry.checkout)} on ${excerpt(entry.machine ?? "another machine")}`;
+
+export const peerRows = (peers: readonly Peer[]): PeerRow[] =>
+  peers
+    .filter(({ file }) => !file)
+    .map((peer) => ({
+      name: nameElsewhere(peer),
+      machine: excerpt(peer.entry.machine ?? ""),
+      branch: peer.entry.branch,
+      intent: excerpt(peer.entry.intent, LONGEST_NOTE),
+      scope: peer.entry.scope,
+      active_at: timestamp(peer.activeAt),
+    }));

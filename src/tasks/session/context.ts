@@ -1,0 +1,143 @@
+import { currentAgent } from "../../board/agent.ts";
+import type { Caller } from "../../board/board.ts";
+import { readBoard } from "../../board/board.ts";
+import { describePeer } from "../../board/entries.ts";
+import { attempt } from "../../core/problem.ts";
+import { asWarning, type Finding, type Report, report } from "../../core/report.ts";
+import { count, excerpt, listed, quoted } from "../../core/text.ts";
+import { ago } from "../../core/time.ts";
+import { distanceFrom, positionOf } from "../../git/position.ts";
+import { requireCheckout } from "../../git/repository.ts";
+import { readUncommitted } from "../../git/status.ts";
+import type { Clone } from "../../holders/clone.ts";
+import { unguardedCheckouts } from "../../wiring/inspect.ts";
+import { findHandover, textWithSequel } from "../handover-find.ts";
+import { readLedger } from "../ledger.ts";
+import { saidIn } from "../notes.ts";
+import { readQuestions } from "../questions.ts";
+import { absenceOf, readTask } from "../record.ts";
+import { shownScope } from "../scope.ts";
+import { type Section, withinBudget } from "./briefing.ts";
+
+const DEFAULT_LINES = 60;
+
+/** What an agent needs to know when it starts. Whatever others wrote is quoted, so that it reads as data. */
+export async function context(
+  clone: Clone,
+  { lines = DEFAULT_LINES, agent = currentAgent() }: Caller & { lines?: number | undefined } = {},
+): Promise<Report> {
+  const { repo } = clone;
+  requireCheckout(repo);
+  const [git, task, handover, unguarded] = await Promise.all([
+    gitSection(clone),
+    attempt(async () => taskSection(clone, lines)),
+    findHandover(clone),
+    unguardedCheckouts(clone, clone.listing.config, [repo.root]),
+  ]);
+  const { questions, damage } = readQuestions(repo);
+  const open = questions.filter(({ answer }) => answer === null);
+  const board = readBoard(clone);
+  const peers = board.othersThan({ checkout: repo.root, agent });
+
+  const sections: Section[] = [
+    git,
+    task.data.section ?? {
+      name: "task",
+      heading: "Task: its record is damaged",
+      lines: [],
+      command: "majordomus check",
+    },
+    {
+      name: "questions",
+      heading: `Open questions: ${open.length || "none"}`,
+      lines: open.map(({ number, text }) => `${number}. ${quoted(text, 160)}`),
+      command: "majordomus question list",
+    },
+    {
+      name: "peers",
+      heading: `Peers: ${peers.length || "none"}`,
+      lines: peers.map(
+        ({ entry }) =>
+          `${describePeer(entry)}: ${quoted(entry.intent)}${entry.scope.length > 0 ? ` in ${shownScope(entry)}` : ""}`,
+      ),
+      command: "majordomus peers",
+    },
+    {
+      name: "handover",
+      heading: `Last handover: ${handover.found?.summary ?? "none"}`,
+      lines: (handover.found ? textWithSequel(handover.found, handover.sequel).split("\n") : [])
+        .filter((line) => line.trim())
+        .map((line) => `> ${excerpt(line, 160)}`),
+      command: "majordomus handover --resolve",
+    },
+  ];
+  const findings: Finding[] = [
+    ...unguarded,
+    ...task.findings.map(asWarning),
+    ...damage,
+    ...board.damage,
+    ...handover.damage,
+  ];
+  // The door adds the policy's warnings. Each heading, and the line that says what is left out, always has its place.
+  const budget = lines - clone.policy.warnings.length;
+  const shown = findings.slice(0, Math.max(0, budget - sections.length - 1));
+  const unshown = {
+    name: "warnings",
+    missing: findings.length - shown.length,
+    command: "majordomus context --lines 200",
+  };
+  const { text, leftOut } = withinBudget(sections, budget - shown.length, unshown.missing > 0 ? [unshown] : []);
+  return { ...report(shown, { briefing: text, left_out: leftOut, task: task.data.id ?? null }), body: text };
+}
+
+async function gitSection(clone: Clone): Promise<Section> {
+  const { repo } = clone;
+  const [{ branch, head }, uncommitted, { data, findings }] = await Promise.all([
+    positionOf(repo),
+    readUncommitted(repo),
+    attempt(async () => {
+      const { base } = clone;
+      return report([], { base: base.name, distance: await distanceFrom(repo, base.commit) });
+    }),
+  ]);
+  const paths = uncommitted.map(({ path }) => excerpt(path));
+  return {
+    name: "git",
+    heading: `Git: ${branch ?? "detached"} at ${head?.slice(0, 8) ?? "no commit"} in ${repo.root}, ${findings[0] ? `not compared: ${findings[0].subject} ${findings[0].message}` : distanceTo(data.base, data.distance)}`,
+    lines: paths.length > 0 ? [`${count(paths.length, "uncommitted file")}: ${listed(paths, 5)}`] : [],
+    command: "git status",
+  };
+}
+
+function distanceTo(base: string | undefined, distance: { ahead: number; behind: number } | undefined): string {
+  if (!distance) return "no base to compare with";
+  const { ahead, behind } = distance;
+  return ahead + behind === 0 ? `level with ${base}` : `${ahead} ahead of ${base} and ${behind} behind`;
+}
+
+function taskSection({ repo }: Clone, most: number): Report<{ id: string | null; section: Section }> {
+  const record = readTask(repo.root);
+  const section = (heading: string, lines: string[] = []): Section => ({
+    name: "task",
+    heading: `Task: ${heading}`,
+    lines,
+    command: "majordomus history",
+  });
+  if (record.state === "none")
+    return report([], { id: null, section: section("none; start one with majordomus start TITLE --scope PATH") });
+  const { task } = record;
+  if (record.state === "foreign")
+    return report([], { id: null, section: section(`${excerpt(task.id)} ${absenceOf(record).message}`) });
+  const { events, total, damage } = readLedger(
+    repo,
+    ({ task: id, event, text }) => id === task.id && !!text && (event === "checkpoint" || event === "decision"),
+    most,
+  );
+  const notes = events
+    .reverse()
+    .map((event) => `${event.event}${event.at ? ` ${ago(event.at)}` : ""}: ${quoted(saidIn(event), 160)}`);
+  return report(damage, {
+    id: task.id,
+    section: { ...section(`${excerpt(task.id)} ${quoted(task.title)}, scope ${shownScope(task)}`, notes), total },
+  });
+}
