@@ -13,6 +13,13 @@ const dist = join(root, "dist");
 /** Each door is one file, so that none carries the libraries that only another uses. */
 const DOORS = { cli: "cli/main.ts", hook: "hooks/main.ts", mcp: "mcp/main.ts" };
 
+/** Only `ui` needs a web server, so the command line loads that from a file of its own. */
+const serverApart = {
+  name: "server apart",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /\.\.\/web\/serve\.ts$/ }, () => ({ path: "./ui.cjs", external: true })),
+};
+
 /** The cache's tables are named by this, so that no build reads what another computed. */
 function digestOfSources() {
   const files = readdirSync(join(root, "src"), { recursive: true }).filter((file) => file.endsWith(".ts"));
@@ -24,9 +31,14 @@ function digestOfSources() {
 async function bundleProgram() {
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: Object.entries({ bin: "bin.ts", ...DOORS }).map(([out, source]) => ({ in: `src/${source}`, out })),
+    entryPoints: Object.entries({ bin: "bin.ts", ui: "web/serve.ts", ...DOORS }).map(([out, source]) => ({
+      in: `src/${source}`,
+      out,
+    })),
     outdir: dist,
     outExtension: { ".js": ".cjs" },
+    plugins: [serverApart],
+    supported: { "dynamic-import": false },
     bundle: true,
     minify: true,
     // Node starts CommonJS several milliseconds sooner than an ES module.

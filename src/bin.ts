@@ -3,9 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 import { withoutGlobalFlags } from "./cli/global-flags.ts";
-import { lineOf } from "./core/lines.ts";
-import { Exit, fail, report, toDocument } from "./core/report.ts";
-import { isOlder } from "./core/version.ts";
+import { Exit, fail, lineOf, report, toDocument } from "./core/report.ts";
+import { isOlder } from "./core/text.ts";
 
 const args = process.argv.slice(2);
 
@@ -29,7 +28,7 @@ if (isOlder(process.versions.node, OLDEST_NODE)) {
   void openDoor<typeof import("./hooks/main.ts")>("hook").main(client, directory);
 else if (command === "mcp" && rest.length === 1 && args.at(-1) !== "--repo")
   openDoor<typeof import("./mcp/main.ts")>("mcp").main(directory);
-else void openDoor<typeof import("./cli/main.ts")>("cli").main(args, directory);
+else void openDoor<typeof import("./cli/main.ts")>("cli").main(args);
 
 /** Each door is one file, and the build leaves V8's compiled form of it beside it, so that a start parses nothing. */
 function openDoor<Door>(name: string): Door {

@@ -17,8 +17,8 @@ export function everyLocalReservation(repo: Repository): Reservation[] {
 }
 
 export interface Reservations {
-  /** By number. Where this clone and the remote disagree, the remote decided. */
-  held: Map<string, Reservation>;
+  /** Where this clone and the remote disagree, the remote decided. */
+  byNumber: Map<string, Reservation>;
   /** This clone's claims that the remote decided against. */
   lost: Reservation[];
   damage: Finding[];
@@ -26,16 +26,17 @@ export interface Reservations {
 
 export function readReservations(project: Project, dir: string): Reservations {
   const { records, damage } = readRecords(boardPath(project.repo, "reservations", folderKey(dir)), reservationSchema);
-  const held = new Map(records.map((record) => [record.number, record]));
+  const byNumber = new Map(records.map((record) => [record.number, record]));
   const prefix = `${NUMBER_REFS}${folderKey(dir)}/`;
   const snapshot = readSnapshot(project);
   for (const fetched of snapshot.refs) {
     const published = fetched.ref.startsWith(prefix) ? reservationIn(fetched) : undefined;
-    if (published && held.get(published.number)?.token !== published.token) held.set(published.number, published);
+    if (published && byNumber.get(published.number)?.token !== published.token)
+      byNumber.set(published.number, published);
   }
   return {
-    held,
-    lost: records.filter((record) => held.get(record.number) !== record),
+    byNumber,
+    lost: records.filter((record) => byNumber.get(record.number) !== record),
     damage: [...damage, ...snapshot.damage],
   };
 }

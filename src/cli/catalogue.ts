@@ -1,26 +1,30 @@
-import type { CommandGroup } from "./command.ts";
-import { agentCommands } from "./commands/agents.ts";
+import type { Command, CommandGroup } from "./command.ts";
 import { boardCommands } from "./commands/board.ts";
-import { completionCommands } from "./commands/completions.ts";
 import { continuityCommands } from "./commands/continuity.ts";
-import { generateCommands } from "./commands/generate.ts";
-import { doctor, gate } from "./commands/guards.ts";
 import { numberCommands } from "./commands/numbers.ts";
-import { status, ui } from "./commands/overview.ts";
-import { accept, collisionCheck } from "./commands/paths.ts";
-import { init, migrate, unwire, wire } from "./commands/setup.ts";
+import { guardCommands, overviewCommands } from "./commands/overview.ts";
+import { pathCommands } from "./commands/paths.ts";
+import { agentCommands, generateCommands, setupCommands } from "./commands/setup.ts";
 import { taskCommands } from "./commands/tasks.ts";
+import { completions } from "./completions.ts";
+
+const completionsCommand: Command = {
+  usage: "completions <bash|zsh|fish>",
+  summary: "print the Tab completions for a shell",
+  examples: ["completions bash", "completions fish"],
+  runAnywhere: async (_directory, { args: [shell = ""] }) => completions(shell, CATALOGUE),
+};
 
 export const CATALOGUE: CommandGroup[] = [
-  { heading: "Overview", commands: [status, ui] },
-  { heading: "Paths", commands: [collisionCheck, accept] },
+  { heading: "Overview", commands: overviewCommands },
+  { heading: "Paths", commands: pathCommands },
   { heading: "Numbers", commands: numberCommands },
   { heading: "The board", commands: boardCommands },
   { heading: "Tasks", commands: taskCommands },
   { heading: "Continuity", commands: continuityCommands },
-  { heading: "Guards", commands: [doctor, gate] },
+  { heading: "Guards", commands: guardCommands },
   { heading: "Agents", commands: agentCommands },
   generateCommands,
-  { heading: "Set-up", commands: [init, wire, unwire, migrate] },
-  completionCommands(() => CATALOGUE),
+  { heading: "Set-up", commands: setupCommands },
+  { heading: "Shell", commands: [completionsCommand] },
 ];

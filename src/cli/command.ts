@@ -1,6 +1,6 @@
 import type { Report } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Clone } from "../holders/clone.ts";
+import type { Clone, CloneChoice } from "../holders/clone.ts";
 import type { Project } from "../project/project.ts";
 
 /** One invocation, as the user typed it. Options are named by their long flag, without dashes: `call.flag("dry-run")`. */
@@ -21,7 +21,6 @@ interface Description {
   examples: [string, ...string[]];
 }
 
-/** A command's `run` imports its feature, so that no command pays for loading another. */
 export type Command = Description &
   (
     | { run(project: Project, call: Call): Promise<Report> }
@@ -37,3 +36,13 @@ export interface CommandGroup {
   heading: string;
   commands: Command[];
 }
+
+export const BASE_OPTION = { "--base <ref>": "the branch that work merges into" };
+
+export const VIEW_OPTIONS = {
+  ...BASE_OPTION,
+  "--head <ref>": "judge this committed work in place of the checkout",
+  "--fetch": "fetch and prune every remote first",
+};
+
+export const cloneChoice = (call: Call): CloneChoice => ({ base: call.text("base"), fetch: call.flag("fetch") });

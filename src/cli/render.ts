@@ -1,5 +1,6 @@
-import { foldFindings, lineOf, statementOf } from "../core/lines.ts";
-import { Exit, type Finding, isNotable, type Level, type Report, toDocument } from "../core/report.ts";
+import { onProgress } from "../core/progress.ts";
+import type { Finding, Level, Report } from "../core/report.ts";
+import { Exit, foldFindings, isNotable, lineOf, statementOf, toDocument } from "../core/report.ts";
 import { oneLine, printable } from "../core/text.ts";
 
 export interface Style {
@@ -32,4 +33,32 @@ function forTerminal(finding: Finding): string {
   const level = plain ? finding.level : `\x1b[1;${COLOURS[finding.level]}m${finding.level}\x1b[0m`;
   const statement = level + statementOf(finding).slice(finding.level.length);
   return finding.remedy ? `${statement}\n     Next: ${oneLine(finding.remedy)}` : statement;
+}
+
+const CLEAR_LINE = "\r\x1b[K";
+
+/** Shows the current step on a terminal, once the work has taken a second. */
+export async function withProgress<Result>(work: () => Promise<Result>): Promise<Result> {
+  if (!process.stderr.isTTY) return work();
+  const started = Date.now();
+  let step = "";
+  let isShown = false;
+  const show = () => {
+    const seconds = Math.floor((Date.now() - started) / 1000);
+    if (seconds < 1 || (!step && !isShown)) return;
+    process.stderr.write(step ? `${CLEAR_LINE}${step}… ${seconds}s` : CLEAR_LINE);
+    isShown = step !== "";
+  };
+  onProgress((next) => {
+    step = next;
+    show();
+  });
+  const timer = setInterval(show, 250);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    onProgress(undefined);
+    if (isShown) process.stderr.write(CLEAR_LINE);
+  }
 }

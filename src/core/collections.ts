@@ -28,12 +28,6 @@ export function once<Value>(compute: () => Value): () => Value {
   };
 }
 
-/** Work that is started early. If it fails, that is for whoever awaits it, and is no fault if nobody does. */
-export function begun<Value>(work: Promise<Value>): Promise<Value> {
-  work.catch(() => {});
-  return work;
-}
-
 /** `Promise.all` over `items`, with at most `width` under way. */
 export async function mapConcurrently<Item, Result>(
   items: readonly Item[],

@@ -1,5 +1,7 @@
 // A repository path is relative to the checkout's root and separated by "/" on every system. The root is "".
 
+import { entryOf } from "./collections.ts";
+
 export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
@@ -47,3 +49,21 @@ export const isLockFile = (path: string): boolean =>
   );
 
 export const isJustfileName = (name: string): boolean => /^\.?justfile$/i.test(name);
+
+/** Wanted paths, one node for each component, so that a folder is read once however many of them it holds. */
+export interface PathTrie {
+  isWanted: boolean;
+  /** By folded name. */
+  children: Map<string, PathTrie>;
+}
+
+const leaf = (): PathTrie => ({ isWanted: false, children: new Map() });
+
+export function trieOf(paths: readonly string[]): PathTrie {
+  const root = leaf();
+  for (const path of paths) {
+    const names = path === "" ? [] : folded(path).split("/");
+    names.reduce((node, name) => entryOf(node.children, name, leaf), root).isWanted = true;
+  }
+  return root;
+}

@@ -1,4 +1,5 @@
 // Control characters, line separators and the marks that reorder text: all can make a line lie about itself.
+
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu;
 
 export const oneLine = (text: string): string => text.replace(UNPRINTABLE, " ");
@@ -56,3 +57,11 @@ export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\
 /** "a and b", "a, b and c", "a, b, c and 4 more". */
 export const together = (names: readonly string[]): string =>
   names.length > 4 ? listed(names) : [names.slice(0, -1).join(", "), ...names.slice(-1)].filter(Boolean).join(" and ");
+
+/** Compares the first two parts of two versions, such as "2.9.1" and "2.39". */
+export function isOlder(version: string, oldest: string): boolean {
+  const [[major = 0, minor = 0] = [], [leastMajor = 0, leastMinor = 0] = []] = [version, oldest].map((each) =>
+    each.split(".").map(Number),
+  );
+  return major < leastMajor || (major === leastMajor && minor < leastMinor);
+}

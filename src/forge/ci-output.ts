@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
-import { foldFindings } from "../core/lines.ts";
 import type { Finding } from "../core/report.ts";
+import { foldFindings } from "../core/report.ts";
 import { oneLine } from "../core/text.ts";
 
 const COMMANDS: Partial<Record<Finding["level"], string>> = { FAIL: "error", WARN: "warning" };

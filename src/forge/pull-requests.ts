@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorMessage } from "../core/problem.ts";
 import { excerpt } from "../core/text.ts";
-import { BAD_TIMEOUT, secondsAllowed } from "../system/deadline.ts";
+import { BAD_TIMEOUT, secondsAllowed } from "../system/process.ts";
 import { inScratchFolder } from "../system/write.ts";
 import { addressOf } from "./address.ts";
 import type { Client, Failure, Session } from "./client.ts";

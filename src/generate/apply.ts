@@ -1,8 +1,7 @@
 import { dirname, join } from "node:path";
 import { refused } from "../core/problem.ts";
-import { pruneEmptyFolders } from "../system/prune.ts";
 import { readBytes } from "../system/read.ts";
-import { removeAbandonedDrafts, removeFile, replaceFile } from "../system/write.ts";
+import { pruneEmptyFolders, removeAbandonedDrafts, removeFile, replaceFile } from "../system/write.ts";
 import type { Verdict } from "./compare.ts";
 import { takesRegion } from "./locations.ts";
 import { splitAtRegion, withRegion } from "./region.ts";

@@ -2,12 +2,12 @@ import { readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { entryOf, unique } from "../core/collections.ts";
 import { folded, foldersAbove, isWithin, nameOf, parentOf } from "../core/paths.ts";
-import type { Tree, TreeFile } from "../core/tree.ts";
 import { ignoredAmong } from "../git/attributes.ts";
 import type { Place } from "../git/run.ts";
 import { filesInIndex, visiblePaths } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { entriesOf, entryAt } from "../system/read.ts";
+import type { Tree, TreeFile } from "../system/working-tree.ts";
 import { workingTree } from "../system/working-tree.ts";
 import { PROVIDER_FILES, skillAt } from "./locations.ts";
 

@@ -3,8 +3,7 @@ import { dirname, join } from "node:path";
 import { byText } from "../core/collections.ts";
 import { unmeasured } from "../core/problem.ts";
 import { excerpt, listed } from "../core/text.ts";
-import { BAD_TIMEOUT, secondsAllowed } from "../system/deadline.ts";
-import { run } from "../system/process.ts";
+import { BAD_TIMEOUT, run, secondsAllowed } from "../system/process.ts";
 import { inScratchFolder } from "../system/write.ts";
 import type { Justfile } from "./justfile.ts";
 

@@ -1,12 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BAD_TIMEOUT, secondsAllowed } from "../system/deadline.ts";
 import type { Outcome } from "../system/process.ts";
+import { BAD_TIMEOUT, secondsAllowed } from "../system/process.ts";
 import { inScratchFolder } from "../system/write.ts";
 import { gitOnline, whyUnreachable } from "./network.ts";
-import { objectId } from "./object-id.ts";
-import { EMPTY_TREE, readObjects } from "./objects.ts";
+import { EMPTY_TREE, objectId, readObjects } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 import { asLines, git, linesOf } from "./run.ts";
 

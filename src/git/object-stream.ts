@@ -1,5 +1,4 @@
-import { spawn } from "node:child_process";
-import { endedBy } from "../system/process.ts";
+import { childProcess, endedBy } from "../system/process.ts";
 import { environmentAt, gitFailure, type Place } from "./run.ts";
 
 const ARGS = ["cat-file", "--batch-command", "--buffer"];
@@ -17,7 +16,7 @@ export function streamObjects<Wanted extends { name: string }>(
   take: TakeObject<Wanted>,
 ): Promise<void> {
   if (queue.length === 0) return Promise.resolve();
-  const child = spawn("git", ARGS, { cwd: place.root, env: environmentAt(place), windowsHide: true });
+  const child = childProcess().spawn("git", ARGS, { cwd: place.root, env: environmentAt(place), windowsHide: true });
   let [asked, taken] = [0, 0];
   const ask = () => {
     let commands = "";

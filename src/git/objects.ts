@@ -1,4 +1,6 @@
-import { asLines, git, gitBytes, linesOf, type Place, tryGit } from "./run.ts";
+import { digest } from "../system/digest.ts";
+import type { Place } from "./run.ts";
+import { answerOf, asLines, git, gitBytes, linesOf, tryGit } from "./run.ts";
 
 export const EMPTY_BLOBS: ReadonlySet<string> = new Set([
   "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -45,3 +47,24 @@ export async function askAbout(
     await git(place, ["cat-file", `--batch-check=%(${fact})`, "--buffer"], { input: asLines(names), env }),
   );
 }
+
+/** A blob by its id or as "commit:path", unless it is over `limit` bytes. Undefined when there is no such file. */
+export async function readBlob(
+  place: Place,
+  name: string,
+  limit: number,
+): Promise<Buffer | "too large" | "not fetched" | undefined> {
+  const options = { input: `${name}\0` };
+  const { stdout } = await tryGit(place, ["cat-file", "-z", "--batch-check"], options);
+  const [, id, size] = /^([0-9a-f]+) blob (\d+)\n$/.exec(stdout.toString()) ?? [];
+  // A name can stand for a blob that a partial clone lacks.
+  if (!id)
+    return !stdout.includes(" tree ") &&
+      (await answerOf(place, ["rev-parse", "--verify", "--quiet", "--end-of-options", name]))
+      ? "not fetched"
+      : undefined;
+  return Number(size) > limit ? "too large" : gitBytes(place, ["cat-file", "blob", id]);
+}
+
+export const objectId = (format: "sha1" | "sha256", type: "blob" | "commit", content: string): string =>
+  digest(format, `${type} ${Buffer.byteLength(content)}\0${content}`);

@@ -1,5 +1,5 @@
 import { entryOf } from "../core/collections.ts";
-import type { PathTrie } from "../core/path-trie.ts";
+import type { PathTrie } from "../core/paths.ts";
 import { childOf, folded } from "../core/paths.ts";
 import { escapeRegExp } from "../core/text.ts";
 import { streamObjects, type TakeObject } from "./object-stream.ts";

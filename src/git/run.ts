@@ -1,7 +1,6 @@
 import { once } from "../core/collections.ts";
 import { unmeasured } from "../core/problem.ts";
-import { excerpt } from "../core/text.ts";
-import { isOlder } from "../core/version.ts";
+import { excerpt, isOlder } from "../core/text.ts";
 import { type Outcome, type RunOptions, run } from "../system/process.ts";
 
 /** Where git runs: any checkout, or a bare repository. */

@@ -2,7 +2,7 @@ import { readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { entryAt } from "../system/read.ts";
 import { lfsPointers } from "./lfs.ts";
-import { objectId } from "./object-id.ts";
+import { objectId } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 import { asLines, fieldsOf, git, linesOf, type Place } from "./run.ts";
 

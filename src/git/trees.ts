@@ -1,11 +1,12 @@
 import { once, unique } from "../core/collections.ts";
 import { LIMITS, requireFileWithin } from "../core/limits.ts";
-import { isWithin } from "../core/paths.ts";
+import { foldersAbove, isWithin } from "../core/paths.ts";
 import { unmeasured } from "../core/problem.ts";
-import type { Tree } from "../core/tree.ts";
 import { decode } from "../system/read.ts";
+import type { Tree } from "../system/working-tree.ts";
 import { readObjectsIfAny } from "./objects.ts";
-import { fieldsOf, git, type Place } from "./run.ts";
+import type { Place } from "./run.ts";
+import { asFields, fieldsOf, git } from "./run.ts";
 
 export interface StoredFile {
   path: string;
@@ -71,4 +72,17 @@ export function storedTree(place: Place, listAll: () => Promise<StoredFile[]>): 
       );
     },
   };
+}
+
+/** Those of `paths` that the index has, as a file or as a folder of files. */
+export async function trackedAmong(place: Place, paths: readonly string[]): Promise<Set<string>> {
+  const files = fieldsOf(await git(place, ["ls-files", "-z", "--", ...paths]));
+  const known = new Set(files.flatMap((file) => [file, ...foldersAbove(file)]));
+  return new Set(paths.filter((path) => known.has(path)));
+}
+
+/** Takes files out of the index in one step, and leaves them on disk. */
+export async function untrack(place: Place, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
+  await git(place, ["update-index", "--force-remove", "-z", "--stdin"], { input: asFields(paths) });
 }

@@ -1,9 +1,7 @@
 import { once, unique, uniqueBy } from "../core/collections.ts";
-import { lineOf } from "../core/lines.ts";
 import { attempt, misuse, unmeasured } from "../core/problem.ts";
-import { Exit, info, type Report, report } from "../core/report.ts";
+import { Exit, info, lineOf, type Report, report } from "../core/report.ts";
 import { excerpt, shellWord } from "../core/text.ts";
-import type { Tree } from "../core/tree.ts";
 import { isSameRepository } from "../forge/address.ts";
 import { type CiEvent, ciEvent } from "../forge/ci-event.ts";
 import { annotationsOf, appendSummary, disarmed } from "../forge/ci-output.ts";
@@ -31,6 +29,7 @@ import { collisionCheck } from "../paths/collision-check.ts";
 import type { PathOptions } from "../paths/filter.ts";
 import { ACCEPTING_LABEL } from "../paths/filter.ts";
 import { openProject } from "../project/project.ts";
+import type { Tree } from "../system/working-tree.ts";
 import { workingTree } from "../system/working-tree.ts";
 
 export interface GateRequest extends CloneChoice, Pick<HeadChoice, "head"> {

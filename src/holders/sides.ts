@@ -40,7 +40,7 @@ export async function readSides(clone: Clone, request: SidesRequest): Promise<Si
   const paths = unique([...works.flatMap(({ changes }) => changes.map(({ path }) => path)), ...alsoPaths]);
   const tips = [...heads.flatMap(({ commits }) => commits), ...works.flatMap(({ holder }) => holder.commit ?? [])];
   const width = availableParallelism() + 1;
-  progress("reading the history of the contested paths");
+  progress("reading the history of the shared paths");
   const [landings, edits, derived, baseFiles, graph, ofHeads, ofHolders] = await Promise.all([
     clone.landingsAt(paths),
     readEdits(repo, [...tips, `^${base.commit}`], new Set(paths)),

@@ -13,7 +13,7 @@ export interface Version extends Pick<Change, "path" | "kind" | "uncommitted"> {
   blob: string | undefined;
 }
 
-/** The head or a holder, as far as the contested paths go. */
+/** The head or a holder, as far as the shared paths go. */
 export interface Side {
   isBase: boolean;
   branch: string | undefined;

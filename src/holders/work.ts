@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { entryOf, groupBy, mapConcurrently, unique } from "../core/collections.ts";
-import { trieOf } from "../core/path-trie.ts";
+import { trieOf } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
 import { type ChangeFilter, changesSince } from "../git/changes.ts";
 import { probeTrees } from "../git/probe.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import { readMoves } from "../git/reflog.ts";
 import type { Uncommitted } from "../git/status.ts";
-import { probeDisk } from "../system/probe.ts";
+import { probeDisk } from "../system/working-tree.ts";
 import type { Clone } from "./clone.ts";
 import { mayHaveChanged } from "./footprints.ts";
 import { baseHolder, type Holder, isCopyApart } from "./holder.ts";

@@ -1,8 +1,7 @@
 import { LIMITS, shownSize } from "../core/limits.ts";
-import { lineOf } from "../core/lines.ts";
 import { errorMessage, misuse, reportOfError } from "../core/problem.ts";
 import { AGENTS, isAgent } from "../core/products.ts";
-import { asWarning } from "../core/report.ts";
+import { asWarning, lineOf } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { readInput } from "../system/read.ts";
 import { answer, SILENCE } from "./answer.ts";

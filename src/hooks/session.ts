@@ -7,7 +7,7 @@ import { locateCheckout } from "../git/whereabouts.ts";
 import { readClone } from "../holders/clone.ts";
 import { inProject } from "../project/project.ts";
 import { realPath } from "../system/read.ts";
-import { sitDown, standUp } from "../tasks/session/sitting.ts";
+import { agentEnds, agentStarts } from "../tasks/session/agent.ts";
 import type { HookEvent } from "./event.ts";
 import { textOf } from "./wording.ts";
 
@@ -22,7 +22,7 @@ export async function begin(event: HookEvent): Promise<string | undefined> {
   const repo = await repositoryOf(event);
   if (!repo) return undefined;
   const { body, findings } = await attempt(() =>
-    inProject(repo, async (project) => sitDown(await readClone(project), event.agent)),
+    inProject(repo, async (project) => agentStarts(await readClone(project), event.agent)),
   );
   const heading = body ? `From majordomus context:\n${printable(body)}` : "majordomus cannot guard this checkout:";
   return textOf(heading, findings.map(asWarning));
@@ -30,5 +30,5 @@ export async function begin(event: HookEvent): Promise<string | undefined> {
 
 export async function end(event: HookEvent): Promise<void> {
   const repo = await repositoryOf(event);
-  if (repo) await standUp(repo, event.agent);
+  if (repo) await agentEnds(repo, event.agent);
 }

@@ -1,5 +1,4 @@
-import { foldFindings, lineOf } from "../core/lines.ts";
-import { type Finding, isFailure, isWarning } from "../core/report.ts";
+import { type Finding, foldFindings, isFailure, isWarning, lineOf } from "../core/report.ts";
 
 /** Claude Code cuts what a hook hands it at 10,000 characters. */
 const MOST_CHARACTERS = 9000;

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { LIMITS } from "../core/limits.ts";
 import type { Finding } from "../core/report.ts";
-import type { Tree } from "../core/tree.ts";
+import type { Tree } from "../system/working-tree.ts";
 import { LAYER } from "./layout.ts";
 import { word } from "./policy-schema.ts";
 import { formatVersion, parseYamlFile } from "./yaml-file.ts";

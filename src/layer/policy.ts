@@ -4,7 +4,7 @@ import { folded, tidyPath } from "../core/paths.ts";
 import { DEFAULT_TOOLS, type Tool } from "../core/products.ts";
 import type { Finding } from "../core/report.ts";
 import { durationOf } from "../core/time.ts";
-import type { Tree } from "../core/tree.ts";
+import type { Tree } from "../system/working-tree.ts";
 import { LAYER } from "./layout.ts";
 import type { GuardMode, PolicyFile, SequenceKind } from "./policy-schema.ts";
 import { POLICY_FILE } from "./policy-schema.ts";

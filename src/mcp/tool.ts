@@ -1,16 +1,18 @@
 import type { McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { Problem, reportOfError } from "../core/problem.ts";
-import { asWarning, Exit, type Finding, fail, LEVELS, type Report, toDocument } from "../core/report.ts";
+import type { Finding, Report } from "../core/report.ts";
+import { asWarning, Exit, fail, LEVELS, toDocument } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Clone } from "../holders/clone.ts";
 import { readClone } from "../holders/clone.ts";
-import { inProject, type Project } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { inProject } from "../project/project.ts";
 import { withinLimit } from "./cut.ts";
 import type { Home } from "./home.ts";
 
-interface Description<Input extends z.ZodRawShape> {
+interface ToolDescription<Input extends z.ZodRawShape> {
   /** Without "majordomus_". */
   name: string;
   title: string;
@@ -21,7 +23,7 @@ interface Description<Input extends z.ZodRawShape> {
   data: z.ZodRawShape;
 }
 
-export type McpTool<Input extends z.ZodRawShape = z.ZodRawShape> = Description<Input> &
+export type McpTool<Input extends z.ZodRawShape = z.ZodRawShape> = ToolDescription<Input> &
   (
     | { run(project: Project, input: z.infer<z.ZodObject<Input>>, agent: string): Promise<Report> }
     /** For a feature that asks about other people's work or the board. `base` has been applied. */
@@ -96,3 +98,29 @@ const strayArguments = (input: object, known: readonly string[]): Finding[] =>
   Object.keys(input)
     .filter((key) => !known.includes(key))
     .map((key) => fail("usage", excerpt(key), "is no argument of this tool", `use only ${known.join(", ")}`));
+
+/** An agent may send one item where a list is meant. */
+export const oneOrMany = <Item extends z.ZodType>(item: Item) =>
+  z.union([z.array(item), item], "needs one item, or a list of them");
+
+export const listOf = <Item>(given: Item | Item[] | undefined): Item[] =>
+  given === undefined ? [] : Array.isArray(given) ? given : [given];
+
+export const flag = (description: string) => z.boolean().optional().describe(description);
+
+export const text = (description: string) => z.string().optional().describe(description);
+
+export const numeral = z.union([z.string(), z.int().nonnegative()]);
+
+/** Git would take a leading dash for an option. */
+const ref = z.string().regex(/^[^-\s]\S*$/, "must be a branch, tag or commit, with no leading dash");
+
+export const base = ref.optional().describe("The branch that work merges into, where it is not the usual one.");
+
+export const head = ref.optional().describe("Judge this committed work in place of the checkout.");
+
+export const offline = flag("Do not use the network.");
+
+export const scope = oneOrMany(z.string()).describe("The files, folders and globs that the work touches.");
+
+export const records = z.array(z.looseObject({}));

@@ -107,8 +107,8 @@ function refBehind({ kind, commit: { source } }: Edit): string {
 }
 
 export function reservationSource(clone: Clone, { dir }: Sequence): Source & { damage: Finding[] } {
-  const { held, damage } = readReservations(clone, dir);
-  const claims = [...held].map(
+  const { byNumber, damage } = readReservations(clone, dir);
+  const claims = [...byNumber].map(
     ([number, reservation]): Claim => ({
       number,
       value: Number.parseInt(number, 10),

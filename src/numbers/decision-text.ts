@@ -85,5 +85,5 @@ export function statusLineOf({
 }
 
 /** Its first word, which is what a list has room for: "accepted", "superseded". */
-export const statusOf = (outline: Outline): string | undefined =>
+export const statusIn = (outline: Outline): string | undefined =>
   /\p{L}+/u.exec(statusLineOf(outline)?.status ?? "")?.[0].toLowerCase();

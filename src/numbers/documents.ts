@@ -109,8 +109,8 @@ export function documentsIn(naming: Naming, paths: Iterable<string>): Document[]
     );
     const folders = atNumber.filter(({ entry }) => entry.isFolder);
     const isAttachment = texts.length + folders.length === 0;
-    const members = groupBy(texts.length > 0 ? texts : isAttachment ? atNumber : folders, ({ entry }) => stemOf(entry));
-    return [...members].slice(0, isAttachment ? 1 : undefined).flatMap(([stem, parts]): Document[] => {
+    const byStem = groupBy(texts.length > 0 ? texts : isAttachment ? atNumber : folders, ({ entry }) => stemOf(entry));
+    return [...byStem].slice(0, isAttachment ? 1 : undefined).flatMap(([stem, parts]): Document[] => {
       const [main] = parts.sort((one, other) => one.entry.name.length - other.entry.name.length);
       const files = parts.flatMap(({ entry }) => entry.files);
       return main ? [{ ...main.name, path: childOf(naming.dir, main.entry.name), stem, files, isAttachment }] : [];

@@ -1,14 +1,14 @@
 import { unique, uniqueBy } from "../core/collections.ts";
+import { table } from "../core/columns.ts";
 import { shownPath } from "../core/paths.ts";
 import { asWarning, info, report, warn } from "../core/report.ts";
-import { table } from "../core/table.ts";
 import { excerpt } from "../core/text.ts";
 import { readObjectsIfAny } from "../git/objects.ts";
 import { absolutePath } from "../git/repository.ts";
 import type { Clone } from "../holders/clone.ts";
 import { viewFrom } from "../holders/view.ts";
 import { decode, readText } from "../system/read.ts";
-import { outlineOf, statusOf, titleOf } from "./decision-text.ts";
+import { outlineOf, statusIn, titleOf } from "./decision-text.ts";
 import { compareDocuments, type Document, textFileOf } from "./documents.ts";
 import type { SequenceChoice } from "./folders.ts";
 import { openSequence } from "./folders.ts";
@@ -16,7 +16,7 @@ import type { Sequence } from "./sequence.ts";
 import { distinctDocuments, readWritten } from "./written.ts";
 
 /** A document, who has it, and where its text is: in a checkout, or in a blob. */
-interface Listed {
+interface ListedDecision {
   document: Document;
   holder: string;
   isMerged: boolean;
@@ -24,7 +24,7 @@ interface Listed {
   blob?: string | undefined;
 }
 
-async function documentsElsewhere(clone: Clone, sequence: Sequence): Promise<Listed[]> {
+async function documentsElsewhere(clone: Clone, sequence: Sequence): Promise<ListedDecision[]> {
   const written = await readWritten(clone, { sequences: [sequence], holders: (await viewFrom(clone)).holders });
   return distinctDocuments(written, sequence).map(({ side: { holder, isBase, versions }, document }) => {
     const { uncommitted, blob } = versions.get(textFileOf(document)) ?? {};
@@ -36,7 +36,7 @@ export async function listDecisions(clone: Clone, choice: SequenceChoice) {
   const { repo, listing, baseIfAny: base } = clone;
   const sequence = await openSequence(clone, { ...choice, isAdrFolder: true });
   const merged = new Set(sequence.inBase.map(({ stem }) => stem));
-  const local = sequence.here.map((document): Listed => {
+  const local = sequence.here.map((document): ListedDecision => {
     const isMerged = merged.has(document.stem);
     const holder = (isMerged ? base?.name : listing.here?.branch) ?? "this checkout";
     return { document, isMerged, holder, root: repo.root };
@@ -57,7 +57,7 @@ export async function listDecisions(clone: Clone, choice: SequenceChoice) {
     const title = excerpt(titleOf(outline) || document.rest.replace(/^[-_ ]+|\.\w+$/g, ""), 200);
     return {
       number: document.written,
-      status: statusOf(outline) ?? null,
+      status: statusIn(outline) ?? null,
       title,
       holder,
       merged: isMerged,

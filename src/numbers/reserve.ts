@@ -14,7 +14,7 @@ export interface Taken {
   findings: Finding[];
 }
 
-export interface Obstacle {
+export interface TakenBy {
   rival: Claim;
   next: number;
 }
@@ -52,7 +52,7 @@ const isOwn = ({ clone }: Survey, claim: Claim, document?: string): boolean =>
   isReservedBy(clone, claim, { root: clone.repo.root, branch: clone.listing.here?.branch }, document);
 
 /** Takes one number that the caller chose, or says whose reservation has it and what is free after that. */
-export async function reserveExactly(result: Survey, number: string, document?: string): Promise<Taken | Obstacle> {
+export async function reserveExactly(result: Survey, number: string, document?: string): Promise<Taken | TakenBy> {
   const outcome = await reserve(result, [number], document ? () => document : undefined);
   if (outcome.number || !outcome.isReserved) return { ...outcome, number };
   const { claims } = reservationSource(result.clone, result.sequence);
@@ -63,11 +63,11 @@ export async function reserveExactly(result: Survey, number: string, document?: 
 }
 
 /** Who has or had a number, if anyone. A reservation of this branch's is no obstacle: it is its own to use. */
-export function obstacleTo(result: Survey, number: string): Obstacle | undefined {
+export function obstacleTo(result: Survey, number: string): TakenBy | undefined {
   const others = result.claims.filter((claim) => claim.number === number && !isOwn(result, claim));
   const [rival] = refusing(others, "no document");
   return rival && { rival, next: result.next };
 }
 
-export const takeIfFree = async (result: Survey, number: string, document?: string): Promise<Taken | Obstacle> =>
+export const takeIfFree = async (result: Survey, number: string, document?: string): Promise<Taken | TakenBy> =>
   obstacleTo(result, number) ?? reserveExactly(result, number, document);

@@ -115,7 +115,7 @@ export async function ruleOn(clone: Clone, dockets: readonly Docket[], known?: W
   return found;
 }
 
-interface Table {
+interface ClaimTable {
   written: Written;
   reserved: ReadonlyMap<string, Claim>;
   /** The base's last migration. */
@@ -125,7 +125,7 @@ interface Table {
 function rulingsOn(
   { view, sequence, documents }: Docket,
   files: HeadFiles,
-  { written, reserved, last }: Table,
+  { written, reserved, last }: ClaimTable,
 ): Ruling[] {
   const { clone, head } = view;
   const { facts, sideOf } = written.sides;

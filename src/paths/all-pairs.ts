@@ -44,7 +44,7 @@ async function collidingPairs(clone: Clone, filter: Filter, focus: readonly Hold
   const everyWork = await withCopiesApart(clone, read);
   const isOpen = ({ kind, path, blob, uncommitted }: Change) =>
     kind === "added" && (!!uncommitted || inBase.get(path) !== blob);
-  const works = contestedIn([
+  const works = sharedAmong([
     ...everyWork.map(({ holder, changes }) => ({ holder, changes: changes.filter(isOpen) })),
     await workOfBase(clone),
   ]);
@@ -135,18 +135,18 @@ async function readAdditions(clone: Clone, { holders, isIgnored }: Filter, focus
 }
 
 /** Narrows each work to the paths at which it meets another holder's. */
-function contestedIn(works: readonly Work[]): Work[] {
+function sharedAmong(works: readonly Work[]): Work[] {
   const files = new Map<string, Set<string>>();
   for (const { holder, changes } of works) {
     for (const { path } of changes) entryOf(files, folded(path), () => new Set()).add(holder.name);
   }
-  const contested = new Set<string>();
+  const shared = new Set<string>();
   for (const [key, names] of files) {
     const filesAbove = foldersAbove(key).filter((folder) => files.has(folder));
-    if (names.size > 1 || filesAbove.length > 0) contested.add(key);
-    for (const file of filesAbove) contested.add(file);
+    if (names.size > 1 || filesAbove.length > 0) shared.add(key);
+    for (const file of filesAbove) shared.add(file);
   }
   return works
-    .map(({ holder, changes }) => ({ holder, changes: changes.filter(({ path }) => contested.has(folded(path))) }))
+    .map(({ holder, changes }) => ({ holder, changes: changes.filter(({ path }) => shared.has(folded(path))) }))
     .filter(({ changes }) => changes.length > 0);
 }

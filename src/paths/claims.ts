@@ -50,13 +50,13 @@ export async function claimsAgainst(
     .filter(({ changes }) => changes.length > 0);
   if (works.length === 0) return [];
   const { present, added } = await head.files();
-  const contested = unique(works.flatMap(({ changes }) => changes.map(({ path }) => path)));
-  const couldBeCopies = contested.some((path) => present.has(path));
+  const shared = unique(works.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  const couldBeCopies = shared.some((path) => present.has(path));
   const elsewhere = couldBeCopies ? added.filter((path) => subjectsOf(path).length === 0) : [];
   const sides = await readSides(clone, {
     works: await withAdditionsAt(clone, works, elsewhere, await head.forks()),
     heads: [head],
-    alsoPaths: contested.flatMap(subjectsOf).filter((subject) => present.has(subject)),
+    alsoPaths: shared.flatMap(subjectsOf).filter((subject) => present.has(subject)),
     attributesFrom,
   });
   return sides.holders.flatMap((side) => claimsOf(side, sides.sideOf(head), sides.facts, subjectsOf, existing));

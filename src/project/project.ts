@@ -14,15 +14,15 @@ export interface Project {
   policy: Policy;
 }
 
-type Files = Pick<Repository, "root" | "gitDir" | "commonDir">;
+type CheckoutPlace = Pick<Repository, "root" | "gitDir" | "commonDir">;
 
-export const mayBeSparse = ({ gitDir }: Files): boolean => exists(join(gitDir, "info/sparse-checkout"));
+export const mayBeSparse = ({ gitDir }: CheckoutPlace): boolean => exists(join(gitDir, "info/sparse-checkout"));
 
 /** Whether a sparse checkout may have left the layer off the disk. */
-export const mayLackLayer = (checkout: Files): boolean =>
+export const mayLackLayer = (checkout: CheckoutPlace): boolean =>
   !exists(join(checkout.root, LAYER.policy)) && mayBeSparse(checkout);
 
-export const policyOfCheckout = async (checkout: Files): Promise<Policy> =>
+export const policyOfCheckout = async (checkout: CheckoutPlace): Promise<Policy> =>
   readPolicy(checkout, mayLackLayer(checkout) ? indexTree(checkout) : workingTree(checkout.root));
 
 export const openProject = async (repo: Repository): Promise<Project> => ({

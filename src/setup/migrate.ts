@@ -6,13 +6,11 @@ import { Problem, refused } from "../core/problem.ts";
 import { Exit, type Finding, fail, info, ok, type Report, report, warn } from "../core/report.ts";
 import { count, listed, shellWord } from "../core/text.ts";
 import { absolutePath, type Repository, requireCheckout } from "../git/repository.ts";
-import { filesInIndex } from "../git/trees.ts";
-import { untrack } from "../git/untrack.ts";
+import { filesInIndex, untrack } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
-import { pruneEmptyFolders } from "../system/prune.ts";
 import { entriesOf, entryAt, exists } from "../system/read.ts";
 import { workingTree } from "../system/working-tree.ts";
-import { removeFile, replaceFile } from "../system/write.ts";
+import { pruneEmptyFolders, removeFile, replaceFile } from "../system/write.ts";
 import { ignoreLocalState } from "./ignore-local.ts";
 import { backUp } from "./migrate-backup.ts";
 

@@ -11,7 +11,7 @@ import type { UnmergedGraph } from "../git/graph.ts";
 import type { Uncommitted } from "../git/status.ts";
 import type { Clone } from "../holders/clone.ts";
 import { entryAt } from "../system/read.ts";
-import { readTask } from "../tasks/record.ts";
+import { readTask } from "../tasks/task/record.ts";
 import type { CheckoutWork } from "./checkouts.ts";
 import { notedIn } from "./checkouts.ts";
 import type { CheckoutRow, PeerRow } from "./picture.ts";

@@ -1,7 +1,6 @@
 import { groupBy } from "../core/collections.ts";
-import { clipped, padded, widthOf, wrapped } from "../core/columns.ts";
+import { clipped, padded, table, widthOf, wrapped } from "../core/columns.ts";
 import type { Finding } from "../core/report.ts";
-import { table } from "../core/table.ts";
 import { count } from "../core/text.ts";
 import { span } from "../core/time.ts";
 import { type CheckoutRow, type Concern, doingOf, type Picture } from "./picture.ts";

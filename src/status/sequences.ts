@@ -24,7 +24,7 @@ import type { CheckoutWork } from "./checkouts.ts";
 import { namer, sideOf } from "./checkouts.ts";
 import type { ClaimRow, Concern, FileSide, SequenceRow } from "./picture.ts";
 
-interface Row extends ClaimRow {
+interface SidedRow extends ClaimRow {
   number: string;
   side?: FileSide;
 }
@@ -104,7 +104,7 @@ function tableOf(
     const rivals = rows.get(number) ?? [];
     const refused = rulings.filter(isRefused);
     const mover = refused.find(hasToMove) ?? refused[0];
-    const described = ({ holder, path, state }: Row) =>
+    const described = ({ holder, path, state }: SidedRow) =>
       state === "reserved" ? `reserved by ${holder}` : `${nameOf(path ?? "")} in ${holder}`;
     return {
       kind: "number",
@@ -131,9 +131,9 @@ function rowsOf(
   works: readonly CheckoutWork[],
   sequence: Sequence,
   documents: readonly NonNullable<Claim["written"]>[],
-): Row[] {
+): SidedRow[] {
   const nameOfHolder = namer(clone, works);
-  const rows = documents.map(({ side: { holder, isBase, versions }, document }): Row => {
+  const rows = documents.map(({ side: { holder, isBase, versions }, document }): SidedRow => {
     const name = nameOfHolder(holder);
     const version = versions.get(textFileOf(document)) ?? versions.get(document.files[0] ?? "");
     const state = isBase ? "merged" : "unmerged";
@@ -148,7 +148,7 @@ function rowsOf(
 
   const names = new Map(works.map(({ checkout, name }) => [checkout.root, name]));
   const written = groupBy(rows, ({ number }) => number);
-  const reservations = reservationSource(clone, sequence).claims.flatMap(({ number, reservation }): Row[] => {
+  const reservations = reservationSource(clone, sequence).claims.flatMap(({ number, reservation }): SidedRow[] => {
     if (!reservation) return [];
     const { machine, branch, checkout, document } = reservation;
     const holder = machine ? originOf(reservation) : (branch ?? names.get(checkout) ?? checkout);

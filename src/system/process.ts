@@ -1,5 +1,4 @@
 import { errorCode } from "../core/problem.ts";
-import { afterWaiting } from "./deadline.ts";
 
 export interface RunOptions {
   cwd: string;
@@ -31,13 +30,15 @@ const LAST_WORDS = 200;
 export const endedBy = (program: string, signal: NodeJS.Signals | null): string =>
   signal ? `${program} was ended by ${signal}\n` : "";
 
+/** The hook on an edit starts nothing, and this module of Node's takes milliseconds to load. */
+export const childProcess = () => process.getBuiltinModule("node:child_process");
+
 /** Runs a program. A failure to run is an outcome, never an exception. */
 export function run(program: string, args: readonly string[], options: RunOptions): Promise<Outcome> {
   const { cwd, env, shell, input, timeout, onOutput } = options;
   return new Promise((resolve) => {
     const ownGroup = timeout !== undefined && process.platform !== "win32";
-    // Loaded here, since the hook on an edit imports this module and starts nothing.
-    const child = process.getBuiltinModule("node:child_process").spawn(program, args, {
+    const child = childProcess().spawn(program, args, {
       cwd,
       env,
       shell,
@@ -83,4 +84,33 @@ function kill(target: number): void {
   } catch {
     // It ended by itself in the meantime.
   }
+}
+
+const MOST_SECONDS = 3600;
+
+export const BAD_TIMEOUT = `MAJORDOMUS_TIMEOUT must be a whole number of seconds from 1 to ${MOST_SECONDS}, or unset`;
+
+/**
+ * How long to wait for a remote, a forge or `just`; undefined for a `BAD_TIMEOUT`. Only the step that would have waited
+ * fails then, so that a slip in a shell profile switches off no guard.
+ */
+export function secondsAllowed(usual: number, env: NodeJS.ProcessEnv = process.env): number | undefined {
+  const seconds = Number(env.MAJORDOMUS_TIMEOUT?.trim() || usual);
+  return Number.isInteger(seconds) && seconds >= 1 && seconds <= MOST_SECONDS ? seconds : undefined;
+}
+
+const BEAT = 250;
+
+/**
+ * Calls `expire` once this process has waited for `milliseconds`, and returns what calls that off. The wait is counted
+ * in beats, so a stretch in which the process did not run (suspended, swapped out, its machine paused) counts as one.
+ * A single timer would fire on waking, before the answer that arrived meanwhile is read.
+ */
+export function afterWaiting(milliseconds: number, expire: () => void): () => void {
+  let timer: NodeJS.Timeout;
+  const wait = (left: number) => {
+    timer = left > BEAT ? setTimeout(wait, BEAT, left - BEAT) : setTimeout(expire, left);
+  };
+  wait(milliseconds);
+  return () => clearTimeout(timer);
 }

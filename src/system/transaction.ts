@@ -4,10 +4,9 @@ import { dirname, sep } from "node:path";
 import * as z from "zod/mini";
 import { broken, refused } from "../core/problem.ts";
 import { digest } from "./digest.ts";
-import { pruneEmptyFolders } from "./prune.ts";
 import { exists, readBytes, readText } from "./read.ts";
 import { parseRecord } from "./records.ts";
-import { isAllowed, removeFile, replaceFile } from "./write.ts";
+import { isAllowed, pruneEmptyFolders, removeFile, replaceFile } from "./write.ts";
 
 /** A person's file as text that can be written back byte for byte; undefined when it is not UTF-8. */
 export function readEditable(path: string): string | undefined {

@@ -1,6 +1,16 @@
-import { chmodSync, copyFileSync, linkSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { unique } from "../core/collections.ts";
 import { errorCode } from "../core/problem.ts";
 import { entriesOf, entryAt, exists, realPath } from "./read.ts";
@@ -113,5 +123,16 @@ export async function inScratchFolder<Result>(work: (folder: string) => Promise<
     return await work(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Removes `folder`, and those above it, for as long as they are empty and lie below `top`. */
+export function pruneEmptyFolders(folder: string, top: string): void {
+  for (let path = folder; path.startsWith(top + sep); path = dirname(path)) {
+    try {
+      rmdirSync(path);
+    } catch (error) {
+      if (errorCode(error) !== "ENOENT") return;
+    }
   }
 }

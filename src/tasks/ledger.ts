@@ -1,14 +1,44 @@
+import * as z from "zod/mini";
 import { currentAgent } from "../board/agent.ts";
 import { keepAlive } from "../board/folders.ts";
 import { LIMITS } from "../core/limits.ts";
-import { type Finding, warn } from "../core/report.ts";
+import type { Finding } from "../core/report.ts";
+import { warn } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
+import type { Position } from "../git/position.ts";
+import { firstCommitOf, positionOf } from "../git/position.ts";
 import type { Repository } from "../git/repository.ts";
+import { requireCheckout } from "../git/repository.ts";
 import { LAYER } from "../layer/layout.ts";
+import { nameFor, randomHex } from "../system/digest.ts";
 import { appendLine, linesIn } from "../system/lines.ts";
-import { keepSpare, LEDGER, statePath, storedPath } from "./spare.ts";
-import type { Identity } from "./state.ts";
+import { keepSpare, LEDGER, restoreState, statePath, storedPath } from "./spare.ts";
+
+/** What every record carries. It is computed from git, and never taken from input. */
+export interface Identity extends Position {
+  repository_id: string;
+  worktree: string;
+}
+
+export const identityShape = {
+  repository_id: z.string(),
+  worktree: z.optional(z.string()),
+  branch: z.nullish(z.string()),
+  head: z.nullish(z.string()),
+};
+
+/** Readies this checkout's state for a write, and says who is writing. */
+export async function openState(repo: Repository): Promise<Identity> {
+  requireCheckout(repo);
+  restoreState(repo);
+  const [position, firstCommit] = await Promise.all([positionOf(repo), firstCommitOf(repo)]);
+  return { repository_id: firstCommit ?? nameFor(repo.commonDir), worktree: repo.root, ...position };
+}
+
+/** "t-20260903193012-a4f1". */
+export const newId = (kind: "t" | "s" | "h"): string =>
+  `${kind}-${timestamp().replace(/\D/g, "").slice(0, 14)}-${randomHex(2)}`;
 
 type EventName =
   | `task.${"started" | "adopted" | "replaced" | "scope" | "finished"}`

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { reportOfError } from "../core/problem.ts";
 import type { Finding } from "../core/report.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
-import { recordedChangeStamp, workingChangeStamp } from "../status/change-stamp.ts";
 import type { Picture } from "../status/picture.ts";
 import { statusOf } from "../status/status.ts";
+import { recordedChangeStamp, workingChangeStamp } from "./change-stamp.ts";
 import type { Update } from "./protocol.ts";
 
 const TICK = 500;

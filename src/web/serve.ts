@@ -1,6 +1,6 @@
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
-import { errorCode, errorMessage, misuse, unmeasured } from "../core/problem.ts";
+import { attempt, errorCode, errorMessage, misuse, unmeasured } from "../core/problem.ts";
 import { ok, type Report, report } from "../core/report.ts";
 import { quoted } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
@@ -9,11 +9,18 @@ import { Feed } from "./feed.ts";
 
 const LOOPBACK = "127.0.0.1";
 
+interface ServerChoice {
+  port?: string | undefined;
+  base?: string | undefined;
+}
+
 /** Starts the page's server, and reports its address. It then serves until the process is ended. */
-export async function serve(
-  repo: Repository,
-  { port = "0", base }: { port?: string | undefined; base?: string | undefined },
-): Promise<Report> {
+export function serve(repo: Repository, choice: ServerChoice): Promise<Report> {
+  // This door is built apart, so the command line would not know its problems for what they are.
+  return attempt(() => listen(repo, choice));
+}
+
+async function listen(repo: Repository, { port = "0", base }: ServerChoice): Promise<Report> {
   if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) {
     throw misuse(
       "--port",

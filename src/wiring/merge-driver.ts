@@ -1,6 +1,5 @@
-import { type Config, configValue } from "../git/config.ts";
+import { type Config, configValue, removeLocalSection, setLocalConfig } from "../git/config.ts";
 import { DERIVED_DRIVER } from "../git/derived-driver.ts";
-import { removeLocalSection, setLocalConfig } from "../git/local-config.ts";
 import type { Place } from "../git/run.ts";
 import { nameFor } from "../system/digest.ts";
 

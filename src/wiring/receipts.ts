@@ -1,9 +1,8 @@
 import { dirname, join, relative, resolve } from "node:path";
 import type { Repository } from "../git/repository.ts";
 import { digest, nameFor } from "../system/digest.ts";
-import { pruneEmptyFolders } from "../system/prune.ts";
 import { readText } from "../system/read.ts";
-import { removeFile, replaceFile } from "../system/write.ts";
+import { pruneEmptyFolders, removeFile, replaceFile } from "../system/write.ts";
 import { type Change, type Content, nearestExisting } from "./edit.ts";
 
 // Taking an entry out cannot tell whether its file, its folder or an empty `"hooks": {}` was there first. A receipt can.

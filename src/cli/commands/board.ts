@@ -1,3 +1,6 @@
+import { announce, withdraw } from "../../tasks/announce/announce.ts";
+import { peers, sync } from "../../tasks/announce/peers.ts";
+import { scopeFrom } from "../../tasks/task/scope.ts";
 import type { Call, Command } from "../command.ts";
 
 export const OFFLINE = { "--offline": "do not exchange with the board's remote" };
@@ -17,9 +20,9 @@ export const boardCommands: Command[] = [
     },
     examples: ['announce "retry failed exports" --scope src/export --number adr:61'],
     runInClone: async (clone, call) => {
-      const scope = (await import("../../tasks/typed-scope.ts")).scopeFrom(clone.repo, call.list("scope"));
+      const scope = scopeFrom(clone.repo, call.list("scope"));
       const request = { intent: call.args[0] ?? "", scope, numbers: call.list("number"), ...callerOf(call) };
-      return (await import("../../tasks/announce.ts")).announce(clone, request);
+      return announce(clone, request);
     },
   },
   {
@@ -27,19 +30,19 @@ export const boardCommands: Command[] = [
     summary: "who has announced what, and where they overlap",
     options: OFFLINE,
     examples: ["peers"],
-    runInClone: async (clone, call) => (await import("../../tasks/peers.ts")).peers(clone, callerOf(call)),
+    runInClone: (clone, call) => peers(clone, callerOf(call)),
   },
   {
     usage: "withdraw",
     summary: "take this agent's entry off the board",
     options: { ...NAME, ...OFFLINE },
     examples: ["withdraw", "withdraw --name reviewer"],
-    runInClone: async (clone, call) => (await import("../../tasks/withdraw.ts")).withdraw(clone, callerOf(call)),
+    runInClone: (clone, call) => withdraw(clone, callerOf(call)),
   },
   {
     usage: "sync",
     summary: "exchange the board with the remote that the policy names",
     examples: ["sync"],
-    runInClone: async (clone) => (await import("../../tasks/sync.ts")).sync(clone),
+    runInClone: (clone) => sync(clone),
   },
 ];

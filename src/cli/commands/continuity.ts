@@ -2,11 +2,13 @@ import { LIMITS, shownSize } from "../../core/limits.ts";
 import { misuse } from "../../core/problem.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { readInput } from "../../system/read.ts";
+import { resolveHandover } from "../../tasks/handover/find.ts";
+import { exportHandover, importHandover, writeHandover } from "../../tasks/handover/handover.ts";
+import { addDecision, checkpoint, listHistory, listNotedDecisions } from "../../tasks/notes/notes.ts";
+import { askQuestion, listQuestions, resolveQuestion } from "../../tasks/notes/questions.ts";
+import { context } from "../../tasks/session/context.ts";
+import { closeSession, listSessions, startSession } from "../../tasks/session/sessions.ts";
 import type { Call, Command } from "../command.ts";
-
-const notes = () => import("../../tasks/notes.ts");
-const questions = () => import("../../tasks/questions.ts");
-const sessions = () => import("../../tasks/sessions.ts");
 
 function required(call: Call, option: string): string {
   const value = call.text(option);
@@ -22,17 +24,15 @@ function amount(call: Call, option: string, least: number): number | undefined {
 }
 
 async function handover(clone: Clone, call: Call) {
-  const carry = () => import("../../tasks/handover-carry.ts");
   const [toFile, fromFile] = [call.text("export"), call.text("import")];
   const writes = ["derive", "share", "close"].some((flag) => call.flag(flag));
   if ([writes, call.flag("resolve"), toFile !== undefined, fromFile !== undefined].filter(Boolean).length > 1) {
     throw misuse("handover", "writes, resolves, exports or imports, one at a time", "majordomus handover --help");
   }
-  if (call.flag("resolve")) return (await import("../../tasks/handover-find.ts")).resolveHandover(clone);
-  if (toFile !== undefined) return (await carry()).exportHandover(clone, toFile);
-  if (fromFile !== undefined) return (await carry()).importHandover(clone.repo, fromFile);
+  if (call.flag("resolve")) return resolveHandover(clone);
+  if (toFile !== undefined) return exportHandover(clone, toFile);
+  if (fromFile !== undefined) return importHandover(clone.repo, fromFile);
   const text = call.flag("derive") ? undefined : await pipedText();
-  const { writeHandover } = await import("../../tasks/handover.ts");
   return writeHandover(clone, { text, share: call.flag("share"), close: call.flag("close") });
 }
 
@@ -49,47 +49,45 @@ export const continuityCommands: Command[] = [
     summary: "a briefing: git, task, open questions, peers and the last handover",
     options: { "--lines <count>": "its length at most; 60 by default" },
     examples: ["context --lines 30"],
-    runInClone: async (clone, call) =>
-      (await import("../../tasks/session/context.ts")).context(clone, { lines: amount(call, "lines", 6) }),
+    runInClone: (clone, call) => context(clone, { lines: amount(call, "lines", 6) }),
   },
   {
     usage: "checkpoint [text...]",
     summary: "note progress",
     examples: ['checkpoint "parser done, tests next"'],
-    run: async ({ repo }, call) => (await notes()).checkpoint(repo, call.args.join(" ")),
+    run: ({ repo }, call) => checkpoint(repo, call.args.join(" ")),
   },
   {
     usage: "decision add <text...>",
     summary: "note a decision that is not worth an ADR",
     options: { "--why <text>": "the reason; required" },
     examples: ['decision add "keep the old flag" --why "two scripts still use it"'],
-    run: async ({ repo }, call) => (await notes()).addDecision(repo, call.args.join(" "), required(call, "why")),
+    run: ({ repo }, call) => addDecision(repo, call.args.join(" "), required(call, "why")),
   },
   {
     usage: "decision list",
     summary: "the decisions noted in this checkout",
     examples: ["decision list"],
-    run: async ({ repo }) => (await notes()).listDecisions(repo),
+    run: async ({ repo }) => listNotedDecisions(repo),
   },
   {
     usage: "question add <text...>",
     summary: "note what must be answered before the task is completed",
     examples: ['question add "may exports be retried twice?"'],
-    run: async ({ repo }, call) => (await questions()).askQuestion(repo, call.args.join(" ")),
+    run: ({ repo }, call) => askQuestion(repo, call.args.join(" ")),
   },
   {
     usage: "question resolve <number>",
     summary: "answer a question",
     options: { "--answer <text>": "the answer; required" },
     examples: ['question resolve 1 --answer "yes, they are idempotent"'],
-    run: async ({ repo }, call) =>
-      (await questions()).resolveQuestion(repo, call.args[0] ?? "", required(call, "answer")),
+    run: ({ repo }, call) => resolveQuestion(repo, call.args[0] ?? "", required(call, "answer")),
   },
   {
     usage: "question list",
     summary: "the questions asked in this checkout",
     examples: ["question list"],
-    run: async ({ repo }) => (await questions()).listQuestions(repo),
+    run: async ({ repo }) => listQuestions(repo),
   },
   {
     usage: "handover",
@@ -107,21 +105,21 @@ export const continuityCommands: Command[] = [
   },
   {
     usage: "session start",
-    summary: "open an envelope for one agent's sitting",
+    summary: "open a session: one agent's run in this checkout",
     examples: ["session start"],
-    run: async ({ repo }) => (await sessions()).startSession(repo),
+    run: ({ repo }) => startSession(repo),
   },
   {
     usage: "session close [id]",
-    summary: "close an envelope, and list its tasks, commits and notes",
+    summary: "close a session, and list its tasks, commits and notes",
     examples: ["session close"],
-    run: async ({ repo }, call) => (await sessions()).closeSession(repo, { id: call.args[0] }),
+    run: ({ repo }, call) => closeSession(repo, { id: call.args[0] }),
   },
   {
     usage: "session list",
-    summary: "this checkout's envelopes",
+    summary: "this checkout's sessions",
     examples: ["session list"],
-    run: async ({ repo }) => (await sessions()).listSessions(repo),
+    run: async ({ repo }) => listSessions(repo),
   },
   {
     usage: "history",
@@ -129,7 +127,7 @@ export const continuityCommands: Command[] = [
     options: { "--task <id>": "only this task's events", "--limit <count>": "only the newest" },
     examples: ["history --limit 20"],
     run: async ({ repo }, call) =>
-      (await notes()).history(repo, {
+      listHistory(repo, {
         task: call.text("task"),
         limit: amount(call, "limit", 1),
         verbose: call.flag("verbose"),

@@ -1,7 +1,12 @@
 import { repositoryPath } from "../../git/typed-paths.ts";
 import type { Clone } from "../../holders/clone.ts";
+import { numberCheck } from "../../numbers/check.ts";
+import { listDecisions } from "../../numbers/list.ts";
+import { newDecision } from "../../numbers/new-decision.ts";
+import { nextNumber } from "../../numbers/next.ts";
+import { renumber } from "../../numbers/renumber/renumber.ts";
 import type { Call, Command } from "../command.ts";
-import { BASE_OPTION, VIEW_OPTIONS } from "./options.ts";
+import { BASE_OPTION, VIEW_OPTIONS } from "../command.ts";
 
 const DIR = { "--dir <folder>": "the ADR folder, where it is not found by itself" };
 const OFFLINE = { "--offline": "ask neither the forge nor the board's remote" };
@@ -17,7 +22,6 @@ const pathOf = ({ repo }: Clone, typed: string | undefined) =>
   typed === undefined ? undefined : repositoryPath(repo, typed);
 
 async function next(clone: Clone, call: Call, dir: string | undefined, isAdrFolder: boolean) {
-  const { nextNumber } = await import("../../numbers/next.ts");
   const request = {
     dir: pathOf(clone, dir),
     isAdrFolder,
@@ -28,20 +32,19 @@ async function next(clone: Clone, call: Call, dir: string | undefined, isAdrFold
   return call.flag("quiet") ? { ...result, body: result.data.next } : result;
 }
 
-async function check(clone: Clone, call: Call, typed: readonly (string | undefined)[], isAdrFolder: boolean) {
-  const { numberCheck } = await import("../../numbers/check.ts");
+function check(clone: Clone, call: Call, typed: readonly (string | undefined)[], isAdrFolder: boolean) {
   const dirs = typed.flatMap((dir) => pathOf(clone, dir) ?? []);
   return numberCheck(clone, { dirs, isAdrFolder, head: call.text("head") });
 }
 
-async function renumber(clone: Clone, call: Call, isAdrFolder: boolean) {
+function renumberAs(clone: Clone, call: Call, isAdrFolder: boolean) {
   const request = {
     path: repositoryPath(clone.repo, call.args[0] ?? ""),
     to: call.text("to"),
     dryRun: call.flag("dry-run"),
     isAdrFolder,
   };
-  return (await import("../../numbers/renumber/renumber.ts")).renumber(clone, {
+  return renumber(clone, {
     ...request,
     offline: call.flag("offline"),
   });
@@ -71,7 +74,7 @@ export const numberCommands: Command[] = [
         supersedes: call.text("supersedes"),
         dir: pathOf(clone, call.text("dir")),
       };
-      return (await import("../../numbers/new-decision.ts")).newDecision(clone, {
+      return newDecision(clone, {
         ...request,
         offline: call.flag("offline"),
       });
@@ -82,8 +85,8 @@ export const numberCommands: Command[] = [
     summary: "every decision, unmerged ones too",
     options: { ...BASE_OPTION, ...DIR },
     examples: ["adr list"],
-    runInClone: async (clone, call) =>
-      (await import("../../numbers/list.ts")).listDecisions(clone, {
+    runInClone: (clone, call) =>
+      listDecisions(clone, {
         dir: pathOf(clone, call.text("dir")),
       }),
   },
@@ -99,7 +102,7 @@ export const numberCommands: Command[] = [
     summary: "move a decision of this branch to a free number, with its links and citations",
     options: RENUMBER,
     examples: ["adr renumber docs/adr/0044-use-a-queue.md --dry-run"],
-    runInClone: (clone, call) => renumber(clone, call, true),
+    runInClone: (clone, call) => renumberAs(clone, call, true),
   },
   {
     usage: "number next <folder>",
@@ -120,6 +123,6 @@ export const numberCommands: Command[] = [
     summary: "move a document of this branch to a free number, with its links and citations",
     options: RENUMBER,
     examples: ["number renumber specs/012-search --to 15"],
-    runInClone: (clone, call) => renumber(clone, call, false),
+    runInClone: (clone, call) => renumberAs(clone, call, false),
   },
 ];

@@ -1,9 +1,11 @@
 import { misuse } from "../../core/problem.ts";
 import { repositoryPath } from "../../git/typed-paths.ts";
+import { acceptHolder, acceptPaths } from "../../paths/accept.ts";
+import { collisionCheck } from "../../paths/collision-check.ts";
 import type { Command } from "../command.ts";
-import { BASE_OPTION, VIEW_OPTIONS } from "./options.ts";
+import { BASE_OPTION, VIEW_OPTIONS } from "../command.ts";
 
-export const collisionCheck: Command = {
+const collisionCheckCommand: Command = {
   usage: "collision-check [paths...]",
   summary: "ask whether another branch or checkout already has a path, or is changing it",
   options: {
@@ -23,14 +25,14 @@ export const collisionCheck: Command = {
     const modes = (["new", "added", "all"] as const).filter((mode) => call.flag(mode));
     if (modes.length > 1) throw misuse(`--${modes.join(" --")}`, "ask different questions", "choose one of them");
     const request = { mode: modes[0], paths: call.args, exclude: call.list("exclude"), verbose: call.flag("verbose") };
-    return (await import("../../paths/collision-check.ts")).collisionCheck(clone, {
+    return collisionCheck(clone, {
       ...request,
       head: call.text("head"),
     });
   },
 };
 
-export const accept: Command = {
+const acceptCommand: Command = {
   usage: "accept [paths...]",
   summary: "record that a path collision is wanted, so that it only warns",
   options: {
@@ -45,7 +47,8 @@ export const accept: Command = {
     if (Boolean(holder) === call.args.length > 0)
       throw misuse("accept", "takes either paths or --holder", "majordomus accept --help");
     const paths = call.args.map((path) => repositoryPath(clone.repo, path));
-    const { acceptHolder, acceptPaths } = await import("../../paths/accept.ts");
     return holder ? acceptHolder(clone, holder, why) : acceptPaths(clone, paths, why);
   },
 };
+
+export const pathCommands = [collisionCheckCommand, acceptCommand];

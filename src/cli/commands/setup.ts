@@ -1,8 +1,16 @@
-import type { Command } from "../command.ts";
+import { misuse } from "../../core/problem.ts";
+import { AGENTS } from "../../core/products.ts";
+import { editorsStatus } from "../../generate/editors-status.ts";
+import { generate } from "../../generate/generate.ts";
+import { init } from "../../setup/init.ts";
+import { migrate } from "../../setup/migrate.ts";
+import { wireUp } from "../../setup/wire-up.ts";
+import { unwire } from "../../wiring/wire.ts";
+import type { Command, CommandGroup } from "../command.ts";
 
 const DRY_RUN = { "--dry-run": "say what would change, and change nothing" };
 
-export const init: Command = {
+const initCommand: Command = {
   usage: "init",
   summary: "adopt this repository: write the layer, generate, and wire the guards",
   options: {
@@ -11,15 +19,15 @@ export const init: Command = {
     ...DRY_RUN,
   },
   examples: ["init", "init --tools claude,codex --dry-run"],
-  runInRepository: async (repo, call) =>
-    (await import("../../setup/init.ts")).init(repo, {
+  runInRepository: (repo, call) =>
+    init(repo, {
       tools: call.list("tools"),
       wire: !call.flag("no-wire"),
       dryRun: call.flag("dry-run"),
     }),
 };
 
-export const wire: Command = {
+const wireCommand: Command = {
   usage: "wire",
   summary: "give every guard a caller: git hooks, agent hooks and MCP entries",
   options: {
@@ -28,28 +36,78 @@ export const wire: Command = {
     ...DRY_RUN,
   },
   examples: ["wire", "wire --dry-run", "wire --ci github --from vendor/majordomus.tgz"],
-  run: async (project, call) =>
-    (await import("../../setup/wire-up.ts")).wireUp(project, {
+  run: (project, call) =>
+    wireUp(project, {
       ci: call.text("ci"),
       from: call.text("from"),
       dryRun: call.flag("dry-run"),
     }),
 };
 
-export const unwire: Command = {
+const unwireCommand: Command = {
   usage: "unwire",
   summary: "take back what wire added",
   options: DRY_RUN,
   examples: ["unwire", "unwire --dry-run"],
-  runInRepository: async (repo, call) =>
-    (await import("../../wiring/wire.ts")).unwire({ repo }, { dryRun: call.flag("dry-run") }),
+  runInRepository: (repo, call) => unwire({ repo }, { dryRun: call.flag("dry-run") }),
 };
 
-export const migrate: Command = {
+const migrateCommand: Command = {
   usage: "migrate",
   summary: "move the older .majordomus/ layout into .ai/, after a backup",
   options: DRY_RUN,
   examples: ["migrate --dry-run", "migrate"],
-  runInRepository: async (repo, call) =>
-    (await import("../../setup/migrate.ts")).migrate(repo, { dryRun: call.flag("dry-run") }),
+  runInRepository: (repo, call) => migrate(repo, { dryRun: call.flag("dry-run") }),
 };
+
+/** These two have doors of their own, which bin.ts opens. They stand here for help, completions and usage errors. */
+const servedElsewhere = async () => undefined;
+
+export const agentCommands: Command[] = [
+  {
+    usage: `hook <${AGENTS.join("|")}>`,
+    summary: "answer an agent's event on stdin: guard a write, or open and close its session",
+    examples: ["hook claude < event.json"],
+    runAnywhere: servedElsewhere,
+  },
+  {
+    usage: "mcp",
+    summary: "serve the board, the checks and the tasks to an agent, as MCP tools over stdio",
+    examples: ["mcp", "mcp --repo ../shop"],
+    runAnywhere: servedElsewhere,
+  },
+];
+
+function targetNamed(word: string | undefined) {
+  if (word === undefined || word === "providers" || word === "editors") return word;
+  throw misuse(word, "is not a target", "majordomus generate providers, or majordomus generate editors");
+}
+
+export const generateCommands: CommandGroup = {
+  heading: "Editors",
+  commands: [
+    {
+      usage: "generate [target]",
+      summary: "write each tool's instructions (providers), skills and tasks (editors) from .ai/repo",
+      options: {
+        "--check": "write nothing, and exit 10 if a file is stale",
+        "--skip-blocked": "leave out what a hand-written file is in the way of, and write the rest",
+      },
+      examples: ["generate", "generate --check", "generate editors"],
+      run: (project, call) =>
+        generate(project, {
+          target: targetNamed(call.args[0]),
+          check: call.flag("check"),
+          skipBlocked: call.flag("skip-blocked"),
+        }),
+    },
+    {
+      usage: "editors status",
+      summary: "show what each editor supports, and how each generated file stands",
+      examples: ["editors status", "editors status --json"],
+      run: (project) => editorsStatus(project),
+    },
+  ],
+};
+
+export const setupCommands = [initCommand, wireCommand, unwireCommand, migrateCommand];

@@ -1,42 +1,42 @@
 import { join } from "node:path";
-import { OUTCOMES } from "../../core/outcomes.ts";
 import { misuse } from "../../core/problem.ts";
 import { quoted } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { readClone } from "../../holders/clone.ts";
-import type { Project } from "../../project/project.ts";
 import { inProject } from "../../project/project.ts";
 import { exists } from "../../system/read.ts";
+import { changeScope } from "../../tasks/task/change-scope.ts";
+import { checkBeforePush, checkTask } from "../../tasks/task/check.ts";
+import { finishTask, OUTCOMES } from "../../tasks/task/finish.ts";
+import { scopeFrom } from "../../tasks/task/scope.ts";
+import { adoptTask, startTask } from "../../tasks/task/start.ts";
+import { watch } from "../../tasks/task/watch.ts";
 import type { Call, Command } from "../command.ts";
 import { callerOf, OFFLINE } from "./board.ts";
 
 const COMMITTED = { "--committed": "uncommitted files only warn, as before a push" };
 
-async function check(repo: Repository, call: Call) {
-  const { checkBeforePush, checkTask } = await import("../../tasks/check.ts");
+function check(repo: Repository, call: Call) {
   return call.flag("committed") ? checkBeforePush(repo) : inProject(repo, checkTask);
 }
 
-const scopeIn = async ({ repo }: Project, typed: readonly string[]) =>
-  (await import("../../tasks/typed-scope.ts")).scopeFrom(repo, typed);
-
-async function start(clone: Clone, call: Call) {
-  if (call.flag("adopt")) return (await import("../../tasks/adopt.ts")).adoptTask(clone, callerOf(call));
+function start(clone: Clone, call: Call) {
+  if (call.flag("adopt")) return adoptTask(clone, callerOf(call));
   const typed = [...call.list("scope")];
   // --scope takes every word after it, a title too; one that looks like a path was more likely meant as one.
   const isTitle = (text: string) => /\s|^[^/.*]+$/.test(text) && !exists(join(clone.repo.cwd, text));
   const title = call.args[0] ?? (typed.length > 1 && isTitle(typed.at(-1) ?? "") ? typed.pop() : undefined);
   if (title === undefined) throw misuse("start", "needs a title", "majordomus start TITLE --scope PATH");
-  return (await import("../../tasks/start.ts")).startTask(clone, {
+  return startTask(clone, {
     title,
-    scope: await scopeIn(clone, typed),
+    scope: scopeFrom(clone.repo, typed),
     replace: call.flag("replace"),
     ...callerOf(call),
   });
 }
 
-async function finish(repo: Repository, call: Call) {
+function finish(repo: Repository, call: Call) {
   if (call.flag("check")) return check(repo, call);
   const typed = call.text("outcome");
   const outcome = OUTCOMES.find((known) => known === typed);
@@ -48,7 +48,6 @@ async function finish(repo: Repository, call: Call) {
       `give ${choices}`,
     );
   const request = { outcome, verifyCommand: call.text("verify-command"), ...callerOf(call) };
-  const { finishTask } = await import("../../tasks/finish.ts");
   return inProject(repo, async (project) => finishTask(await readClone(project), request));
 }
 
@@ -57,13 +56,7 @@ const scopeCommand = (action: "add" | "remove", summary: string): Command => ({
   summary,
   options: OFFLINE,
   examples: [`scope ${action} docs/export.md`],
-  runInClone: async (clone, call) =>
-    (await import("../../tasks/change-scope.ts")).changeScope(
-      clone,
-      action,
-      await scopeIn(clone, call.args),
-      callerOf(call),
-    ),
+  runInClone: (clone, call) => changeScope(clone, action, scopeFrom(clone.repo, call.args), callerOf(call)),
 });
 
 export const taskCommands: Command[] = [
@@ -105,6 +98,6 @@ export const taskCommands: Command[] = [
     usage: "watch",
     summary: "report drift once: scope, branch, checkpoints and generated files",
     examples: ["watch"],
-    run: async (project) => (await import("../../tasks/watch.ts")).watch(project),
+    run: (project) => watch(project),
   },
 ];

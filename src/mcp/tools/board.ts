@@ -1,10 +1,21 @@
 import * as z from "zod";
-import { announce } from "../../tasks/announce.ts";
-import { peers } from "../../tasks/peers.ts";
-import { scopeFrom } from "../../tasks/typed-scope.ts";
-import { withdraw } from "../../tasks/withdraw.ts";
-import { ADDS, CHANGES, type McpTool, READS, tool } from "../tool.ts";
-import { listOf, numeral, offline, oneOrMany, records, scope, text } from "./inputs.ts";
+import { announce, withdraw } from "../../tasks/announce/announce.ts";
+import { peers } from "../../tasks/announce/peers.ts";
+import { scopeFrom } from "../../tasks/task/scope.ts";
+import {
+  ADDS,
+  CHANGES,
+  listOf,
+  type McpTool,
+  numeral,
+  offline,
+  oneOrMany,
+  READS,
+  records,
+  scope,
+  text,
+  tool,
+} from "../tool.ts";
 
 const name = text("Tells apart several entries of one agent, such as its subagents'.");
 

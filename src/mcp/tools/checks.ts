@@ -6,8 +6,22 @@ import { newDecision } from "../../numbers/new-decision.ts";
 import { nextNumber } from "../../numbers/next.ts";
 import { collisionCheck } from "../../paths/collision-check.ts";
 import type { Project } from "../../project/project.ts";
-import { ADDS, CHANGES, type McpTool, READS, tool } from "../tool.ts";
-import { base, flag, head, listOf, numeral, offline, oneOrMany, records, text } from "./inputs.ts";
+import {
+  ADDS,
+  base,
+  CHANGES,
+  flag,
+  head,
+  listOf,
+  type McpTool,
+  numeral,
+  offline,
+  oneOrMany,
+  READS,
+  records,
+  text,
+  tool,
+} from "../tool.ts";
 
 const folderOf = ({ repo }: Project, typed: string | undefined) => (typed ? repositoryPath(repo, typed) : undefined);
 

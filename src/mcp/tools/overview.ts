@@ -2,8 +2,7 @@ import * as z from "zod";
 import { editorsStatus } from "../../generate/editors-status.ts";
 import { statusOf } from "../../status/status.ts";
 import { context } from "../../tasks/session/context.ts";
-import { type McpTool, READS, tool } from "../tool.ts";
-import { base, records } from "./inputs.ts";
+import { base, type McpTool, READS, records, tool } from "../tool.ts";
 
 export const overviewTools: McpTool[] = [
   tool({

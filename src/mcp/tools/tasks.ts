@@ -1,14 +1,12 @@
 import * as z from "zod";
-import { OUTCOMES } from "../../core/outcomes.ts";
 import { misuse } from "../../core/problem.ts";
-import { checkTask } from "../../tasks/check.ts";
-import { finishTask } from "../../tasks/finish.ts";
-import { writeHandover } from "../../tasks/handover.ts";
-import { resolveHandover } from "../../tasks/handover-find.ts";
-import { startTask } from "../../tasks/start.ts";
-import { scopeFrom } from "../../tasks/typed-scope.ts";
-import { CHANGES, type McpTool, READS, tool } from "../tool.ts";
-import { flag, listOf, offline, records, scope, text } from "./inputs.ts";
+import { resolveHandover } from "../../tasks/handover/find.ts";
+import { writeHandover } from "../../tasks/handover/handover.ts";
+import { checkTask } from "../../tasks/task/check.ts";
+import { finishTask, OUTCOMES } from "../../tasks/task/finish.ts";
+import { scopeFrom } from "../../tasks/task/scope.ts";
+import { startTask } from "../../tasks/task/start.ts";
+import { CHANGES, flag, listOf, type McpTool, offline, READS, records, scope, text, tool } from "../tool.ts";
 
 export const taskTools: McpTool[] = [
   tool({

@@ -11,12 +11,12 @@ import { requireCheckout } from "../../git/repository.ts";
 import { readUncommitted } from "../../git/status.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { unguardedCheckouts } from "../../wiring/inspect.ts";
-import { findHandover, textWithSequel } from "../handover-find.ts";
+import { findHandover, textWithSequel } from "../handover/find.ts";
 import { readLedger } from "../ledger.ts";
-import { saidIn } from "../notes.ts";
-import { readQuestions } from "../questions.ts";
-import { absenceOf, readTask } from "../record.ts";
-import { shownScope } from "../scope.ts";
+import { saidIn } from "../notes/notes.ts";
+import { readQuestions } from "../notes/questions.ts";
+import { absenceOf, readTask } from "../task/record.ts";
+import { shownScope } from "../task/scope.ts";
 import { type Section, withinBudget } from "./briefing.ts";
 
 const DEFAULT_LINES = 60;

@@ -7,7 +7,7 @@ import { Attention, Notice } from "./attention.tsx";
 import { type Chosen, Details } from "./details.tsx";
 import { concernKey, type Open } from "./kinds.tsx";
 import { useLive } from "./live.ts";
-import { FleetMap } from "./map.tsx";
+import { CheckoutMap } from "./map.tsx";
 import { Sequences } from "./sequences.tsx";
 
 function Page() {
@@ -63,7 +63,7 @@ function Overview({ picture }: { picture: Picture }) {
     <main>
       <Attention picture={picture} open={open} point={setPointed} />
       <div class="wide">
-        <FleetMap picture={picture} open={open} pointed={pointed} />
+        <CheckoutMap picture={picture} open={open} pointed={pointed} />
         <Sequences picture={picture} open={open} />
       </div>
       {chosen && <Details picture={picture} chosen={chosen} close={() => setChosen(undefined)} />}

@@ -12,7 +12,15 @@ const age = (time: string | null) => (time ? span(Date.now() - Date.parse(time))
 
 const shownFolder = (folder: string) => oneLine(folder) || "top level";
 
-export function FleetMap({ picture, open, pointed }: { picture: Picture; open: Open; pointed: Concern | undefined }) {
+export function CheckoutMap({
+  picture,
+  open,
+  pointed,
+}: {
+  picture: Picture;
+  open: Open;
+  pointed: Concern | undefined;
+}) {
   const { columns, cellAt } = useMemo(() => gridOf(picture), [picture]);
   const { checkouts, peers, concerns } = picture;
   const cellsOf = (holder: string) =>

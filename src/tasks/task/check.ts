@@ -1,0 +1,64 @@
+import { attempt } from "../../core/problem.ts";
+import type { Report } from "../../core/report.ts";
+import { asWarning, Exit, type Finding, ok, report } from "../../core/report.ts";
+import { count, excerpt, shellWord } from "../../core/text.ts";
+import { readConfig } from "../../git/config.ts";
+import type { Repository } from "../../git/repository.ts";
+import { requireCheckout } from "../../git/repository.ts";
+import { typedPath } from "../../git/typed-paths.ts";
+import type { Project } from "../../project/project.ts";
+import { inProject } from "../../project/project.ts";
+import { renewBeforePush } from "../../wiring/upgrade.ts";
+import { absenceOf, readTask, type Task } from "./record.ts";
+import { outsideScope, scopeOf, shownScope } from "./scope.ts";
+import { type Touched, touchedBy } from "./touched.ts";
+
+/** With `committed`, an uncommitted file only warns: a push does not carry it. */
+export async function judgeScope({ repo, policy }: Project, task: Task, { committed = false } = {}) {
+  const { touched, position, damage } = await touchedBy(repo, task);
+  const isInScope = scopeOf(repo.root, task, policy.alwaysInScope);
+  // A scope may name a part of a submodule.
+  const isPartInScope = ({ edits = [] }: Touched) => edits.length > 0 && edits.every((path) => isInScope({ path }));
+  const outside = touched.filter((file) => !isInScope(file) && !isPartInScope(file));
+  const findings: Finding[] = outside.map(({ path, isCommitted }) => {
+    const widen = `majordomus scope add ${shellWord(typedPath(repo, path))}`;
+    const finding = outsideScope(task, path, isCommitted ? "undo that change in a commit" : "undo that change", widen);
+    return committed && !isCommitted ? asWarning(finding) : finding;
+  });
+  const data = {
+    task: task.id,
+    scope: task.scope,
+    touched: touched.map(({ path }) => path),
+    outside: outside.map(({ path }) => path),
+  };
+  return { findings: [...findings, ...damage], position, data };
+}
+
+export async function checkTask(project: Project, options: { committed?: boolean } = {}) {
+  requireCheckout(project.repo);
+  const record = readTask(project.repo.root);
+  if (record.state !== "own") return report([absenceOf(record)], { task: null, state: record.state });
+  const { task } = record;
+  const { findings, data } = await judgeScope(project, task, options);
+  const kept = ok(
+    "scope",
+    excerpt(task.id),
+    `${count(data.touched.length, "touched file")}, none outside ${shownScope(task)}`,
+  );
+  return report(data.outside.length > 0 ? findings : [...findings, kept], { ...data, state: record.state });
+}
+
+/** The pre-push hook. */
+export async function checkBeforePush(repo: Repository): Promise<Report> {
+  // Git sets this for its hooks.
+  const renewed = process.env.GIT_EXEC_PATH ? await renewBeforePush(repo, await readConfig(repo)) : [];
+  const { findings, data, exit } = await checkCommitted(repo);
+  return report([...renewed, ...findings], data, exit || Exit.broken);
+}
+
+/** With no task here nothing depends on the policy, so a fault in it stops no push. */
+function checkCommitted(repo: Repository): Promise<Report> {
+  const check = () => inProject(repo, (project) => checkTask(project, { committed: true }));
+  if (!repo.hasCheckout || readTask(repo.root).state === "own") return check();
+  return attempt(check).then(({ findings, data }) => report(findings.map(asWarning), data));
+}

@@ -1,0 +1,103 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Caller } from "../../board/board.ts";
+import { exchange, exchangeFindings } from "../../board/exchange.ts";
+import { removeEntries, writingBoard } from "../../board/post.ts";
+import { refused } from "../../core/problem.ts";
+import { progress } from "../../core/progress.ts";
+import type { Finding, Report } from "../../core/report.ts";
+import { fail, isFailure, ok, report } from "../../core/report.ts";
+import { excerpt, quoted } from "../../core/text.ts";
+import { timestamp } from "../../core/time.ts";
+import { neutralEnvironment } from "../../git/run.ts";
+import type { Clone } from "../../holders/clone.ts";
+import { run } from "../../system/process.ts";
+import { appendEvent, openState } from "../ledger.ts";
+import { readQuestions } from "../notes/questions.ts";
+import { judgeScope } from "./check.ts";
+import type { Task } from "./record.ts";
+import { requireOwnTask } from "./record.ts";
+import { archiveTask, changingTask } from "./store.ts";
+
+/** How a task can end. Only "completed" has to be earned. */
+export const OUTCOMES = ["completed", "partial", "blocked", "failed"] as const;
+export type TaskOutcome = (typeof OUTCOMES)[number];
+
+export interface Finish extends Caller {
+  outcome: TaskOutcome;
+  /** In place of the policy's `verify`. Only a person's command line may give one. */
+  verifyCommand?: string | undefined;
+}
+
+export async function finishTask(clone: Clone, request: Finish): Promise<Report> {
+  const { repo, policy } = clone;
+  const { outcome, agent } = request;
+  const task = requireOwnTask(repo.root);
+  const verify = outcome === "completed" ? request.verifyCommand?.trim() || policy.verify : undefined;
+  const objections = outcome === "completed" ? await objectionsTo(clone, task) : [];
+  if (verify && !objections.some(isFailure)) objections.push(...(await verified(repo.root, verify)));
+  if (objections.some(isFailure)) return report(objections, { id: task.id, outcome: null, active: true });
+
+  const identity = await openState(repo);
+  const refusal = await changingTask(repo, (hold) => {
+    const current = requireOwnTask(repo.root);
+    if (current.id !== task.id)
+      throw refused("task", excerpt(task.id), "was replaced while it was being verified", "majordomus context");
+    // The record goes last: until then, a run that was cut short can simply be repeated.
+    const withdraw = () => removeEntries(clone, (entry) => entry.task === task.id && entry.checkout === repo.root);
+    const refusal = writingBoard(withdraw, "withdrawn", "majordomus_withdraw");
+    hold.confirm();
+    appendEvent(repo, identity, { event: "task.finished", task: task.id, text: `${outcome}: ${task.title}`, agent });
+    archiveTask(repo, hold, current, { outcome, finished_at: timestamp(), verified_by: verify ?? null });
+    return refusal;
+  });
+  const exchanged = await exchange(clone, request);
+  const proof = verify ? `${quoted(verify, 60)} passed` : "no verify command is set, so none ran";
+  const findings = [
+    ...objections,
+    ...exchangeFindings(exchanged),
+    ...(refusal ? [refusal] : []),
+    ok("task", excerpt(task.id), `finished as ${outcome}${outcome === "completed" ? `; ${proof}` : ""}`),
+  ];
+  return report(findings, { id: task.id, outcome, active: false });
+}
+
+async function objectionsTo(clone: Clone, task: Task): Promise<Finding[]> {
+  const { questions, damage } = readQuestions(clone.repo);
+  const open = questions.filter((question) => question.task === task.id && question.answer === null);
+  return [
+    ...(await judgeScope(clone, task)).findings,
+    ...open.map(({ number, text }) =>
+      fail(
+        "question",
+        String(number),
+        `${quoted(text)} is still open`,
+        `majordomus question resolve ${number} --answer TEXT`,
+      ),
+    ),
+    // A question that cannot be read may be an open one.
+    ...damage.map((finding) => ({ ...finding, level: "FAIL" as const })),
+  ];
+}
+
+const TAIL = 600;
+
+async function verified(root: string, command: string): Promise<Finding[]> {
+  progress(`running ${excerpt(command)}`);
+  let output = "";
+  const onOutput = (chunk: Buffer) => {
+    output = (output + chunk).slice(-TAIL);
+  };
+  const { status, code, stderr } = await run(command, [], {
+    cwd: root,
+    env: neutralEnvironment(),
+    shell: true,
+    onOutput,
+  });
+  if (code === 0) return [];
+  const ending = stripVTControlCharacters(output + stderr)
+    .trim()
+    .slice(-TAIL);
+  const fate = status === "killed" ? "was killed" : `exited with ${code}`;
+  const message = `${fate}${ending ? `, ending in ${quoted(ending, TAIL)}` : ""}`;
+  return [fail("verify", excerpt(command), message, "make it pass, or finish with --outcome partial")];
+}

@@ -1,0 +1,48 @@
+import { unique } from "../../core/collections.ts";
+import { isLockFile, isWithin, shownPath } from "../../core/paths.ts";
+import { matcherOf } from "../../core/patterns.ts";
+import type { Finding } from "../../core/report.ts";
+import { fail } from "../../core/report.ts";
+import { excerpt, listed } from "../../core/text.ts";
+import { couldBeGenerated, generatedPaths } from "../../generate/generated-paths.ts";
+import type { Repository } from "../../git/repository.ts";
+import { absolutePath } from "../../git/repository.ts";
+import { repositoryPath } from "../../git/typed-paths.ts";
+import { LAYER } from "../../layer/layout.ts";
+import { exists } from "../../system/read.ts";
+import type { Task } from "./record.ts";
+
+/** Whether a task may touch a path: by its own scope, or by what is in every scope. */
+export function scopeOf(
+  root: string,
+  task: Task,
+  always: readonly string[],
+): (file: { path: string; isDeleted?: boolean }) => boolean {
+  const isNamed = matcherOf([...task.scope, ...always, ...generatedPaths(root)]);
+  return ({ path, isDeleted = false }) =>
+    isWithin(path, LAYER.root) || isLockFile(path) || isNamed(path) || (isDeleted && couldBeGenerated(path));
+}
+
+export const shownScope = ({ scope }: Pick<Task, "scope">): string =>
+  listed(
+    scope.map((path) => excerpt(shownPath(path))),
+    5,
+  );
+
+/** `widen` is the command that would add the path, from where the reader stands. */
+export const outsideScope = (task: Task, path: string, otherwise: string, widen: string): Finding =>
+  fail(
+    "scope",
+    path,
+    `is outside the scope of ${excerpt(task.id)} (${shownScope(task)})`,
+    `${otherwise}; or, if the task needs it: ${widen}`,
+  );
+
+/** Scopes as they are typed, repeated or comma-separated. A comma inside `{a,b}`, or in a real file's name, stays. */
+export function scopeFrom(repo: Repository, typed: readonly string[]): string[] {
+  const partsOf = (text: string) =>
+    text.includes(",") && !exists(absolutePath({ root: repo.cwd }, text))
+      ? (text.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []).map((part) => part.trim()).filter(Boolean)
+      : [text];
+  return unique(typed.flatMap(partsOf).map((path) => repositoryPath(repo, path)));
+}
