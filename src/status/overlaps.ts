@@ -2,7 +2,7 @@ import type { Board } from "../board/board.ts";
 import { sharedWith } from "../board/board.ts";
 import type { Peer } from "../board/entries.ts";
 import { entryOf, groupBy, unique } from "../core/collections.ts";
-import { shownPath } from "../core/paths.ts";
+import { fixedPart, folded, isWithin, shownPath } from "../core/paths.ts";
 import { listed, together } from "../core/text.ts";
 import type { CheckoutWork } from "./checkouts.ts";
 import type { Concern } from "./picture.ts";
@@ -17,7 +17,10 @@ export function overlapConcerns(works: readonly CheckoutWork[], board: Board): C
   // Each announced path, with everyone whom it meets.
   const met = new Map<string, { path: string; group: Peer[] }>();
   const meet = (peer: Peer, other: Peer, paths: readonly string[]) => {
-    for (const path of paths) entryOf(met, `${peer.id}\0${path}`, () => ({ path, group: [peer] })).group.push(other);
+    const folders = other.entry.scope.map((pattern) => folded(fixedPart(pattern)));
+    // The narrower of two paths names their overlap.
+    for (const path of paths.filter((each) => folders.some((folder) => isWithin(folded(fixedPart(each)), folder))))
+      entryOf(met, `${peer.id}\0${path}`, () => ({ path, group: [peer] })).group.push(other);
   };
   for (const { one, other, paths } of board.overlaps()) {
     meet(one, other, paths);
