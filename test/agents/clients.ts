@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { expect } from "vitest";
 
 export const CLIENTS = ["claude", "codex", "gemini", "cursor", "vscode"];
 
@@ -41,22 +42,37 @@ export function writeFrom(client, checkout, path, moment = "before") {
   return eventFrom(client, checkout, moment, { tool_name, tool_input });
 }
 
-/** A hook's outcome as `client` reads it: `blocked` is the reason, and `told` what reaches the agent otherwise. */
+const GAP = /not fully checked|nothing was checked|^(WARN|FAIL) +(internal|system|unchecked) /m;
+
+/**
+ * A hook's outcome as `client` reads it: `blocked` is the reason, and `told` what reaches the agent otherwise.
+ * The hook fails open, so exit 0 alone proves nothing: `gap` is what it said if it crashed or could not check.
+ */
 export function heardBy(client, outcome) {
   const reply = outcome.stdout ? JSON.parse(outcome.stdout) : {};
-  if (client === "cursor") {
-    const blocked = reply.permission === "deny" ? reply.user_message : null;
-    return { ...outcome, blocked, told: reply.additional_context ?? null };
-  }
-  const blocked = outcome.exit === 2 ? outcome.stderr : null;
-  return { ...outcome, blocked, told: reply.hookSpecificOutput?.additionalContext ?? null };
+  const [blocked, told = null] =
+    client === "cursor"
+      ? [reply.permission === "deny" ? reply.user_message : null, reply.additional_context]
+      : [outcome.exit === 2 ? outcome.stderr : null, reply.hookSpecificOutput?.additionalContext];
+  const gap = GAP.test(told ?? "") ? told : (!blocked && outcome.stderr) || null;
+  return { ...outcome, blocked, told, gap };
 }
 
 export const send = async (client, checkout, event, options = {}) =>
   heardBy(client, await checkout.run(["hook", client], { input: JSON.stringify(event), ...options }));
 
+/** These are told only after the write, and so a crash before it looks like silence. */
+const TOLD_AFTERWARDS = ["codex", "gemini", "cursor"];
+
+/** Sends one tool call as `client` does: before it, and after it too if that is when the client is told. */
+export async function call(client, checkout, event, options = {}) {
+  const before = await send(client, checkout, event, options);
+  if (!TOLD_AFTERWARDS.includes(client) || before.exit !== 0 || before.output) return before;
+  return send(client, checkout, { ...event, hook_event_name: eventName(client, "after") }, options);
+}
+
 export const write = (client, checkout, path, options = {}) =>
-  send(client, checkout, writeFrom(client, checkout, path), options);
+  call(client, checkout, writeFrom(client, checkout, path), options);
 
 const HOOK_FILES = {
   claude: ".claude/settings.json",
@@ -74,6 +90,9 @@ export async function sendAsWired(client, checkout, moment, event) {
   return heardBy(client, await checkout.exec("sh", ["-c", command], { input: JSON.stringify(event) }));
 }
 
-export const THROUGH = { exit: 0, blocked: null };
+/** Checked in full, and let through. */
+export const THROUGH = { exit: 0, blocked: null, gap: null };
+/** Let through only because the hook fails open, for the reason that `why` matches. */
+export const throughUnchecked = (why) => ({ ...THROUGH, gap: expect.stringMatching(why) });
 export const SILENT = { exit: 0, output: "" };
 export const DECISIONS = { "docs/adr/0062-queues.md": "# 62. Queues\n" };

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { policy } from "../support/policy.ts";
 import { preloading } from "../support/preloading.ts";
 import { repository } from "../support/repository.ts";
-import { CLIENTS, SILENT, send, THROUGH, write, writeFrom } from "./clients.ts";
+import { CLIENTS, SILENT, send, THROUGH, throughUnchecked, write, writeFrom } from "./clients.ts";
 
 async function withRival() {
   const repo = await repository();
@@ -63,26 +63,41 @@ test("an event past the limit is refused by name, and lets the write through", a
 test("an invalid policy lets the write through, and the agent hears of it", async () => {
   const repo = await withRival();
   repo.write(policy("guard: { paths: sometimes }"));
-  for (const client of CLIENTS) expect(await write(client, repo, "plan.ts")).toMatchObject(THROUGH);
+  for (const client of CLIENTS)
+    expect(await write(client, repo, "plan.ts")).toMatchObject(throughUnchecked("policy.yaml"));
   expect((await write("claude", repo, "plan.ts")).told).toMatch(/policy\.yaml:1.*not fully checked/);
 });
 
+const FAULTS = {
+  spawn: 'require("node:child_process").spawn = () => { throw new TypeError("a fault"); };',
+  path: 'require("node:fs").realpathSync.native = () => { throw new TypeError("a fault"); };',
+};
+
 test("a fault of its own lets the write through in every dialect", async () => {
   const repo = await withRival();
-  const faults = {
-    spawn: 'require("node:child_process").spawn = () => { throw new TypeError("a fault"); };',
-    path: 'require("node:fs").realpathSync.native = () => { throw new TypeError("a fault"); };',
-  };
-  for (const code of Object.values(faults)) {
+  for (const code of Object.values(FAULTS)) {
     const { env } = preloading(repo, code);
-    for (const client of CLIENTS) expect(await write(client, repo, "plan.ts", { env })).toMatchObject(THROUGH);
-    expect((await write("claude", repo, "plan.ts", { env })).output).toContain("a fault");
+    for (const client of CLIENTS)
+      expect(await write(client, repo, "plan.ts", { env })).toMatchObject(throughUnchecked("a fault"));
+  }
+});
+
+test("a free path counts as let through only while the guard works, so that no test passes on a crash", async () => {
+  const repo = await repository();
+  for (const client of CLIENTS) expect(await write(client, repo, "free.ts"), client).toMatchObject(THROUGH);
+  for (const code of Object.values(FAULTS)) {
+    for (const client of CLIENTS) {
+      const outcome = await write(client, repo, "free.ts", preloading(repo, code));
+      expect(outcome, client).toMatchObject({ exit: 0, blocked: null });
+      expect(outcome, client).not.toMatchObject(THROUGH);
+      expect(outcome, client).not.toMatchObject(SILENT);
+    }
   }
 });
 
 test("with no git or no commit, the write goes through", async () => {
   const repo = await withRival();
-  expect(await write("claude", repo, "plan.ts", { env: { PATH: "" } })).toMatchObject(THROUGH);
+  expect(await write("claude", repo, "plan.ts", { env: { PATH: "" } })).toMatchObject(throughUnchecked("git"));
   const unborn = await repository(null);
   expect(await write("claude", unborn, "plan.ts")).toMatchObject(SILENT);
   expect(await write("claude", unborn, "docs/adr/0001-first.md")).toMatchObject(SILENT);
@@ -93,7 +108,10 @@ test.each([
   ["--single-branch", "git remote set-branches"],
 ])("in a clone made with %s the write goes through, and each agent hears once why", async (flags, remedy) => {
   const clone = await (await withRival()).clone("thin", flags);
-  expect(await write("claude", clone, "plan.ts")).toMatchObject({ ...THROUGH, told: expect.stringContaining(remedy) });
+  expect(await write("claude", clone, "plan.ts")).toMatchObject({
+    ...throughUnchecked(remedy),
+    told: expect.stringContaining(remedy),
+  });
   expect(await write("claude", clone, "other.ts")).toMatchObject(SILENT);
   const second = { ...writeFrom("claude", clone, "plan.ts"), session_id: "two" };
   expect((await send("claude", clone, second)).told).toContain("not fully checked");

@@ -5,7 +5,19 @@ import { policy } from "../support/policy.ts";
 import { findProgram, testWith } from "../support/programs.ts";
 import { repository } from "../support/repository.ts";
 import { USUAL_TIMEOUTS } from "../support/sandbox.ts";
-import { CLIENTS, DECISIONS, eventFrom, patchOf, SILENT, send, THROUGH, write } from "./clients.ts";
+import {
+  CLIENTS,
+  call,
+  DECISIONS,
+  eventFrom,
+  patchOf,
+  SILENT,
+  send,
+  THROUGH,
+  throughUnchecked,
+  write,
+  writeFrom,
+} from "./clients.ts";
 
 const NEW = "docs/adr/0063-x.md";
 
@@ -15,10 +27,17 @@ async function onBranch(files = {}) {
   return repo;
 }
 
-const inEveryDialect = (repo, path) => Promise.all(CLIENTS.map((client) => write(client, repo, path)));
+/** Each in a session of its own, since a session hears of a gap only once. */
+const inEveryDialect = (repo, path) =>
+  Promise.all(
+    CLIENTS.map((client) => {
+      const session = { session_id: client, conversation_id: client, sessionId: client };
+      return call(client, repo, { ...writeFrom(client, repo, path), ...session });
+    }),
+  );
 
 const patch = (repo, ...lines) =>
-  send(
+  call(
     "codex",
     repo,
     eventFrom("codex", repo, "before", { tool_name: "apply_patch", tool_input: { command: patchOf(...lines) } }),
@@ -60,7 +79,8 @@ for (const how of [500, "garbage", "hang"]) {
     const forge = await mockGitHub(repo, [{ number: 412, title: "ADR 63" }]);
     forge.fail(how);
     if (how === "hang") Object.assign(repo.env, USUAL_TIMEOUTS);
-    for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(THROUGH);
+    for (const outcome of await inEveryDialect(repo, NEW))
+      expect(outcome).toMatchObject(throughUnchecked("pull requests"));
     expect(forge.requests.length).toBeGreaterThan(0);
     expect((await repo.json("adr next --offline")).data.next).toBe("0064");
   });
@@ -72,7 +92,8 @@ testWith("gh")("an empty list, a dropped connection and a missing token let the 
   for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(SILENT);
   // The mock refuses every HTTPS connection.
   Object.assign(repo.env, { GH_HOST: "forge.invalid", GH_ENTERPRISE_TOKEN: "dummy" });
-  for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(THROUGH);
+  for (const outcome of await inEveryDialect(repo, NEW))
+    expect(outcome).toMatchObject(throughUnchecked("pull requests"));
   expect(forge.strays).toContain("forge.invalid:443");
   for (const name of ["GH_HOST", "GH_TOKEN", "GH_ENTERPRISE_TOKEN"]) delete repo.env[name];
   for (const outcome of await inEveryDialect(repo, NEW)) expect(outcome).toMatchObject(SILENT);

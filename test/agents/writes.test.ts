@@ -3,7 +3,19 @@ import { expect, test } from "vitest";
 import { policy } from "../support/policy.ts";
 import { preloading } from "../support/preloading.ts";
 import { repository } from "../support/repository.ts";
-import { CLIENTS, eventFrom, heardBy, patchOf, SILENT, send, THROUGH, write, writeFrom } from "./clients.ts";
+import {
+  CLIENTS,
+  call,
+  eventFrom,
+  heardBy,
+  patchOf,
+  SILENT,
+  send,
+  THROUGH,
+  throughUnchecked,
+  write,
+  writeFrom,
+} from "./clients.ts";
 
 const FILES = { "src/a.ts": "a\n", "lib/b.ts": "b\n", ".gitignore": "build/\n" };
 
@@ -21,7 +33,7 @@ async function withRival(files = {}) {
 }
 
 const use = (client, repo, tool_name, tool_input) =>
-  send(client, repo, eventFrom(client, repo, "before", { tool_name, tool_input }));
+  call(client, repo, eventFrom(client, repo, "before", { tool_name, tool_input }));
 
 test("a write outside the scope is blocked, and the way through is named", async () => {
   const repo = await withTask();
@@ -47,13 +59,16 @@ test("what check would pass is not blocked", async () => {
   }
 });
 
+const NO_PROCESSES = `
+const processes = require("node:child_process");
+const refuse = () => process.exit(99);
+processes.ChildProcess.prototype.spawn = refuse;
+for (const name of ["spawnSync", "execSync", "execFileSync"]) processes[name] = refuse;`;
+
 for (const scope of ["src", "src/**/*.ts", "."]) {
   test(`an edit within the scope ${scope} starts no process`, async () => {
-    const repo = await withTask(scope, policy("version: 1"));
-    const { env } = preloading(
-      repo,
-      'require("node:child_process").ChildProcess.prototype.spawn = () => process.exit(99);',
-    );
+    const repo = await withTask(scope, policy("scope: { always: [docs/**/*.md] }\nverify: npm test"));
+    const { env } = preloading(repo, NO_PROCESSES);
     for (const client of CLIENTS) expect(await write(client, repo, "src/a.ts", { env })).toMatchObject(SILENT);
     expect((await write("claude", repo, "src/new.ts", { env })).exit).toBe(99);
   });
@@ -79,7 +94,10 @@ test("a record that was copied from another checkout enforces nothing, and a dam
   worktree.write({ [record]: repo.read(record) });
   expect(await write("claude", worktree, "lib/b.ts")).toMatchObject(SILENT);
   repo.write({ [record]: "scope: [" });
-  expect(await write("claude", repo, "lib/b.ts")).toMatchObject({ ...THROUGH, told: expect.stringContaining(record) });
+  expect(await write("claude", repo, "lib/b.ts")).toMatchObject({
+    ...throughUnchecked(record),
+    told: expect.stringContaining(record),
+  });
 });
 
 test("a write goes through a symbolic link, and a deletion takes the link itself", async () => {
@@ -189,10 +207,9 @@ test("a file of the merge base that is deleted and written again is not new", as
 
 test("a note is not given for a later write when the user declined the one that it was about", async () => {
   const repo = await withRival();
-  await write("gemini", repo, "src/release/run.ts");
+  await send("gemini", repo, writeFrom("gemini", repo, "src/release/run.ts"));
   await repo.git("branch -qD theirs");
-  await write("gemini", repo, "src/release/run.ts");
-  expect(await send("gemini", repo, writeFrom("gemini", repo, "src/release/run.ts", "after"))).toMatchObject(SILENT);
+  expect(await write("gemini", repo, "src/release/run.ts")).toMatchObject(SILENT);
 });
 
 test("a peer's scope is noted at a new file, and the agent's own is not", async () => {
