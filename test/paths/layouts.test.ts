@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { chmodSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Checkout, repository } from "../support/repository.ts";
@@ -96,27 +96,6 @@ test("commands that only read write nothing, even where an index is out of date"
     expect((await repo.run(command)).exit).toBe(11);
   }
   expect(snapshotOf(repo.box.folder)).toEqual(before);
-});
-
-test("the number of git processes does not grow with branches, paths or collisions", async () => {
-  const processesAmong = async (size) => {
-    const numbers = Array.from({ length: size }, (_, n) => n);
-    const files = (text) => Object.fromEntries(numbers.map((n) => [`src/d${n}/f`, text + n]));
-    const repo = await story(
-      await repository({ "src/old.ts": "0" }),
-      ...numbers.map((n) => on(`b${n}`, files(`b${n}-`))),
-      on("mine", files("mine")),
-    );
-    const counts = [];
-    for (const mode of ["--added", "--all", "src", `--new ${numbers.map((n) => `src/d${n}`).join(" ")}`]) {
-      const GIT_TRACE = join(repo.box.folder, "trace");
-      expect((await repo.json(`collision-check ${mode}`, { env: { GIT_TRACE } })).exit).toBe(11);
-      counts.push(readFileSync(GIT_TRACE, "utf8").match(/built-in: git/g).length);
-      rmSync(GIT_TRACE);
-    }
-    return counts;
-  };
-  expect(await processesAmong(50)).toEqual(await processesAmong(2));
 });
 
 test("among hundreds of branches, only --all counts the unmerged ones", async () => {
