@@ -1,5 +1,6 @@
 import { statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { isCache } from "../support/cache.ts";
 import { repository } from "../support/repository.ts";
 import { decisions, filesIn, next, sabotaged, snapshot, withOneDecision } from "./support.ts";
 
@@ -107,7 +108,8 @@ test("it never lands on a number that is taken, withdrawn or reserved by another
 
 test("--dry-run says what would move, and writes and reserves nothing", async () => {
   const repo = await collided();
-  const everything = async () => [await snapshot(repo), (await repo.sh("find .git | sort")).stdout];
+  const inGit = async () => (await repo.sh("find .git | sort")).stdout.split("\n").filter((path) => !isCache(path));
+  const everything = async () => [await snapshot(repo), await inGit()];
   const before = await everything();
   const { data } = await repo.json(`${RENUMBER} --dry-run`);
   expect([data.number, data.moves.length, data.edited.length]).toEqual(["0003", 5, 4]);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { isCache } from "../support/cache.ts";
 import { mockGitHub, mockGitLab } from "../support/forge.ts";
 import { testWith } from "../support/programs.ts";
 import { decisions, next, withOneDecision } from "./support.ts";
@@ -58,11 +59,11 @@ test("a number that was only ever written in a merge commit is seen", async () =
 
 test("asking writes nothing, and --quiet prints the number alone", async () => {
   const repo = await withOneDecision();
-  const listing = async () => (await repo.sh("find . | sort")).stdout;
+  const listing = async () => (await repo.sh("find . | sort")).stdout.split("\n").filter((path) => !isCache(path));
   const before = await listing();
   expect(await repo.run("adr next --offline --quiet")).toMatchObject({ exit: 0, output: "0002\n" });
   for (const command of ["adr list", "adr check"]) expect((await repo.run(command)).exit).toBe(0);
-  expect(await listing()).toBe(before);
+  expect(await listing()).toEqual(before);
 });
 
 test("placeholders claim nothing, and set no example for padding", async () => {

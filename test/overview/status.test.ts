@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { isCache } from "../support/cache.ts";
 import { Checkout, repository } from "../support/repository.ts";
 import { agent, concernsOf, lines } from "./fleet.ts";
 
@@ -70,7 +71,9 @@ test("a document that a checkout only renamed is no number collision", async () 
 });
 
 function everyFileIn(folder) {
-  const files = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
+  const files = readdirSync(folder, { recursive: true }).filter(
+    (path) => !isCache(path) && statSync(join(folder, path)).isFile(),
+  );
   return files
     .map(
       (path) =>

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { keptInGit } from "../support/cache.ts";
 import { repository } from "../support/repository.ts";
 import { load, on, story, verdicts } from "./support.ts";
 
@@ -41,7 +42,7 @@ describe("accept", () => {
     for (const flags of ["a", "a --why ' '", "--why x", "--holder nobody --why x", "--holder origin/main --why x"]) {
       expect((await repo.json(`accept ${flags}`)).exit).toBe(2);
     }
-    expect(repo.exists(".git/majordomus")).toBe(false);
+    expect(keptInGit(repo)).toEqual([]);
   });
 });
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isCache } from "../support/cache.ts";
 
 /** Makes commits in one git process. Each is `{ on, files, from, merge, message, time }`; in `files`, null deletes. */
 export async function load(repo, commits) {
@@ -42,11 +43,14 @@ export const verdictsIn = ({ data }) =>
 export const verdicts = async (repo, command = "", options = undefined) =>
   verdictsIn(await repo.json(`collision-check ${command}`, options));
 
-/** Every file below a folder, with its time and its bytes. */
+/** Every file below a folder but the cache, with its time and its bytes. */
 export const snapshotOf = (folder) =>
   readdirSync(folder, { recursive: true })
+    .filter((name) => !isCache(name))
     .sort()
     .map((name) => {
       const stats = statSync(join(folder, name));
+      // Making room for the cache changes the time of the git directory.
+      if (stats.isDirectory() && name.endsWith(".git")) return name;
       return `${name} ${stats.mtimeMs} ${stats.isFile() ? readFileSync(join(folder, name), "base64") : ""}`;
     });

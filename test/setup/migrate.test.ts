@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { keptInGit } from "../support/cache.ts";
 import { preloading } from "../support/preloading.ts";
 import { Checkout, repository } from "../support/repository.ts";
 
@@ -36,7 +37,7 @@ test("a dry run writes nothing", async () => {
   const repo = await repository(OLD);
   expect((await repo.json("migrate --dry-run")).data.moved).toHaveLength(4);
   expect(await repo.git("status --porcelain --ignored")).toBe("");
-  expect(repo.exists(".git/majordomus")).toBe(false);
+  expect(keptInGit(repo)).toEqual([]);
 });
 
 test("committed local state is untracked and kept, with a version that only the index had", async () => {

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { preloading } from "../support/preloading.ts";
+import { preloading, READ_ONLY } from "../support/preloading.ts";
 import { repository } from "../support/repository.ts";
 import { as, done, NOTES, POLICY, RECORD } from "./support.ts";
 
@@ -92,16 +92,6 @@ test("an entry lapses with its checkout, and its number stays spent", async () =
   expect((await done(repo, "peers")).peers).toMatchObject([{ lapsed: true }]);
   expect((await done(repo, "adr next --offline")).next).toBe("0003");
 });
-
-const READ_ONLY = `
-const fs = require("node:fs");
-for (const name of ["mkdirSync", "writeFileSync", "utimesSync", "rmSync"]) {
-  const real = fs[name];
-  fs[name] = (path, ...rest) => {
-    if (!String(path).includes("/.git/")) return real(path, ...rest);
-    throw Object.assign(new Error("read-only file system"), { code: "EROFS", syscall: name });
-  };
-}`;
 
 test("with a read-only git directory the rest is done, and the warning names the MCP tool", async () => {
   const repo = await repository(ADR);

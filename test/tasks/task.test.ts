@@ -1,6 +1,7 @@
 import { cpSync, renameSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { keptInGit } from "../support/cache.ts";
 import { Checkout, repository } from "../support/repository.ts";
 import { done, FILES, NOTES, POLICY, RECORD, STATE, startIn, withTask } from "./support.ts";
 
@@ -86,7 +87,7 @@ test("a fresh checkout reports absence, and reading writes nothing", async () =>
   await done(repo, "context");
   for (const command of ["finish --outcome completed", "scope add src"])
     expect((await repo.run(command)).exit).toBe(12);
-  expect([repo.exists(".ai"), repo.exists(".git/majordomus")]).toEqual([false, false]);
+  expect([repo.exists(".ai"), keptInGit(repo)]).toEqual([false, []]);
 });
 
 test("start computes the identity, and git ignores the state without a line in .gitignore", async () => {

@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { isCache } from "../support/cache.ts";
 import { tools } from "../support/policy.ts";
 import { repository } from "../support/repository.ts";
 
@@ -59,7 +60,7 @@ export function tryCommit(checkout, env = {}) {
 export function snapshot(path, found = {}) {
   const entry = lstatSync(path);
   const content = entry.isFile() ? readFileSync(path, "latin1") : entry.isSymbolicLink() ? readlinkSync(path) : "";
-  found[path] = `${entry.mode.toString(8)} ${content}`;
+  if (!isCache(path)) found[path] = `${entry.mode.toString(8)} ${content}`;
   const isObjectStore = path.endsWith("objects") && existsSync(join(dirname(path), "HEAD"));
   if (entry.isDirectory() && !isObjectStore) for (const name of readdirSync(path)) snapshot(join(path, name), found);
   return found;
