@@ -1,12 +1,12 @@
-// npm run bench -- [--repo PATH] [--growth] [--runs N] [--only TEXT] [--strict]
+// npm run bench -- [--repo PATH] [--growth] [--runs N] [--only TEXT,TEXT] [--strict]
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { measureBudgets } from "./bench/budgets.js";
-import { measureGrowth } from "./bench/growth.js";
-import { printTable } from "./bench/measure.js";
+import { BUDGETS, measureBudgets } from "./bench/budgets.js";
+import { GROWING, MOST_MEMORY, measureGrowth } from "./bench/growth.js";
+import { chosen, MEMORY_MEASURED, printTable } from "./bench/measure.js";
 import { copiedIn, generatedIn } from "./bench/workspace.js";
 
 const { values } = parseArgs({
@@ -18,23 +18,25 @@ const { values } = parseArgs({
     only: { type: "string", default: "" },
   },
 });
-const options = { runs: Number(values.runs ?? (values.growth ? 3 : 11)), only: values.only };
+const runs = Number(values.runs ?? (values.growth ? 3 : 11));
+const jobs = chosen(values.growth ? GROWING : BUDGETS, values.only);
 const ms = (time) => `${Math.round(time)} ms`;
-const verdict = ({ holds }) => (holds ? "" : "OVER");
+const overIn = (row) => ["warm", "cold"].filter((state) => row[state]?.holds === false);
+const verdict = (row) => (overIn(row).length > 0 ? `OVER ${overIn(row).join(", ")}` : "");
 
 function growth(folder) {
-  const rows = measureGrowth(folder, options);
+  const rows = measureGrowth(folder, jobs, runs);
+  const cells = ({ small, large, memory }) => [
+    ms(small),
+    ms(large),
+    `${(large / small).toFixed(1)} ×`,
+    `${Math.round(memory)} MB`,
+  ];
   printTable([
-    ["job", "usual size", "ten times", "growth", "memory", ""],
-    ...rows.map((row) => [
-      row.name,
-      ms(row.small),
-      ms(row.large),
-      `${(row.large / row.small).toFixed(1)} ×`,
-      `${Math.round(row.memory)} MB`,
-      verdict(row),
-    ]),
+    ["job", ...["warm", "cold"].flatMap((state) => [state, "ten times", "growth", "memory"]), ""],
+    ...rows.map((row) => [row.name, ...cells(row.warm), ...cells(row.cold), verdict(row)]),
   ]);
+  console.log(`\nThe budgets are 10 × and ${MOST_MEMORY} MB. Memory, at ten times the size, is ${MEMORY_MEASURED}.`);
   return rows;
 }
 
@@ -46,30 +48,31 @@ function budgets(folder) {
   console.log(
     `${count("for-each-ref", "refs/remotes")} branches, ${count("rev-list", "--all")} commits, ${count("ls-files")} files\n`,
   );
-  const rows = measureBudgets(repo, options);
+  const { rows, rawLog } = measureBudgets(repo, jobs, runs);
   printTable([
-    ["job", "time", "ratio", "budget", "of", ""],
+    ["job", "warm", "cold", "ratio", "budget", "of", ""],
     ...rows.map((row) => [
       row.name,
-      ms(row.time),
-      `${row.ratio.toFixed(1)} ×`,
+      ms(row.warm.time),
+      row.cold ? ms(row.cold.time) : "",
+      `${row.ratio.toFixed(2)} ×`,
       Number.isFinite(row.limit) ? `${row.limit} ×` : "",
       row.yardstick,
       verdict(row),
     ]),
   ]);
-  console.log("\nThe budgets are set for the history of gemini-cli; docs/performance.md has its figures.");
+  console.log("\nWarm is the next run after one branch has moved, and the ratio is of that.");
+  console.log(`Cold has no cache, and may take one git log --all --raw (${ms(rawLog)}) more than the budget.`);
+  console.log("The budgets are set for the history of gemini-cli; docs/performance.md has its figures.");
   return rows;
 }
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "majordomus-bench-")));
 try {
   const git = execFileSync("git", ["--version"], { encoding: "utf8" }).trim();
-  console.log(
-    `Node ${process.version}, ${git}, ${cpus().length} × ${cpus()[0]?.model}; medians of ${options.runs} runs`,
-  );
+  console.log(`Node ${process.version}, ${git}, ${cpus().length} × ${cpus()[0]?.model}; medians of ${runs} runs`);
   const rows = values.growth ? growth(folder) : budgets(folder);
-  if (values.strict && !rows.every(({ holds }) => holds)) process.exitCode = 1;
+  if (values.strict && rows.some(verdict)) process.exitCode = 1;
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -1,115 +1,218 @@
 import { spawnSync } from "node:child_process";
-import { command, inTurn, job, medians, together } from "./measure.js";
-import { ADR_FOLDER, adopt, featureIn, fleetIn, hookOn, skillsUnder, withoutOutput } from "./scenes.js";
+import { after, cold, command, inTurn, job, medians, together } from "./measure.js";
+import {
+  ADR_FOLDER,
+  adopt,
+  branchMoverIn,
+  featureIn,
+  fleetIn,
+  hookOn,
+  skillsUnder,
+  startIn,
+  withoutOutput,
+} from "./scenes.js";
 
-/** Each budget as a ratio of medians within this run. */
-export function measureBudgets(repo, { runs, only }) {
+const PATHS = 20;
+const BASE = "refs/remotes/origin/main";
+const COLLIDES = { exits: [11] };
+
+const git = (where, line) => job(where, "git", line.split(" "));
+const node = ({ repo }) => job(repo, process.execPath, ["-e", "0"]);
+const floor = (scene) =>
+  together(
+    node(scene),
+    job(scene.repo, "sh", ["-c", "git for-each-ref --format='%(objectname):some/path' | git cat-file --batch-check"]),
+  );
+const logOfHeld = ({ repo, held }) => job(repo, "git", ["log", "--all", "--full-history", "-m", "--", held]);
+const rawLog = ({ repo }) => git(repo, "log --all --raw");
+const statusInEach = (scene) => together(...scene.checkouts().map((each) => git(each, "status")));
+
+// A budget is `limit` times the first of the yardsticks, plus the second.
+const NODE = { of: "Node", yardsticks: [node] };
+const FLOOR = { of: "floor", yardsticks: [floor] };
+const FLOOR_AND_LOG = { of: "floor, plus one log", yardsticks: [floor, logOfHeld] };
+
+// A path costs more in a deep and busy folder, so each run asks about another, spread as the files are.
+const onFreePaths =
+  (name, jobOn) =>
+  ({ feature, tree }) =>
+    inTurn((round) => jobOn(feature, `${tree.folderAt(round % PATHS)}/bench-${name}.ts`));
+const askingAbout = (feature, path) => command(feature, `collision-check --new ${path}`);
+const inFeature =
+  (line, options) =>
+  ({ feature }) =>
+    command(feature, line, options);
+
+// Each arrangement returns what undoes it, so that a row measures the same alone as among the others.
+function withHeldPath({ feature, held }) {
+  feature.commit({ [held]: "// ours\n" });
+  return () => feature.git(["reset", "-q", "--hard", "HEAD~"]);
+}
+
+function withSkills({ repo }) {
+  repo.write(skillsUnder(".ai/repo/skills"));
+  return () => {
+    repo.git(["reset", "-q", "--hard"]);
+    repo.git(["clean", "-qfd"]);
+  };
+}
+
+function keepingBase({ repo }) {
+  const commit = repo.git(["rev-parse", BASE]);
+  return () => repo.git(["update-ref", BASE, commit]);
+}
+
+const RULER = {
+  name: "generate: ruler, as a peer",
+  ...NODE,
+  arrange(scene) {
+    scene.peer = scene.repo.worktree("peer");
+    scene.peer.write({ ...skillsUnder(".ruler/skills"), ".ruler/AGENTS.md": "Rules.\n" });
+    return () => scene.repo.git(["worktree", "remove", "--force", scene.peer.root]);
+  },
+  subject: ({ peer }) => job(peer, "ruler", ["apply", "--agents", "claude,zed,antigravity", "--local-only"]),
+  isOnlyWarm: true,
+};
+
+/** `subject` is timed after each `move`, by default of one branch, and again with no cache. No `limit` is no budget. */
+export const BUDGETS = [
+  {
+    name: `collision-check --added, ${PATHS} free paths`,
+    limit: 2.5,
+    ...FLOOR,
+    subject: inFeature("collision-check --added"),
+  },
+  { name: "collision-check --new, a free path", limit: 1.7, ...FLOOR, subject: onFreePaths("asked", askingAbout) },
+  {
+    name: "hook, a new file",
+    limit: 1.7,
+    ...FLOOR,
+    subject: onFreePaths("written", (feature, path) => hookOn(feature, "Write", path)),
+  },
+  {
+    name: "collision-check --added, a held path",
+    limit: 2.5,
+    ...FLOOR_AND_LOG,
+    arrange: withHeldPath,
+    subject: inFeature("collision-check --added", COLLIDES),
+  },
+  {
+    name: "collision-check --new, a held path",
+    limit: 1.7,
+    ...FLOOR_AND_LOG,
+    subject: ({ feature, held }) => command(feature, `collision-check --new ${held}`, COLLIDES),
+  },
+  {
+    name: "hook, a held path",
+    limit: 1.7,
+    ...FLOOR_AND_LOG,
+    subject: ({ feature, held }) => hookOn(feature, "Write", held, { exits: [2] }),
+  },
+  {
+    name: "collision-check --new, the base has moved",
+    ...FLOOR,
+    arrange: keepingBase,
+    move: ({ repo }) => repo.advance(BASE),
+    subject: onFreePaths("later", askingAbout),
+    isOnlyWarm: true,
+  },
+  {
+    name: "collision-check --all",
+    limit: 1.5,
+    of: "git log --all --raw",
+    yardsticks: [rawLog],
+    subject: ({ repo }) => command(repo, "collision-check --all", { exits: [0, 11] }),
+  },
+  {
+    name: "adr next --offline",
+    limit: 1.5,
+    of: "Node + git log --all -- DIR",
+    yardsticks: [(scene) => together(node(scene), git(scene.repo, `log --all -- ${ADR_FOLDER}`))],
+    subject: inFeature("adr next --offline"),
+  },
+  {
+    name: "hook, an in-scope edit",
+    limit: 2,
+    ...NODE,
+    subject: ({ feature, edited }) => hookOn(feature, "Edit", edited),
+  },
+  { name: "check, in scope", limit: 3.5, ...NODE, subject: inFeature("check") },
+  { name: "doctor", limit: 4.5, ...NODE, subject: inFeature("doctor") },
+  { name: "doctor --staged", limit: 4.5, ...NODE, subject: inFeature("doctor --staged") },
+  {
+    name: "generate, 50 new skills",
+    limit: 4,
+    ...NODE,
+    arrange: withSkills,
+    subject: ({ repo }) => command(repo, "generate", { before: withoutOutput(repo) }),
+  },
+  {
+    name: "generate, 50 skills, no change",
+    limit: 4,
+    ...NODE,
+    arrange: withSkills,
+    subject: ({ repo }) => command(repo, "generate"),
+  },
+  ...(spawnSync("ruler", ["--version"]).error ? [] : [RULER]),
+  // These come last: one replaces the task, and the others leave their checkouts.
+  { name: "start, a glob over a busy folder", ...FLOOR, subject: ({ feature, tree }) => startIn(feature, tree) },
+  {
+    name: "status, 30 checkouts",
+    limit: 2,
+    of: "git status in each",
+    yardsticks: [statusInEach],
+    subject: ({ repo }) => command(repo, "status"),
+  },
+  {
+    name: "status, 30 checkouts and a held path",
+    limit: 2,
+    of: "git status in each, plus one log",
+    yardsticks: [statusInEach, logOfHeld],
+    arrange: withHeldPath,
+    subject: ({ repo }) => command(repo, "status"),
+  },
+];
+
+function sceneIn(repo) {
   const tree = adopt(repo, 200);
-  const { feature, edited } = featureIn(repo, tree, 20);
-  // A path costs more in a deep and busy folder, so each run asks about another, spread as the files are.
-  const free = Array.from({ length: runs }, (_, index) => `${tree.folderAt(index)}/bench-free.ts`);
+  const { feature, edited } = featureIn(repo, tree, PATHS);
   const held = `${tree.usualFolder}/bench-held.ts`;
   repo.git(["switch", "-qc", "rival"]);
   repo.commit({ [held]: "// theirs\n" });
   repo.git(["switch", "-q", "main"]);
-
-  const git = (line, where = repo) => job(where, "git", line.split(" "));
-  const node = job(repo, process.execPath, ["-e", "0"]);
-  const floor = together(
-    node,
-    job(repo, "sh", ["-c", "git for-each-ref --format='%(objectname):some/path' | git cat-file --batch-check"]),
-  );
-  const log = job(repo, "git", ["log", "--all", "--full-history", "-m", "--", held]);
-  const collides = { exits: [11] };
-  const rows = [];
-  const measure = (name, subject, limit, yardstick, ...parts) => {
-    if (!name.includes(only)) return;
-    const [time, ...others] = medians([subject, ...parts], runs);
-    const allowed = others.reduce((sum, each, index) => sum + each * (index === 0 ? limit : 1), 0);
-    // With a further yardstick, the ratio is of what remains after it.
-    const ratio = (time - (others[1] ?? 0)) / others[0];
-    rows.push({
-      name,
-      time,
-      ratio,
-      limit,
-      yardstick: `${yardstick} (${others.map(Math.round).join(" ms, ")} ms)`,
-      holds: time <= allowed,
-    });
+  let fleet;
+  const checkouts = () => {
+    fleet ??= fleetIn(repo, tree, 28);
+    return [repo, feature, ...fleet];
   };
+  return { repo, tree, feature, edited, held, checkouts };
+}
 
-  measure("collision-check --added, 20 free paths", command(feature, "collision-check --added"), 5, "floor", floor);
-  measure(
-    "collision-check --new, a free path",
-    inTurn(free.map((path) => command(feature, `collision-check --new ${path}`))),
-    3,
-    "floor",
-    floor,
+/** Each budget as a ratio of medians within this run. */
+export function measureBudgets(repo, budgets, runs) {
+  const scene = sceneIn(repo);
+  const moveBranch = branchMoverIn(repo);
+  const [allowance] = medians([rawLog(scene)], Math.min(runs, 3));
+  const rows = budgets.map(
+    ({ name, limit = Infinity, of, yardsticks, arrange, move = moveBranch, subject, isOnlyWarm }) => {
+      const undo = arrange?.(scene);
+      const timed = subject(scene);
+      const states = [after(() => move(scene), timed), ...(isOnlyWarm ? [] : [cold(repo, timed)])];
+      const times = medians([...yardsticks.map((each) => each(scene)), ...states], runs);
+      undo?.();
+      const lengths = times.splice(0, yardsticks.length);
+      const [[unit, further = 0], [warmTime, coldTime]] = [lengths, times];
+      const allowed = limit * unit + further;
+      return {
+        name,
+        limit,
+        // With a further yardstick, the ratio is of what remains after it.
+        ratio: (warmTime - further) / unit,
+        yardstick: `${of} (${lengths.map(Math.round).join(" ms, ")} ms)`,
+        warm: { time: warmTime, holds: warmTime <= allowed },
+        cold: coldTime && { time: coldTime, holds: coldTime <= allowed + allowance },
+      };
+    },
   );
-  measure("hook, a new file", inTurn(free.map((path) => hookOn(feature, "Write", path))), 3, "floor", floor);
-  measure(
-    "collision-check --new, a held path",
-    command(feature, `collision-check --new ${held}`, collides),
-    3,
-    "floor, plus one log",
-    floor,
-    log,
-  );
-  measure("hook, a held path", hookOn(feature, "Write", held, { exits: [2] }), 3, "floor, plus one log", floor, log);
-  measure(
-    "collision-check --all",
-    command(repo, "collision-check --all", { exits: [0, 11] }),
-    4,
-    "git log --all --raw",
-    git("log --all --raw"),
-  );
-  measure(
-    "adr next --offline",
-    command(feature, "adr next --offline"),
-    2,
-    "Node + git log --all -- DIR",
-    together(node, git(`log --all -- ${ADR_FOLDER}`)),
-  );
-  measure("hook, an in-scope edit", hookOn(feature, "Edit", edited), 2.5, "Node", node);
-  measure("check", command(feature, "check"), 6, "Node", node);
-  measure("doctor", command(feature, "doctor"), 6, "Node", node);
-  measure("doctor --staged", command(feature, "doctor --staged"), 6, "Node", node);
-
-  repo.write(skillsUnder(".ai/repo/skills"));
-  measure("generate, 50 new skills", command(repo, "generate", { before: withoutOutput(repo) }), 5, "Node", node);
-  measure("generate, 50 skills, no change", command(repo, "generate"), 5, "Node", node);
-  if (!spawnSync("ruler", ["--version"]).error) {
-    const peer = repo.worktree("peer");
-    peer.write({ ...skillsUnder(".ruler/skills"), ".ruler/AGENTS.md": "Rules.\n" });
-    measure(
-      "generate: ruler, as a peer",
-      job(peer, "ruler", ["apply", "--agents", "claude,zed,antigravity", "--local-only"]),
-      Infinity,
-      "Node",
-      node,
-    );
-    repo.git(["worktree", "remove", "--force", peer.root]);
-  }
-  repo.git(["reset", "-q", "--hard"]);
-  repo.git(["clean", "-qfd"]);
-
-  feature.commit({ [held]: "// ours\n" });
-  measure(
-    "collision-check --added, a held path",
-    command(feature, "collision-check --added", collides),
-    5,
-    "floor, plus one log",
-    floor,
-    log,
-  );
-
-  feature.git(["reset", "-q", "--hard", "HEAD~"]);
-
-  const STATUS = ["status, 30 checkouts", "status, 30 checkouts and a held path"];
-  const checkouts = STATUS.some((name) => name.includes(only)) ? [repo, feature, ...fleetIn(repo, tree, 28)] : [];
-  const inEach = together(...checkouts.map((each) => git("status", each)));
-  measure(STATUS[0], command(repo, "status"), 2, "git status in each", inEach);
-  feature.commit({ [held]: "// ours\n" });
-  measure(STATUS[1], command(repo, "status"), 2, "the same, plus one log", inEach, log);
-  return rows;
+  return { rows, rawLog: allowance };
 }

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { command } from "./measure.js";
 
@@ -6,7 +6,14 @@ const filesOf = (length, entry) => Object.fromEntries(Array.from({ length }, (_,
 
 export const ADR_FOLDER = "bench/adr";
 
-/** Adopts the repository, and gives its base some decisions. Returns a way to pick its files and folders. */
+const POLICY_EDITS = `collisions:
+  ignore_branches: ["archive/**"]
+scope:
+  always: [CHANGELOG.md, "docs/**/*.md"]
+verify: npm test
+`;
+
+/** Adopts the repository with an edited policy, and gives its base some decisions. Returns a way to pick its files and folders. */
 export function adopt(repo, decisions) {
   repo.write(
     filesOf(decisions, (index) => [
@@ -16,6 +23,7 @@ export function adopt(repo, decisions) {
   );
   repo.write({ ".adr-dir": `${ADR_FOLDER}\n` });
   repo.majordomus("init", "--tools", "claude,zed");
+  appendFileSync(join(repo.root, ".ai/repo/policy.yaml"), POLICY_EDITS);
   repo.commit();
   repo.land();
   const files = repo
@@ -27,22 +35,34 @@ export function adopt(repo, decisions) {
   const folderOf = (path) => path.replace(/\/[^/]+$/, "");
   // As deep as the median file.
   const usual = files.toSorted((one, other) => one.split("/").length - other.split("/").length)[files.length >> 1];
-  return { fileAt, folderAt: (index) => folderOf(fileAt(index)), usualFolder: folderOf(usual) };
+  const sizes = new Map();
+  for (const folder of files.map((path) => folderOf(path).split("/", 2).join("/")))
+    sizes.set(folder, (sizes.get(folder) ?? 0) + 1);
+  const [[busyFolder]] = [...sizes].sort((one, other) => other[1] - one[1]);
+  return { fileAt, folderAt: (index) => folderOf(fileAt(index)), usualFolder: folderOf(usual), busyFolder };
 }
 
-/** A checkout with a task, whose branch adds `paths` files that nobody else has. */
-export function featureIn(repo, { folderAt }, paths) {
+/** A checkout with a task whose scope is globs, and whose branch adds `paths` files that nobody else has. */
+export function featureIn(repo, { folderAt, usualFolder }, paths) {
   const feature = repo.worktree(`feature-${paths}`);
   const files = filesOf(paths, (index) => [`${folderAt(index)}/bench-${paths}-${index}.ts`, `// ${index}\n`]);
-  feature.majordomus(
-    "start",
-    "bench",
-    "--scope",
-    [...new Set(Object.keys(files).map((path) => path.split("/")[0]))].join(),
-  );
+  const scope = new Set([usualFolder, ...Object.keys(files)].map((path) => `${path.split("/")[0]}/**/*.ts`));
+  feature.majordomus("start", "bench", "--scope", [...scope].join());
   feature.commit(files);
   return { feature, edited: Object.keys(files)[0] };
 }
+
+/** What happens between two warm runs: somebody else's branch gains a commit. */
+export function branchMoverIn(repo) {
+  const ref = repo.git(["for-each-ref", "--count=1", "--format=%(refname)", "--no-merged=origin/main", "refs/remotes"]);
+  if (ref) return () => repo.advance(ref);
+  repo.git(["update-ref", "refs/remotes/origin/moving", "origin/main"]);
+  return () => repo.advance("refs/remotes/origin/moving");
+}
+
+/** Takes on the largest of the folders two levels down, in which many branches have changed something. */
+export const startIn = (checkout, { busyFolder }) =>
+  command(checkout, `start bench --replace --scope ${busyFolder}/**/*.ts`);
 
 /** Checkouts that each commit a little and leave a little uncommitted. Every fifth changes a file that the last did. */
 export function fleetIn(repo, { fileAt, folderAt }, checkouts) {

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { devNull } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -54,6 +55,14 @@ export class Workspace {
 
   /** Makes this checkout's commit the base. */
   land = () => this.git(["update-ref", "refs/remotes/origin/main", "HEAD"]);
+
+  /** Gives `ref` one more commit, as a fetch would. */
+  advance(ref) {
+    const data = (text) => `data ${text.length}\n${text}\n`;
+    const committer = `committer ${identity.NAME} <${identity.EMAIL}> ${Math.floor(Date.now() / 1000)} +0000\n`;
+    const file = `M 644 inline bench/${ref}.txt\n${data(randomUUID())}`;
+    this.git(["fast-import", "--quiet"], `commit ${ref}\n${committer}${data("moved")}from ${ref}^0\n${file}`);
+  }
 
   worktree(name) {
     const root = join(dirname(this.root), name);
