@@ -8,11 +8,11 @@ import { repositoryPath } from "../../git/typed-paths.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { readerOf, viewFrom } from "../../holders/view.ts";
 import { describeClaim } from "../../numbers/claims.ts";
-import type { Document } from "../../numbers/documents.ts";
 import { clashIn, nextCommand } from "../../numbers/findings.ts";
 import { openSequence } from "../../numbers/folders.ts";
 import { numbersCitedIn, numbersClaimedIn } from "../../numbers/proposals.ts";
 import { takeIfFree } from "../../numbers/reserve.ts";
+import type { Ruling } from "../../numbers/ruling.ts";
 import { docketsOf, isRefused, ruleOn } from "../../numbers/ruling.ts";
 import { categoryOf } from "../../numbers/sequence.ts";
 import type { Survey } from "../../numbers/survey.ts";
@@ -61,7 +61,9 @@ export async function reserveAnnounced(
           ? numbersClaimedIn(intent, [...result.sequence.here, ...result.sequence.inBase], result.highestFile)
           : [];
       const taken = surveyFindings(result);
-      for (const value of unique([...named, ...claimed])) taken.push(...(await take(result, value, outcome)));
+      const values = unique([...named, ...claimed]);
+      const refused = await refusalsAt(result, values);
+      for (const value of values) taken.push(...(await take(result, value, refused, outcome)));
       return report(taken, {});
     });
     // An intent that merely speaks of a number must not fail because the folder could not be surveyed.
@@ -72,7 +74,12 @@ export async function reserveAnnounced(
   return outcome;
 }
 
-async function take(result: Survey, value: number, outcome: AnnouncedNumbers): Promise<Finding[]> {
+async function take(
+  result: Survey,
+  value: number,
+  refused: readonly Ruling[],
+  outcome: AnnouncedNumbers,
+): Promise<Finding[]> {
   const { sequence } = result;
   const { here, inBase } = sequence;
   const [category, number] = [categoryOf(sequence), String(value)];
@@ -80,7 +87,9 @@ async function take(result: Survey, value: number, outcome: AnnouncedNumbers): P
   if (sequence.kind === "migrations") return [warn(category, subject, "is a migration's, which is never reserved")];
   const at = (documents: typeof here) => documents.filter((document) => document.number === number);
   const written = at(inBase).length === 0 ? at(here) : [];
-  const refusals = written.length > 0 ? await refusalsOf(result, written) : [];
+  const refusals = refused
+    .filter(({ document }) => document.number === number)
+    .flatMap((ruling) => clashIn(ruling, readerOf(result.clone)));
   if (refusals.length > 0) {
     outcome.next = padded(result, result.next);
     return refusals.map((finding) => ({
@@ -102,11 +111,9 @@ async function take(result: Survey, value: number, outcome: AnnouncedNumbers): P
   ];
 }
 
-/** What the number check holds against documents that this checkout has already written. */
-async function refusalsOf({ clone, sequence }: Survey, written: readonly Document[]): Promise<Finding[]> {
-  if (!clone.baseIfAny) return [];
-  const { rulings } = await ruleOn(clone, await docketsOf([await viewFrom(clone)], [sequence]));
-  return rulings
-    .filter((ruling) => isRefused(ruling) && written.some(({ path }) => path === ruling.document.path))
-    .flatMap((ruling) => clashIn(ruling, readerOf(clone)));
+/** What the number check holds against the documents that this checkout has written at `values`. */
+async function refusalsAt({ clone, sequence }: Survey, values: readonly number[]): Promise<Ruling[]> {
+  const isWritten = sequence.kind !== "migrations" && sequence.here.some(({ value }) => values.includes(value));
+  if (!isWritten || !clone.baseIfAny) return [];
+  return (await ruleOn(clone, await docketsOf([await viewFrom(clone)], [sequence]))).rulings.filter(isRefused);
 }
