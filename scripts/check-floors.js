@@ -16,7 +16,7 @@ const FLOORS = [
   ["board"],
   ["project"],
   ["git", "forge", "layer"],
-  ["system"],
+  ["system", "clients"],
   ["core"],
 ];
 

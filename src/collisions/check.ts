@@ -1,7 +1,7 @@
-import { currentAgent } from "../board/agent.ts";
 import { readPeers } from "../board/entries.ts";
 import { boardPath } from "../board/folders.ts";
 import { overlapWarnings } from "../board/overlaps.ts";
+import { currentAgent } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { isGlob, shownPath } from "../core/paths.ts";
 import { asWarning, Exit, type Finding, info, isFailure, isWarning, ok, report, warn } from "../core/report.ts";

@@ -1,3 +1,4 @@
+import { isSkillId, SKILL_FILE } from "../clients/client.ts";
 import { byText, unique, uniqueBy } from "../core/collections.ts";
 import { folded, isWithin, nameOf, parentOf, relativeTo } from "../core/paths.ts";
 import { type Finding, fail, warn } from "../core/report.ts";
@@ -6,7 +7,6 @@ import { LAYER } from "../layer/layout.ts";
 import type { Project } from "../project/project.ts";
 import { type Files, workingFiles } from "./files.ts";
 import { frontMatterOf } from "./front-matter.ts";
-import { isSkillId, SKILL_FILE } from "./locations.ts";
 
 export interface Source {
   path: string;

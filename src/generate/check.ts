@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { DEFAULT_TOOLS } from "../clients/clients.ts";
 import { Problem } from "../core/problem.ts";
-import { DEFAULT_TOOLS } from "../core/products.ts";
 import { asWarning, Exit, type Finding, info, isFailure, type Report, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
 import type { Tree } from "../core/tree.ts";

@@ -1,11 +1,17 @@
-import { PRODUCTS, TOOLS, type Tool } from "../core/products.ts";
+import { parse } from "jsonc-parser";
+import type { CheckoutFiles } from "../clients/client.ts";
+import type { Tool } from "../clients/clients.ts";
+import { CLIENTS, TOOLS } from "../clients/clients.ts";
 import { asWarning, type Report, report } from "../core/report.ts";
 import { listed } from "../core/text.ts";
-import { requireCheckout } from "../git/repository.ts";
+import type { Repository } from "../git/repository.ts";
+import { absolutePath, requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
-import { ADAPTERS } from "./adapters/all.ts";
+import { readText } from "../system/read.ts";
 import { compare } from "./compare.ts";
+import type { Files } from "./files.ts";
 import { workingFiles } from "./files.ts";
+import { frontMatterOf } from "./front-matter.ts";
 import { isPlannable } from "./locations.ts";
 import { type Survey, survey } from "./survey.ts";
 
@@ -18,32 +24,36 @@ export async function editorsStatus({ repo, policy }: Project): Promise<Report> 
   const disk = workingFiles(repo);
   const facts = await survey(disk, policy.tools);
   const inUse = TOOLS.filter((tool) => policy.tools.includes(tool));
-  const remarks = await Promise.all(inUse.map((tool) => ADAPTERS[tool].inspect?.(disk) ?? []));
+  const remarks = inUse.flatMap((tool) => CLIENTS[tool].reads.inspect?.(forClients(repo, disk)) ?? []);
   const products = TOOLS.map((tool) => productOf(tool, inUse.includes(tool)));
   const files = filesOf(facts, inUse);
-  const findings = [...facts.unknown, ...facts.findings, ...remarks.flat()].map(asWarning);
+  const findings = [...facts.unknown, ...facts.findings, ...remarks].map(asWarning);
   return { ...report(findings, { products, files, key: KEY_EXPLAINED }), body: bodyOf(products, files) };
 }
 
-function productOf(id: Tool, enabled: boolean) {
-  const { checkedAgainst, capabilities } = ADAPTERS[id];
+function forClients(repo: Repository, disk: Files): CheckoutFiles {
+  const textOf = (path: string) => readText(absolutePath(repo, path))?.replaceAll("\r\n", "\n");
   return {
-    id,
-    title: PRODUCTS[id].title,
-    enabled,
-    checked_against: checkedAgainst,
-    capabilities: Object.entries(capabilities).map(([capability, { support, evidence, instead }]) => ({
-      capability,
-      support,
-      evidence,
-      instead: instead ?? null,
-    })),
+    has: (path) => disk.kindAt(path) !== undefined,
+    namesIn: disk.namesIn,
+    textOf,
+    jsonOf: (path) => parse(textOf(path) ?? ""),
+    fieldsOf(path) {
+      const text = textOf(path);
+      return text === undefined ? undefined : Object.fromEntries(frontMatterOf(text).fields);
+    },
   };
+}
+
+function productOf(id: Tool, enabled: boolean) {
+  const { title, reads } = CLIENTS[id];
+  const capabilities = Object.entries(reads.capabilities).map(([capability, facts]) => ({ capability, ...facts }));
+  return { id, title, enabled, checked_against: reads.checkedAgainst, capabilities };
 }
 
 function filesOf(facts: Survey, tools: Tool[]) {
   const planned = new Map(facts.plan.map((file) => [file.path, file]));
-  const unjudged = facts.unknown.length > 0 ? tools.flatMap((tool) => ADAPTERS[tool].taskList?.path ?? []) : [];
+  const unjudged = facts.unknown.length > 0 ? tools.flatMap((tool) => CLIENTS[tool].reads.taskList?.path ?? []) : [];
   return [
     ...compare(facts).filter(({ path, state }) => isPlannable(path) || state !== "current"),
     ...unjudged.map((path) => ({ path, state: "unknown", reason: undefined })),

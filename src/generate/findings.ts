@@ -1,9 +1,10 @@
+import { SKILL_FILE } from "../clients/client.ts";
 import { nameOf } from "../core/paths.ts";
 import { type Finding, fail, info, ok, warn } from "../core/report.ts";
 import { count } from "../core/text.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { Verdict } from "./compare.ts";
-import { ATTRIBUTES, attributesFor, SKILL_FILE } from "./locations.ts";
+import { ATTRIBUTES, attributesFor } from "./locations.ts";
 
 export const pathsIn = (verdicts: readonly Verdict[], state: Verdict["state"]): string[] =>
   verdicts.filter((verdict) => verdict.state === state).map(({ path }) => path);

@@ -1,22 +1,22 @@
+import { AGENTS_MD, isSkillId, SKILL_FILE } from "../clients/client.ts";
+import { CLIENTS } from "../clients/clients.ts";
+import { unique } from "../core/collections.ts";
 import { nameOf, parentOf } from "../core/paths.ts";
 
-export const AGENTS_MD = "AGENTS.md";
-export const PROVIDER_FILES = [AGENTS_MD, "CLAUDE.md", "GEMINI.md"];
-export const SKILL_FOLDERS = { shared: ".agents/skills", claude: ".claude/skills" } as const;
-export const TASK_LISTS = { zed: ".zed/tasks.json", vscode: ".vscode/tasks.json" } as const;
-export const SKILL_FILE = "SKILL.md";
+const READS = Object.values(CLIENTS).map(({ reads }) => reads);
+
+export const PROVIDER_FILES = [AGENTS_MD, ...READS.flatMap(({ bridge }) => bridge?.path ?? [])];
+export const SKILL_FOLDERS = unique(READS.map(({ skills }) => skills));
+export const TASK_LISTS = READS.flatMap(({ taskList }) => taskList?.path ?? []);
 export const ATTRIBUTES = ".gitattributes";
 
 export type Target = "providers" | "editors";
 
-/** The Agent Skills rule for a name. */
-export const isSkillId = (id: string): boolean => id.length <= 64 && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(id);
-
 /** The skill whose folder, in any product's place for skills, holds `path`. */
 export const skillAt = (path: string): string | undefined =>
-  Object.values<string>(SKILL_FOLDERS).includes(parentOf(parentOf(path))) ? nameOf(parentOf(path)) : undefined;
+  SKILL_FOLDERS.includes(parentOf(parentOf(path))) ? nameOf(parentOf(path)) : undefined;
 
-export const isTaskList = (path: string): boolean => Object.values<string>(TASK_LISTS).includes(path);
+export const isTaskList = (path: string): boolean => TASK_LISTS.includes(path);
 
 /** The target that could write `path`. The manifest and the root's attributes belong to both, and so to neither. */
 export function targetOf(path: string): Target | undefined {

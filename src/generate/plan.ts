@@ -1,11 +1,11 @@
+import { AGENTS_MD, SKILL_FILE } from "../clients/client.ts";
+import type { Tool } from "../clients/clients.ts";
+import { CLIENTS } from "../clients/clients.ts";
 import { byText, uniqueBy } from "../core/collections.ts";
-import type { Tool } from "../core/products.ts";
 import { digest } from "../system/digest.ts";
-import { ADAPTERS } from "./adapters/all.ts";
 import type { Catalogue, Source } from "./catalogue.ts";
 import { asBlock, instructionsText, skillText, taskListText } from "./documents.ts";
 import type { Justfile } from "./justfile.ts";
-import { AGENTS_MD, SKILL_FILE } from "./locations.ts";
 import type { ProviderFiles } from "./provider-files.ts";
 import { regionOf } from "./region.ts";
 
@@ -32,13 +32,13 @@ export const hashOf = (text: string): string => digest("sha256", text);
 
 /** Every file that the tools should have, each once, in path order. */
 export function planOf({ tools, catalogue, providers, tasks }: PlanFacts): PlannedFile[] {
-  const adapters = tools.map((tool) => ADAPTERS[tool]);
+  const readers = tools.map((tool) => CLIENTS[tool].reads);
   const skills = catalogue.documents.filter(({ kind }) => kind === "skill");
   const pages = catalogue.documents.filter(({ kind }) => kind !== "skill");
   const sources = catalogue.instructions ? [catalogue.instructions, ...pages] : pages;
   const files = [planned(providers.home, "instructions", regionOf(AGENTS_MD, instructionsText(catalogue)), sources)];
 
-  for (const { bridge, taskList } of adapters) {
+  for (const { bridge, taskList } of readers) {
     if (bridge && !providers.bridged.has(bridge.path)) {
       files.push(planned(bridge.path, "import", regionOf(bridge.path, asBlock(bridge.line)), []));
     }
@@ -49,7 +49,7 @@ export function planOf({ tools, catalogue, providers, tasks }: PlanFacts): Plann
   }
   for (const skill of skills) {
     const file = planned("", "skill", skillText(skill), [skill]);
-    files.push(...adapters.map((adapter) => ({ ...file, path: `${adapter.skills}/${skill.id}/${SKILL_FILE}` })));
+    files.push(...readers.map((reads) => ({ ...file, path: `${reads.skills}/${skill.id}/${SKILL_FILE}` })));
   }
   return uniqueBy(files, ({ path }) => path).sort((one, other) => byText(one.path, other.path));
 }

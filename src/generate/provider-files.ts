@@ -1,6 +1,7 @@
+import { AGENTS_MD } from "../clients/client.ts";
 import { tidyPath } from "../core/paths.ts";
 import type { Files } from "./files.ts";
-import { AGENTS_MD, PROVIDER_FILES } from "./locations.ts";
+import { PROVIDER_FILES } from "./locations.ts";
 import { splitAtRegion } from "./region.ts";
 
 /** How a person has already joined AGENTS.md, CLAUDE.md and GEMINI.md. */

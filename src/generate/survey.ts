@@ -1,24 +1,16 @@
+import { SKILL_FILE } from "../clients/client.ts";
+import type { Tool } from "../clients/clients.ts";
+import { CLIENTS } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { Problem } from "../core/problem.ts";
-import type { Tool } from "../core/products.ts";
 import { type Finding, info } from "../core/report.ts";
 import { LAYER } from "../layer/layout.ts";
-import { ADAPTERS } from "./adapters/all.ts";
 import { readCatalogue } from "./catalogue.ts";
 import type { Facts } from "./compare.ts";
 import { type Files, obstacleTo } from "./files.ts";
 import { justfileNames, readJustfile } from "./justfile.ts";
-import {
-  ATTRIBUTES,
-  isTaskList,
-  PROVIDER_FILES,
-  SKILL_FILE,
-  SKILL_FOLDERS,
-  skillAt,
-  TASK_LISTS,
-  type Target,
-  targetOf,
-} from "./locations.ts";
+import type { Target } from "./locations.ts";
+import { ATTRIBUTES, isTaskList, PROVIDER_FILES, SKILL_FOLDERS, skillAt, TASK_LISTS, targetOf } from "./locations.ts";
 import { type PlanFacts, planOf } from "./plan.ts";
 import { providerFilesIn } from "./provider-files.ts";
 import { runnableRecipes } from "./recipes.ts";
@@ -32,7 +24,7 @@ export interface Survey extends Facts {
 
 /** Reads all that a run needs: the layer, the recipes, and what stands where generated files go. */
 export async function survey(files: Files, tools: readonly Tool[], target?: Target): Promise<Survey> {
-  const wantsTasks = target !== "providers" && tools.some((tool) => ADAPTERS[tool].taskList);
+  const wantsTasks = target !== "providers" && tools.some((tool) => CLIENTS[tool].reads.taskList);
   const [catalogue, texts, { tasks, notes = [], unknown = [] }] = await Promise.all([
     readCatalogue(files),
     files.read(ownablePaths(files).filter((path) => !obstacleTo(files, path))),
@@ -56,10 +48,10 @@ export async function survey(files: Files, tools: readonly Tool[], target?: Targ
 
 /** Found by looking, not from the manifest: a merge or a kill can leave files that it does not list. */
 function ownablePaths(files: Files): string[] {
-  const skills = Object.values(SKILL_FOLDERS).flatMap((folder) =>
+  const skills = SKILL_FOLDERS.flatMap((folder) =>
     files.namesIn(folder).flatMap((id) => [`${folder}/${id}/${SKILL_FILE}`, `${folder}/${id}/${ATTRIBUTES}`]),
   );
-  return unique([LAYER.manifest, ATTRIBUTES, ...PROVIDER_FILES, ...Object.values(TASK_LISTS), ...skills]);
+  return unique([LAYER.manifest, ATTRIBUTES, ...PROVIDER_FILES, ...TASK_LISTS, ...skills]);
 }
 
 interface Tasks {

@@ -1,6 +1,6 @@
+import type { Reply } from "../clients/dialect.ts";
 import { isFailure } from "../core/report.ts";
 import { guardWrites } from "../guards/write-guard.ts";
-import type { Reply } from "./dialects/dialect.ts";
 import type { HookEvent } from "./event.ts";
 import { holdNote, takeNote } from "./held-notes.ts";
 import { withoutRepeats } from "./said.ts";

@@ -1,12 +1,12 @@
+import { AGENT_NAMES, AGENTS } from "../clients/clients.ts";
+import type { Payload, Reply } from "../clients/dialect.ts";
 import { LIMITS, shownSize } from "../core/limits.ts";
 import { lineOf } from "../core/lines.ts";
 import { errorMessage, misuse, reportOfError } from "../core/problem.ts";
-import { AGENTS, isAgent } from "../core/products.ts";
 import { asWarning } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { readInput } from "../system/read.ts";
 import { answer, SILENCE } from "./answer.ts";
-import type { Payload, Reply } from "./dialects/dialect.ts";
 import { eventOf } from "./event.ts";
 
 /** Fails open: whatever goes wrong is said on stderr, with exit 0. Only a named conflict blocks. */
@@ -18,8 +18,9 @@ export async function main(client: string | undefined, directory: string): Promi
   if (stderr) process.stderr.on("error", () => {}).write(`${stderr}\n`);
 }
 
-async function replyTo(client: string | undefined, directory: string): Promise<Reply> {
-  if (!isAgent(client)) throw unread(`needs one of ${AGENTS.join(", ")}`);
+async function replyTo(name: string | undefined, directory: string): Promise<Reply> {
+  const client = AGENTS.find((agent) => agent.name === name);
+  if (!client) throw unread(`needs one of ${AGENT_NAMES.join(", ")}`);
   const event = eventOf(client, await readPayload(), directory);
   return event ? answer(event) : SILENCE;
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { TOOLS } from "../core/products.ts";
+import { TOOLS } from "../clients/clients.ts";
 import { DURATION } from "../core/time.ts";
 import { LAYER } from "./layout.ts";
 import { formatVersion } from "./yaml-file.ts";

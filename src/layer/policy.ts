@@ -1,7 +1,8 @@
+import type { Tool } from "../clients/clients.ts";
+import { DEFAULT_TOOLS } from "../clients/clients.ts";
 import { groupBy } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
 import { folded, tidyPath } from "../core/paths.ts";
-import { DEFAULT_TOOLS, type Tool } from "../core/products.ts";
 import type { Finding } from "../core/report.ts";
 import { durationOf } from "../core/time.ts";
 import type { Tree } from "../core/tree.ts";

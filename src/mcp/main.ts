@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
-import { agentInEnvironment } from "../board/agent.ts";
+import { agentInEnvironment } from "../clients/clients.ts";
 import { randomHex } from "../system/digest.ts";
 import { homeAt } from "./home.ts";
 import { offerDocuments } from "./resources.ts";

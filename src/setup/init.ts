@@ -1,7 +1,8 @@
+import type { Tool } from "../clients/clients.ts";
+import { CLIENTS, DEFAULT_TOOLS, TOOLS } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { shownPath } from "../core/paths.ts";
 import { attempt, misuse, refused } from "../core/problem.ts";
-import { DEFAULT_TOOLS, PRODUCTS, TOOLS, type Tool } from "../core/products.ts";
 import { Exit, type Finding, info, ok, type Report, report, warn } from "../core/report.ts";
 import { excerpt, listed, nearest } from "../core/text.ts";
 import { generate, requireLayerOnDisk } from "../generate/generate.ts";
@@ -49,7 +50,7 @@ export async function init(repo: Repository, request: InitRequest): Promise<Repo
 
   const asked = toolsNamed(request.tools);
   const existing = await openProject(repo);
-  const found = TOOLS.filter((tool) => PRODUCTS[tool].signs.some(has));
+  const found = TOOLS.filter((tool) => CLIENTS[tool].signs.some(has));
   const tools = has(LAYER.policy)
     ? existing.policy.tools
     : ([asked, found].find((each) => each.length > 0) ?? DEFAULT_TOOLS);

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import * as z from "zod/mini";
+import type { Tool } from "../clients/clients.ts";
 import { nameOf, shownPath } from "../core/paths.ts";
-import type { Tool } from "../core/products.ts";
 import { GATES } from "../layer/gates.ts";
 import { LAYER } from "../layer/layout.ts";
 import { policySchema } from "../layer/policy-schema.ts";

@@ -1,9 +1,9 @@
-import { currentAgent } from "../board/agent.ts";
 import { readPeers } from "../board/entries.ts";
 import type { Entry } from "../board/formats.ts";
 import { isOneWorker, overlapWarnings, sharedWith } from "../board/overlaps.ts";
 import { postEntry, removeEntries, slotOf, writingBoard } from "../board/post.ts";
 import { exchange } from "../board/sync.ts";
+import { currentAgent } from "../clients/clients.ts";
 import { contestPatterns } from "../collisions/contest.ts";
 import { fieldOf } from "../collisions/field.ts";
 import { findingsOfContest } from "../collisions/findings.ts";

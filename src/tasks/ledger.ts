@@ -1,5 +1,5 @@
-import { currentAgent } from "../board/agent.ts";
 import { keepAlive } from "../board/folders.ts";
+import { currentAgent } from "../clients/clients.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Finding, warn } from "../core/report.ts";
 import { listed } from "../core/text.ts";

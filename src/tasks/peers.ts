@@ -1,7 +1,7 @@
-import { UNNAMED } from "../board/agent.ts";
 import { describePeer, type Peer, readPeers, timesOf } from "../board/entries.ts";
 import { isOneWorker, sharedWith } from "../board/overlaps.ts";
 import { exchange } from "../board/sync.ts";
+import { UNNAMED } from "../clients/clients.ts";
 import { shownPath } from "../core/paths.ts";
 import { info, type Report, report, warn } from "../core/report.ts";
 import { excerpt, listed, quoted } from "../core/text.ts";

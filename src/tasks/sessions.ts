@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as z from "zod/mini";
-import { currentAgent, UNNAMED } from "../board/agent.ts";
+import { currentAgent, UNNAMED } from "../clients/clients.ts";
 import { byText, unique } from "../core/collections.ts";
 import { misuse } from "../core/problem.ts";
 import { info, ok, type Report, report } from "../core/report.ts";

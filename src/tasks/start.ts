@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { currentAgent } from "../board/agent.ts";
 import type { Entry } from "../board/formats.ts";
 import { removeEntries, writingBoard } from "../board/post.ts";
+import { currentAgent } from "../clients/clients.ts";
 import { requireNote } from "../core/limits.ts";
 import { shownPath } from "../core/paths.ts";
 import { misuse, Problem, refused } from "../core/problem.ts";

@@ -1,7 +1,7 @@
-import { currentAgent } from "../board/agent.ts";
 import { readPeers } from "../board/entries.ts";
 import { removeEntries, slotOf, writingBoard } from "../board/post.ts";
 import { exchange } from "../board/sync.ts";
+import { currentAgent } from "../clients/clients.ts";
 import { info, ok, type Report, report } from "../core/report.ts";
 import { listed, quoted } from "../core/text.ts";
 import type { Project } from "../project/project.ts";

@@ -1,12 +1,12 @@
+import { agentsAmong } from "../clients/clients.ts";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
-import { isAgent } from "../core/products.ts";
 import { distinct, type Finding, warn } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
 import type { Config } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { exists } from "../system/read.ts";
-import { inspectAgent } from "./agents/inspect.ts";
+import { inspectAgent } from "./agents.ts";
 import { inspectCiJobs } from "./ci/inspect.ts";
 import { CATEGORY, shownFile } from "./edit.ts";
 import { obstacleAt } from "./git-hooks/edits.ts";
@@ -42,7 +42,7 @@ export async function inspectWiring(project: Project, config: Config): Promise<F
   const { repo, policy } = project;
   const hooks = hooksOf(repo.root, repo.commonDir, config);
   const lapses = await lapsesIn(hooks);
-  const agents = repo.hasCheckout ? unique(policy.tools).filter(isAgent) : [];
+  const agents = repo.hasCheckout ? agentsAmong(policy.tools) : [];
   const findings = [
     ...lapses.map((lapse) => warningOf(repo, hooks, lapse)),
     ...(await Promise.all(agents.map((agent) => inspectAgent(repo, agent)))).flat(),

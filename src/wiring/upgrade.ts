@@ -1,14 +1,13 @@
 // What an earlier release wired keeps running, and some of it does harm.
+import { agentsAmong } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { attempt } from "../core/problem.ts";
-import { isAgent } from "../core/products.ts";
 import { type Finding, fail, info, report, warn } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import type { Config } from "../git/config.ts";
 import { usesLfs } from "../git/lfs.ts";
 import { absolutePath, pathInside, type Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
-import { CLIENTS } from "./agents/clients.ts";
 import { putIn } from "./apply.ts";
 import { hasOlderCall } from "./calls.ts";
 import { CATEGORY, planChanges, shownFile } from "./edit.ts";
@@ -24,11 +23,11 @@ const WIRE = "majordomus wire";
 /** A warning for what `wire` would renew. */
 export function olderWiring({ repo, policy }: Project, config: Config): Finding[] {
   const hooks = hooksOf(repo.root, repo.commonDir, config);
-  const clients = policy.tools.filter(isAgent).map((agent) => CLIENTS[agent]);
+  const clients = agentsAmong(policy.tools).map((agent) => agent.hooks);
   const [first, ...others] = unique([
     ...GIT_GUARDS.map(({ hook }) => siteOf(hooks, hook).script),
     ...lefthookFiles(hooks.root).slice(0, 1),
-    ...clients.flatMap(({ hooksFile, trustsByCommand }) => (trustsByCommand ? [] : absolutePath(repo, hooksFile))),
+    ...clients.flatMap(({ file, trustsByCommand }) => (trustsByCommand ? [] : absolutePath(repo, file))),
   ]).flatMap((file) => (hasOlderCall(textOf(file)) ? shownFile(repo, file) : []));
   const findings: Finding[] = [];
   if (hasLossyMergeDriver(config)) {

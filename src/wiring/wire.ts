@@ -1,11 +1,11 @@
+import { agentsAmong } from "../clients/clients.ts";
 import { misuse } from "../core/problem.ts";
-import { isAgent } from "../core/products.ts";
 import { asWarning, Exit, info, ok, type Report, report, warn } from "../core/report.ts";
 import { readConfig } from "../git/config.ts";
 import { installLfsHooks, usesLfs } from "../git/lfs.ts";
 import { requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
-import { addAgent, removeAgents } from "./agents/edits.ts";
+import { addAgent, removeAgents } from "./agents.ts";
 import { putIn, takeOut } from "./apply.ts";
 import { addCiJob, forgeNamed, forgesWithOwnJob, removeCiJobs } from "./ci/edits.ts";
 import { CATEGORY, planChanges } from "./edit.ts";
@@ -44,7 +44,7 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
   const config = await readConfig(repo);
   const hooks = hooksOf(repo.root, repo.commonDir, config);
   const gitHooks = await addGitHooks(repo, hooks);
-  const agents = repo.hasCheckout ? policy.tools.filter(isAgent).flatMap((agent) => addAgent(repo, agent)) : [];
+  const agents = repo.hasCheckout ? agentsAmong(policy.tools).flatMap((agent) => addAgent(repo, agent)) : [];
   const plan = await planChanges(repo, [
     ...gitHooks.edits,
     addLauncher(repo),

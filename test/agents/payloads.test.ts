@@ -1,9 +1,12 @@
 import { isAbsolute } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { agentsAmong } from "../../src/clients/clients.ts";
+import { writesInPatch } from "../../src/clients/dialect.ts";
 import { eventOf } from "../../src/hooks/event.ts";
-import { writesInPatch } from "../../src/hooks/patch.ts";
 import { CLIENTS, patchOf, writeFrom } from "./clients.ts";
+
+const eventFrom = (client, payload, fallback) => eventOf(agentsAmong([client])[0], payload, fallback);
 
 const SEEDED = { seed: 63, numRuns: 300 };
 
@@ -60,7 +63,7 @@ test("every client's write is the same event, whatever other keys come with it",
     { maxKeys: 3 },
   );
   const property = fc.property(fc.constantFrom(...CLIENTS), path, extras, (client, file, extra) => {
-    const event = eventOf(client, { ...extra, ...writeFrom(client, { root: "/work" }, file) }, "/elsewhere");
+    const event = eventFrom(client, { ...extra, ...writeFrom(client, { root: "/work" }, file) }, "/elsewhere");
     expect(event).toMatchObject({ moment: "before", directory: "/work", writes: [{ path: `/work/${file}` }] });
   });
   fc.assert(property, SEEDED);
@@ -92,7 +95,7 @@ test("a payload with any value in any place gives absolute paths or nothing, and
     workspace_roots: any,
   });
   const property = fc.property(fc.constantFrom(...CLIENTS), payload, (client, given) => {
-    expect((eventOf(client, given, "/work")?.writes ?? []).filter((write) => !isAbsolute(write.path))).toEqual([]);
+    expect((eventFrom(client, given, "/work")?.writes ?? []).filter((write) => !isAbsolute(write.path))).toEqual([]);
   });
   fc.assert(property, { ...SEEDED, numRuns: 1000 });
 });

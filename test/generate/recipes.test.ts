@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { TOOLS } from "../../src/core/products.ts";
+import { TOOLS } from "../../src/clients/clients.ts";
 import { tools } from "../support/policy.ts";
 import { findProgram, testWith } from "../support/programs.ts";
 import { repository } from "../support/repository.ts";

@@ -1,4 +1,4 @@
-import { AGENTS } from "../../core/products.ts";
+import { AGENT_NAMES } from "../../clients/clients.ts";
 import type { Command } from "../command.ts";
 
 /** These two have doors of their own, which bin.ts opens. They stand here for help, completions and usage errors. */
@@ -6,7 +6,7 @@ const servedElsewhere = async () => undefined;
 
 export const agentCommands: Command[] = [
   {
-    usage: `hook <${AGENTS.join("|")}>`,
+    usage: `hook <${AGENT_NAMES.join("|")}>`,
     summary: "answer an agent's event on stdin: guard a write, or open and close its session",
     examples: ["hook claude < event.json"],
     runAnywhere: servedElsewhere,

@@ -1,0 +1,64 @@
+import { warn } from "../core/report.ts";
+import type { Client } from "./client.ts";
+import { AGENTS_MD, limited, NO_TASK_LIST, SHARED_SKILLS, supported } from "./client.ts";
+import { textIn, USUAL_REPLIES, writesInPatch } from "./dialect.ts";
+
+const OVERRIDE = "AGENTS.override.md";
+const MOST_INSTRUCTIONS = 32 * 1024;
+
+export const codex: Client = {
+  title: "Codex",
+  signs: [".codex"],
+  session: "CODEX_THREAD_ID",
+  hooks: {
+    events: { before: "PreToolUse", after: "PostToolUse", start: "SessionStart", end: "SessionEnd" },
+    tools: { apply_patch: (input) => writesInPatch(textIn(input, "command") ?? "") },
+    // Some releases take context before a tool for an invalid reply.
+    hearsNotes: "after",
+    ...USUAL_REPLIES,
+    file: ".codex/hooks.json",
+    isGrouped: true,
+    handler: { type: "command" },
+    matcher: (names) => names,
+    aliases: ["Edit", "Write"],
+    mostSeconds: { end: 3 },
+    trustsByCommand: true,
+  },
+  mcp: {
+    file: ".codex/config.toml",
+    key: "mcp_servers",
+    // Codex hands a server only the variables that it names. These reach the forge and the board's remote.
+    entry: (call) => ({
+      ...call(),
+      env_vars: ["GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN", "SSH_AUTH_SOCK", "MAJORDOMUS_TIMEOUT"],
+    }),
+  },
+  reads: {
+    checkedAgainst: "its source and documentation from spring 2026 on, up to 0.147",
+    skills: SHARED_SKILLS,
+    capabilities: {
+      instructions: supported("third parties report that it reads AGENTS.md, up to 32 KiB"),
+      skills: supported("its skills page names .agents/skills"),
+      tasks: NO_TASK_LIST,
+      mcp: limited(
+        "requires_user_action",
+        "third parties report that .codex/config.toml counts only in a trusted project",
+        "run majordomus wire, then trust the project",
+      ),
+      hooks: limited(
+        "requires_user_action",
+        "its hooks page requires a trusted project, and its source records approval for each hook",
+        "run majordomus wire, then approve each hook with /hooks",
+      ),
+    },
+    inspect(files) {
+      if (files.has(OVERRIDE)) {
+        const remedy = "tell it there to read AGENTS.md, or remove it";
+        return [warn("editors", OVERRIDE, "hides AGENTS.md from Codex", remedy)];
+      }
+      const size = Buffer.byteLength(files.textOf(AGENTS_MD) ?? "");
+      const remedy = "move detail into .ai/repo/rules";
+      return size > MOST_INSTRUCTIONS ? [warn("editors", AGENTS_MD, "Codex reads only its first 32 KiB", remedy)] : [];
+    },
+  },
+};

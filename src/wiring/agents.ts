@@ -1,0 +1,210 @@
+// An agent's hooks and MCP entry in its settings files: finding them, putting them in, and taking them out.
+
+import { isDeepStrictEqual } from "node:util";
+import type { Agent } from "../clients/clients.ts";
+import { AGENTS } from "../clients/clients.ts";
+import type { Moment } from "../clients/dialect.ts";
+import { MOMENTS } from "../clients/dialect.ts";
+import { valueAt } from "../core/collections.ts";
+import { reportOfError } from "../core/problem.ts";
+import type { Finding } from "../core/report.ts";
+import { Exit, warn } from "../core/report.ts";
+import type { Repository } from "../git/repository.ts";
+import { absolutePath } from "../git/repository.ts";
+import { readText } from "../system/read.ts";
+import type { CallState } from "./call-state.ts";
+import { ABSENT, bestOf, callPattern, callStateIn, flawed, LIVE } from "./call-state.ts";
+import { agentHookCall, isOwnCall, serverCall } from "./calls.ts";
+import type { Content, Edit } from "./edit.ts";
+import { CATEGORY, isInProject, Obstacle } from "./edit.ts";
+import type { Path, Settings } from "./settings/format.ts";
+import { isTable, itemsOf } from "./settings/format.ts";
+import { openSettings } from "./settings/open.ts";
+
+interface WiredEvent {
+  moment: Moment;
+  name: string;
+  /** In the client's own unit. */
+  timeout: number;
+  matcher: string | undefined;
+}
+
+/** Before a write, a new numbered document may wait 8 for the forge and 10 for the board's remote. */
+const SECONDS: Record<Moment, number> = { before: 30, after: 15, start: 15, end: 15 };
+
+function eventsOf({ hooks }: Agent): WiredEvent[] {
+  const { events, tools, aliases = [], unitsPerSecond = 1 } = hooks;
+  const onWrites = hooks.matcher?.([...Object.keys(tools), ...aliases].join("|"));
+  return MOMENTS.flatMap((moment) => {
+    const name = events[moment];
+    if (!name || hooks.unwired?.includes(moment)) return [];
+    const timeout = (hooks.mostSeconds?.[moment] ?? SECONDS[moment]) * unitsPerSecond;
+    return { moment, name, timeout, matcher: moment === "before" || moment === "after" ? onWrites : undefined };
+  });
+}
+
+/** A hook's handler or an MCP server, as a settings file has it. */
+interface SettingsEntry {
+  path: Path;
+  /** With its arguments. */
+  command: string;
+}
+
+interface Handler extends SettingsEntry {
+  matcher: unknown;
+  /** What to take out with it: its group too, when that holds nothing else. */
+  extent: Path;
+}
+
+const keysOf = (value: unknown): string[] => (isTable(value) ? Object.keys(value) : []);
+
+const commandOf = (entry: unknown): string =>
+  [valueAt(entry, ["command"]), ...itemsOf(valueAt(entry, ["args"]))].join(" ");
+
+function handlersOf(settings: Settings, event: string): Handler[] {
+  return itemsOf(settings.at("hooks", event)).flatMap((item, index) => {
+    const [at, matcher, group] = [["hooks", event, index], valueAt(item, ["matcher"]), valueAt(item, ["hooks"])];
+    if (!Array.isArray(group)) return [{ path: at, extent: at, command: commandOf(item), matcher }];
+    return group.map((handler, inner) => {
+      const path = [...at, "hooks", inner];
+      return { path, extent: group.length === 1 ? at : path, command: commandOf(handler), matcher };
+    });
+  });
+}
+
+function serversOf(settings: Settings, { mcp: { key } }: Agent): SettingsEntry[] {
+  return keysOf(settings.at(key)).map((name) => ({ path: [key, name], command: commandOf(settings.at(key, name)) }));
+}
+
+function selectsMainTool(matcher: unknown, { hooks }: Agent): boolean {
+  if (typeof matcher !== "string" || matcher === "*" || !hooks.matcher) return true;
+  const names = [...Object.keys(hooks.tools).slice(0, 1), ...(hooks.aliases ?? [])];
+  try {
+    return names.some((name) => new RegExp(matcher).test(name));
+  } catch {
+    return false;
+  }
+}
+
+function handlerState(agent: Agent, event: WiredEvent, { command, matcher }: Handler): CallState {
+  const call = callPattern(`hook\\s+${agent.name}`);
+  const state = callStateIn(command, call);
+  // Only before a write does the exit code matter.
+  if (event.moment !== "before") return state.kind === "absent" ? state : LIVE;
+  const isSelected = selectsMainTool(matcher, agent);
+  return state.kind === "live" && !isSelected ? flawed("has a matcher that selects no write") : state;
+}
+
+const eventState = (settings: Settings, agent: Agent, event: WiredEvent): CallState =>
+  bestOf(handlersOf(settings, event.name).map((handler) => handlerState(agent, event, handler)));
+
+const startsServer = ({ command }: SettingsEntry): boolean => callPattern("mcp").test(command);
+
+type Step = (settings: Settings, agent: Agent) => void;
+
+function editsOf(repo: Repository, agent: Agent, onHooks: Step, onServers: Step): Edit[] {
+  const { title, hooks, mcp } = agent;
+  const edit = (path: string, what: string, step: Step): Edit => ({
+    file: absolutePath(repo, path),
+    what: `${title}'s ${what}`,
+    async apply(content): Promise<Content> {
+      const settings = await openSettings(path, content);
+      step(settings, agent);
+      if (settings.text === (content ?? "")) return content;
+      const left = settings.text.replace(/\s/g, "");
+      return ["", "{}", JSON.stringify(hooks.required ?? {})].includes(left) ? undefined : settings.text;
+    },
+  });
+  return [edit(hooks.file, "hooks", onHooks), edit(mcp.file, "MCP entry", onServers)];
+}
+
+export const addAgent = (repo: Repository, agent: Agent): Edit[] => editsOf(repo, agent, addHooks, addServer);
+
+/** Every agent, since one may have left the policy's tools after it was wired. */
+export const removeAgents = (repo: Repository): Edit[] =>
+  AGENTS.flatMap((agent) => editsOf(repo, agent, removeHooks, removeServer)).filter(
+    ({ file }) => isInProject(repo, file) && isOwnCall(readText(file) ?? ""),
+  );
+
+/** One at a time, since each removal moves the others. */
+function removeHandlers(settings: Settings, event: string, isUnwanted: (handler: Handler) => boolean): void {
+  const next = () => handlersOf(settings, event).find((handler) => isOwnCall(handler.command) && isUnwanted(handler));
+  for (let handler = next(); handler; handler = next()) settings.remove(handler.extent);
+}
+
+function addHooks(settings: Settings, agent: Agent): void {
+  const { hooks } = agent;
+  const command = agentHookCall(agent.name);
+  for (const [key, value] of Object.entries(hooks.required ?? {})) {
+    if (settings.at(key) === undefined) settings.insert([key], value);
+  }
+  for (const event of eventsOf(agent)) {
+    const { name, matcher, timeout } = event;
+    const isOutdated = (own: Handler) => own.command !== command && !hooks.trustsByCommand;
+    removeHandlers(settings, name, (own) => isOutdated(own) || handlerState(agent, event, own).kind !== "live");
+    if (eventState(settings, agent, event).kind === "live") continue;
+    const handler = { ...hooks.handler, command, timeout };
+    const entry = { ...(matcher && { matcher }), ...(hooks.isGrouped ? { hooks: [handler] } : handler) };
+    settings.insert(["hooks", name, itemsOf(settings.at("hooks", name)).length], entry);
+  }
+}
+
+function removeHooks(settings: Settings): void {
+  for (const event of keysOf(settings.at("hooks"))) removeHandlers(settings, event, () => true);
+}
+
+function addServer(settings: Settings, agent: Agent): void {
+  const server = agent.mcp.entry(serverCall);
+  const path = [agent.mcp.key, "majordomus"];
+  if (isDeepStrictEqual(settings.at(...path, "args"), server.args)) return;
+  removeServer(settings, agent);
+  if (serversOf(settings, agent).some(startsServer)) return;
+  if (settings.at(...path) !== undefined) {
+    throw new Obstacle("has another MCP server named majordomus", "rename or remove that one, then: majordomus wire");
+  }
+  settings.insert(path, server);
+}
+
+function removeServer(settings: Settings, agent: Agent): void {
+  for (const { path, command } of serversOf(settings, agent)) if (isOwnCall(command)) settings.remove(path);
+}
+
+type Lack = [message: string, remedy?: string | undefined];
+
+export async function inspectAgent(repo: Repository, agent: Agent): Promise<Finding[]> {
+  const { name, title, hooks, mcp } = agent;
+  const noHook: Lack = [`nothing calls majordomus hook ${name}, so ${title} writes unguarded`];
+  const noServer: Lack = [`nothing starts majordomus mcp for ${title}`];
+  const look = async (path: string, absent: Lack, lackIn: (settings: Settings) => Lack | undefined) => {
+    const read = async () => {
+      const text = readText(absolutePath(repo, path));
+      return text === undefined ? absent : lackIn(await openSettings(path, text));
+    };
+    const lack = await read().catch(lackOfError);
+    return lack ? [warn(CATEGORY, path, lack[0], lack[1] ?? "majordomus wire")] : [];
+  };
+  return [
+    ...(await look(hooks.file, noHook, (settings) => lackInHooks(settings, agent, noHook))),
+    ...(await look(mcp.file, noServer, (all) => (serversOf(all, agent).some(startsServer) ? undefined : noServer))),
+  ];
+}
+
+function lackOfError(error: unknown): Lack {
+  if (error instanceof Obstacle) return [error.message, error.remedy];
+  // A file that is too large, or may not be read, is no reason to stop a commit.
+  const { exit, findings } = reportOfError(error);
+  const [finding] = findings;
+  if (exit === Exit.fault || !finding) throw error;
+  return [finding.message, finding.remedy];
+}
+
+function lackInHooks(settings: Settings, agent: Agent, noHook: Lack): Lack | undefined {
+  const call = `majordomus hook ${agent.name}`;
+  const [beforeWrite, ...others] = eventsOf(agent);
+  const state = beforeWrite ? eventState(settings, agent, beforeWrite) : ABSENT;
+  if (state.kind === "absent") return noHook;
+  if (state.kind === "flawed") return [`${call} ${state.flaw}`];
+  if (settings.at("disableAllHooks") === true) return ["disableAllHooks switches the guard off", "remove that key"];
+  const missing = others.filter((event) => eventState(settings, agent, event).kind !== "live").map(({ name }) => name);
+  return missing.length > 0 ? [`nothing calls ${call} on ${missing.join(", ")}`] : undefined;
+}
