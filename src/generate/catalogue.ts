@@ -3,10 +3,12 @@ import { byText, unique, uniqueBy } from "../core/collections.ts";
 import { folded, isWithin, nameOf, parentOf, relativeTo } from "../core/paths.ts";
 import { type Finding, fail, warn } from "../core/report.ts";
 import { excerpt, quoted } from "../core/text.ts";
+import type { Repository } from "../git/repository.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { Project } from "../project/project.ts";
 import { type Files, workingFiles } from "./files.ts";
-import { frontMatterOf } from "./front-matter.ts";
+import type { FrontMatter, FrontMatterOf } from "./front-matter.ts";
+import { withFrontMatter } from "./front-matter.ts";
 
 export interface Source {
   path: string;
@@ -19,7 +21,7 @@ export interface LayerDocument extends Source {
   id: string;
   description: string;
   /** A skill's other front matter, which its generated copies repeat. */
-  settings?: Record<string, unknown>;
+  settings?: string | undefined;
 }
 
 export interface Catalogue {
@@ -34,9 +36,9 @@ export interface Catalogue {
 const LONGEST_DESCRIPTION = 1024;
 
 export const listDocuments = async ({ repo }: Pick<Project, "repo">): Promise<LayerDocument[]> =>
-  (await readCatalogue(workingFiles(repo))).documents;
+  (await readCatalogue(repo, workingFiles(repo))).documents;
 
-export async function readCatalogue(files: Files): Promise<Catalogue> {
+export async function readCatalogue(repo: Repository, files: Files): Promise<Catalogue> {
   const listed = await files.list([LAYER.instructions, LAYER.rules, LAYER.workflows, LAYER.skills]);
   const paths = listed.flatMap(({ path, isLink }) => (isLink ? [] : path)).sort(byText);
   const definitions = uniqueBy(paths.filter(isDefinition), parentOf);
@@ -57,24 +59,26 @@ export async function readCatalogue(files: Files): Promise<Catalogue> {
   }
 
   const texts = await files.read([...pages, ...definitions]);
-  for (const path of [...pages, ...definitions].sort(byText)) {
-    const source = { path, text: texts.get(path) ?? "" };
-    if (path === LAYER.instructions) catalogue.instructions = source;
-    else if (isDefinition(path)) addSkill(catalogue, source);
-    else addPage(catalogue, source);
-  }
+  withFrontMatter(repo, (read) => {
+    for (const path of [...pages, ...definitions].sort(byText)) {
+      const source = { path, text: texts.get(path) ?? "" };
+      if (path === LAYER.instructions) catalogue.instructions = source;
+      else if (isDefinition(path)) addSkill(catalogue, source, read);
+      else addPage(catalogue, source, read);
+    }
+  });
   return catalogue;
 }
 
 const isDefinition = (path: string): boolean =>
   parentOf(parentOf(path)) === LAYER.skills && folded(nameOf(path)) === folded(SKILL_FILE);
 
-const isActive = (fields: Map<string, string>): boolean => folded(fields.get("status") ?? "active") === "active";
+const isActive = (fields: FrontMatter["fields"]): boolean => folded(fields.status ?? "active") === "active";
 
-function addSkill(catalogue: Catalogue, source: Source): void {
+function addSkill(catalogue: Catalogue, source: Source, read: FrontMatterOf): void {
   const id = nameOf(parentOf(source.path));
-  const { fields, settings, fault, doubt } = frontMatterOf(source.text);
-  const description = fields.get("description") ?? "";
+  const { fields, settings, fault, doubt } = read(source.text);
+  const description = fields.description ?? "";
   if (!isActive(fields)) return;
   if (!isSkillId(id)) {
     const message = "is left out: editors accept only names of up to 64 lower-case letters, digits and single hyphens";
@@ -105,13 +109,13 @@ function complaintAbout(description: string): string | undefined {
   return `has a description longer than the ${LONGEST_DESCRIPTION} characters that editors accept`;
 }
 
-function addPage(catalogue: Catalogue, source: Source): void {
-  const { fields, body, fault, doubt } = frontMatterOf(source.text);
+function addPage(catalogue: Catalogue, source: Source, read: FrontMatterOf): void {
+  const { fields, body, fault, doubt } = read(source.text);
   if (fault) catalogue.findings.push(warn("generated", source.path, fault));
   if (!isActive(fields)) return;
   catalogue.findings.push(...doubtAbout(source, doubt));
   const isRule = isWithin(source.path, LAYER.rules);
-  const summary = fields.get("description") ?? fields.get("title") ?? /^#+ (.+)/m.exec(body)?.[1] ?? "";
+  const summary = fields.description ?? fields.title ?? /^#+ (.+)/m.exec(body)?.[1] ?? "";
   catalogue.documents.push({
     kind: isRule ? "rule" : "workflow",
     id: relativeTo(isRule ? LAYER.rules : LAYER.workflows, source.path).replace(/\.\w+$/, ""),

@@ -34,7 +34,7 @@ export async function checkGenerated(
     return report([info("generated", LAYER.manifest, "is absent, so nothing is generated here")], statesOf([]));
   }
   // A policy that was never added is not the commit's.
-  const facts = await survey(files, staged && !files.kindAt(LAYER.policy) ? DEFAULT_TOOLS : policy.tools);
+  const facts = await survey(repo, files, staged && !files.kindAt(LAYER.policy) ? DEFAULT_TOOLS : policy.tools);
   const { verdicts, ignored, blocked } = await judgeShared(repo, facts);
   const work = verdicts.filter(needsWork);
   const isInherited =
@@ -112,7 +112,7 @@ async function inheritedStaleness(repo: Repository): Promise<(path: string) => b
 
 async function driftIn(repo: Repository, commit: Files): Promise<Verdict[]> {
   if (!commit.kindAt(LAYER.manifest)) return [];
-  const facts = await survey(commit, (await readPolicy(repo, commit)).tools);
+  const facts = await survey(repo, commit, (await readPolicy(repo, commit)).tools);
   return (await judgeShared(repo, facts)).verdicts.filter(
     (verdict) => needsWork(verdict) && verdict.state !== "outdated",
   );

@@ -1,4 +1,3 @@
-import { stringify } from "yaml";
 import { oneLine } from "../core/text.ts";
 import { bannerFor } from "./banner.ts";
 import type { Catalogue, LayerDocument } from "./catalogue.ts";
@@ -42,10 +41,10 @@ function pointerTo({ id, path, description }: LayerDocument): string {
 const percentEncoded = (letter: string): string =>
   Buffer.from(letter).toString("hex").toUpperCase().replace(/../g, "%$&");
 
-export const skillText = ({ id, path, description, settings = {} }: LayerDocument): string => `---
+export const skillText = ({ id, path, description, settings = "" }: LayerDocument): string => `---
 name: ${/^(\d.*|true|false|null|yes|no|on|off|y|n)$/.test(id) ? yamlString(id) : id}
 description: ${yamlString(description)}
-${Object.keys(settings).length > 0 ? stringify(settings, { lineWidth: 0, blockQuote: false }) : ""}---
+${settings}---
 
 <!-- ${bannerFor(path)} -->
 

@@ -11,7 +11,8 @@ import { readText } from "../system/read.ts";
 import { compare } from "./compare.ts";
 import type { Files } from "./files.ts";
 import { workingFiles } from "./files.ts";
-import { frontMatterOf } from "./front-matter.ts";
+import type { FrontMatterOf } from "./front-matter.ts";
+import { withFrontMatter } from "./front-matter.ts";
 import { isPlannable } from "./locations.ts";
 import { type Survey, survey } from "./survey.ts";
 
@@ -22,16 +23,18 @@ const KEY_EXPLAINED =
 export async function editorsStatus({ repo, policy }: Project): Promise<Report> {
   requireCheckout(repo);
   const disk = workingFiles(repo);
-  const facts = await survey(disk, policy.tools);
+  const facts = await survey(repo, disk, policy.tools);
   const inUse = TOOLS.filter((tool) => policy.tools.includes(tool));
-  const remarks = inUse.flatMap((tool) => CLIENTS[tool].reads.inspect?.(forClients(repo, disk)) ?? []);
+  const remarks = withFrontMatter(repo, (read) =>
+    inUse.flatMap((tool) => CLIENTS[tool].reads.inspect?.(forClients(repo, disk, read)) ?? []),
+  );
   const products = TOOLS.map((tool) => productOf(tool, inUse.includes(tool)));
   const files = filesOf(facts, inUse);
   const findings = [...facts.unknown, ...facts.findings, ...remarks].map(asWarning);
   return { ...report(findings, { products, files, key: KEY_EXPLAINED }), body: bodyOf(products, files) };
 }
 
-function forClients(repo: Repository, disk: Files): CheckoutFiles {
+function forClients(repo: Repository, disk: Files, read: FrontMatterOf): CheckoutFiles {
   const textOf = (path: string) => readText(absolutePath(repo, path))?.replaceAll("\r\n", "\n");
   return {
     has: (path) => disk.kindAt(path) !== undefined,
@@ -40,7 +43,7 @@ function forClients(repo: Repository, disk: Files): CheckoutFiles {
     jsonOf: (path) => parse(textOf(path) ?? ""),
     fieldsOf(path) {
       const text = textOf(path);
-      return text === undefined ? undefined : Object.fromEntries(frontMatterOf(text).fields);
+      return text === undefined ? undefined : read(text).fields;
     },
   };
 }

@@ -1,18 +1,20 @@
-import { isMap, isScalar, parseDocument } from "yaml";
+import { isMap, isScalar, parseDocument, stringify } from "yaml";
 import { errorMessage } from "../core/problem.ts";
 import { excerpt, withLineFeeds } from "../core/text.ts";
+import { CacheTable } from "../system/cache.ts";
 
 export interface FrontMatter {
   /** The keys that hold text, in lower case. */
-  fields: Map<string, string>;
-  /** Those of `SETTINGS` that it has, as a product would read them. */
-  settings: Record<string, unknown>;
-  body: string;
+  fields: Record<string, string>;
+  /** Those of `SETTINGS` that it has, as lines of YAML. */
+  settings?: string;
   /** Why the front matter could not be read. */
   fault?: string;
   /** What was read as text, and may have been meant as a comment. */
-  doubt?: string | undefined;
+  doubt?: string;
 }
+
+export type FrontMatterOf = (text: string) => FrontMatter & { body: string };
 
 /** What the products read in a skill's front matter to decide when and how it runs. */
 const SETTINGS = [
@@ -34,7 +36,6 @@ const SETTINGS = [
 ];
 
 const FENCED = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)---[ \t]*(?:\n|$)/;
-const PLAIN_LINE = /^(\w[\w-]*): +(?:(\w[^#\n]*)|"(\w[^"\\\n]*)" *)$/gm;
 const PLAIN_VALUE =
   /^([\w-]+):(?:[ \t]+|[ \t]*\n[ \t]+(?![\w-]+:\s|- ))((?:[^\s"'|>[{&*!#]|\[.*\] +\[).*(?:\n[ \t]+\S.*)*)/gm;
 
@@ -46,23 +47,21 @@ const withoutComments = (key: string, value: string): string =>
     .replace(/\s*\n\s*/g, " ")
     .trim();
 
-export function frontMatterOf(saved: string): FrontMatter {
-  const text = withLineFeeds(saved);
-  const fields = new Map<string, string>();
-  const [fenced = "", yaml = ""] = FENCED.exec(text) ?? [];
-  const read = { fields, settings: {}, body: text.slice(fenced.length) };
-  if (text.includes("\0")) return { ...read, body: "", fault: "is not saved as UTF-8" };
+/** Lends `work` a reader that parses only what no earlier run has: parsing takes longer than all the rest of a run. */
+export function withFrontMatter<Result>(repo: { commonDir: string }, work: (read: FrontMatterOf) => Result): Result {
+  const table = new CacheTable<FrontMatter>(repo, "front-matter");
+  const result = work((saved) => {
+    const text = withLineFeeds(saved);
+    if (text.includes("\0")) return { fields: {}, body: "", fault: "is not saved as UTF-8" };
+    const [fenced = "", yaml = ""] = FENCED.exec(text) ?? [];
+    const frontMatter = yaml ? table.remember(yaml, () => parseFrontMatter(yaml)) : { fields: {} };
+    return { ...frontMatter, body: text.slice(fenced.length) };
+  });
+  table.save();
+  return result;
+}
 
-  // Most front matter is a few plain lines, and the parser would take longer over them than all the rest of a run.
-  const plain = [...yaml.matchAll(PLAIN_LINE)];
-  if (
-    plain.length === yaml.split("\n").length - 1 &&
-    !plain.some(([, key = ""]) => SETTINGS.includes(key.toLowerCase()))
-  ) {
-    for (const [, key = "", bare, quoted] of plain) fields.set(key.toLowerCase(), (bare ?? quoted ?? "").trim());
-    return read;
-  }
-
+function parseFrontMatter(yaml: string): FrontMatter {
   let doubt: string | undefined;
   const withSentences = quoting(yaml, (key, value) => {
     doubt ??= / (#[^\s\d]\S*)/.exec(value)?.[1];
@@ -74,20 +73,22 @@ export function frontMatterOf(saved: string): FrontMatter {
   if (error) document = parse(quoting(yaml, (_key, value) => !/^[\w.-]+$/.test(value)));
   if (error && document.errors.length > 0) {
     const line = withSentences.slice(0, error.pos[0]).split("\n").length + 1;
-    return { ...read, fault: `has front matter that is not valid YAML at line ${line}: ${excerpt(error.message)}` };
+    return { fields: {}, fault: `has front matter that is not valid YAML at line ${line}: ${excerpt(error.message)}` };
   }
+  const fields: Record<string, string> = {};
   const settings: Record<string, unknown> = {};
   for (const { key, value } of isMap(document.contents) ? document.contents.items : []) {
     const name = String(key).toLowerCase();
     const written = isScalar(value) ? String(value.source ?? "").trim() : "";
-    if (written) fields.set(name, written);
+    if (written) fields[name] = written;
     try {
       if (SETTINGS.includes(name) && value && (written || !isScalar(value))) settings[name] = value.toJS(document);
     } catch (cause) {
-      return { ...read, fault: `has a value for ${name} that is not valid YAML: ${excerpt(errorMessage(cause))}` };
+      return { fields, fault: `has a value for ${name} that is not valid YAML: ${excerpt(errorMessage(cause))}` };
     }
   }
-  return { ...read, settings, doubt };
+  const lines = Object.keys(settings).length > 0 ? stringify(settings, { lineWidth: 0, blockQuote: false }) : "";
+  return { fields, settings: lines, ...(doubt && { doubt }) };
 }
 
 const parse = (yaml: string) => parseDocument(yaml, { prettyErrors: false, uniqueKeys: false });

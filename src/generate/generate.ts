@@ -35,7 +35,7 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
   await requireLayerOnDisk(repo);
   const files = workingFiles(repo, overlay);
   const { tools } = overlay?.has(LAYER.policy) ? await readPolicy(repo, files) : policy;
-  const facts = await survey(files, tools, target);
+  const facts = await survey(repo, files, tools, target);
   const { verdicts, kept } = await sparingUnsaved(repo, facts, Boolean(check));
   const data = statesOf(verdicts);
   const blocked = verdicts.filter(({ state }) => state === "blocked");

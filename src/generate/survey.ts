@@ -4,6 +4,7 @@ import { CLIENTS } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { Problem } from "../core/problem.ts";
 import { type Finding, info } from "../core/report.ts";
+import type { Repository } from "../git/repository.ts";
 import { LAYER } from "../layer/layout.ts";
 import { readCatalogue } from "./catalogue.ts";
 import type { Facts } from "./compare.ts";
@@ -23,10 +24,10 @@ export interface Survey extends Facts {
 }
 
 /** Reads all that a run needs: the layer, the recipes, and what stands where generated files go. */
-export async function survey(files: Files, tools: readonly Tool[], target?: Target): Promise<Survey> {
+export async function survey(repo: Repository, files: Files, tools: readonly Tool[], target?: Target): Promise<Survey> {
   const wantsTasks = target !== "providers" && tools.some((tool) => CLIENTS[tool].reads.taskList);
   const [catalogue, texts, { tasks, notes = [], unknown = [] }] = await Promise.all([
-    readCatalogue(files),
+    readCatalogue(repo, files),
     files.read(ownablePaths(files).filter((path) => !obstacleTo(files, path))),
     wantsTasks ? readTasks(files) : ({} as Tasks),
   ]);

@@ -1,10 +1,10 @@
-import { statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { listDocuments } from "../../src/generate/catalogue.ts";
 import { skillText } from "../../src/generate/documents.ts";
-import { frontMatterOf } from "../../src/generate/front-matter.ts";
 import { tools } from "../support/policy.ts";
 import { repository } from "../support/repository.ts";
 import { filesOf, generated, link, MANIFEST, projectOf, skill } from "./layer.ts";
@@ -143,13 +143,16 @@ test("skills, rules and workflows can be listed with their text", async () => {
   ]);
 });
 
-test("a plain line of front matter reads the same with and without the YAML parser", () => {
-  const value = fc.string({ unit: fc.constantFrom(..."ab1 :#\"'\\-[é\t") });
-  const agrees = fc.property(value, (text) => {
-    const description = (more) => frontMatterOf(`---\ndescription: ${text}\n${more}---\n`).fields.get("description");
-    expect(description("")).toBe(description("# A comment calls for the parser\n"));
+test("front matter gives the same files when it is read for the first time and when it is read again", async () => {
+  const repo = await generated({
+    ...skill("plain", "description: Use when: it's [late], see #12\nname: plain"),
+    ...skill("aliased", "description: Ship it\nhooks: { before: &steps [lint], after: *steps }"),
+    ...skill("endless", "description: Think\neffort: .inf"),
   });
-  fc.assert(agrees, { seed: 1, numRuns: 1000 });
+  expect(frontMatter(repo.read(".agents/skills/plain/SKILL.md")).description).toBe("Use when: it's [late], see #12");
+  expect(await repo.json("generate --check")).toMatchObject({ exit: 0 });
+  rmSync(join(repo.root, ".git/majordomus/cache"), { recursive: true });
+  expect(await repo.json("generate --check")).toMatchObject({ exit: 0 });
 });
 
 test("the settings that the products read reach every copy, and no other key does", async () => {
