@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { DEFAULT_TOOLS } from "../clients/clients.ts";
-import { Problem } from "../core/problem.ts";
+import { tolerating } from "../core/problem.ts";
 import { asWarning, Exit, type Finding, info, isFailure, type Report, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
 import type { Tree } from "../core/tree.ts";
@@ -11,8 +11,8 @@ import { LAYER } from "../layer/layout.ts";
 import { readPolicy } from "../layer/policy.ts";
 import { mayLackLayer, type Project } from "../project/project.ts";
 import { exists } from "../system/read.ts";
-import { compare, type Facts, needsWork, type Verdict, whyNotOurs } from "./compare.ts";
-import { type Files, obstacleTo, storedFiles, workingFiles } from "./files.ts";
+import { compare, type Facts, needsWork, whyNotOurs } from "./compare.ts";
+import { obstacleTo, storedFiles, workingFiles } from "./files.ts";
 import { allCurrent, driftFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
 import { isPlannable, skillAt } from "./locations.ts";
 import { parseManifest } from "./manifest.ts";
@@ -100,22 +100,22 @@ const absentNote = (ignored: string[], remedy: string): Finding[] =>
 /** Tells the staleness that a commit only carries along from that which it brings. */
 async function inheritedStaleness(repo: Repository): Promise<(path: string) => boolean> {
   if (takesOthersCommit(repo)) return () => true;
-  try {
-    const stale = new Set((await driftIn(repo, await storedFiles(commitTree(repo, "HEAD")))).map(({ path }) => path));
-    return (path) => stale.has(path);
-  } catch (error) {
-    // An unborn branch, or a last commit that cannot be judged, hands nothing down.
-    if (error instanceof Problem) return () => false;
-    throw error;
-  }
+  // An unborn branch, or a last commit that cannot be judged, hands nothing down.
+  const stale = new Set(
+    await tolerating(
+      () => staleInHead(repo),
+      () => [],
+    ),
+  );
+  return (path) => stale.has(path);
 }
 
-async function driftIn(repo: Repository, commit: Files): Promise<Verdict[]> {
+async function staleInHead(repo: Repository): Promise<string[]> {
+  const commit = await storedFiles(commitTree(repo, "HEAD"));
   if (!commit.kindAt(LAYER.manifest)) return [];
   const facts = await survey(repo, commit, (await readPolicy(repo, commit)).tools);
-  return (await judgeShared(repo, facts)).verdicts.filter(
-    (verdict) => needsWork(verdict) && verdict.state !== "outdated",
-  );
+  const { verdicts } = await judgeShared(repo, facts);
+  return verdicts.filter((verdict) => needsWork(verdict) && verdict.state !== "outdated").map(({ path }) => path);
 }
 
 /** pre-merge-commit runs before MERGE_HEAD is written; there, only the environment names the other parent. */

@@ -2,7 +2,7 @@ import { SKILL_FILE } from "../clients/client.ts";
 import type { Tool } from "../clients/clients.ts";
 import { CLIENTS } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
-import { Problem } from "../core/problem.ts";
+import { tolerating } from "../core/problem.ts";
 import { type Finding, info } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { LAYER } from "../layer/layout.ts";
@@ -29,7 +29,10 @@ export async function survey(repo: Repository, files: Files, tools: readonly Too
   const [catalogue, texts, { tasks, notes = [], unknown = [] }] = await Promise.all([
     readCatalogue(repo, files),
     files.read(ownablePaths(files).filter((path) => !obstacleTo(files, path))),
-    wantsTasks ? readTasks(files) : ({} as Tasks),
+    tolerating(
+      async (): Promise<Tasks> => (wantsTasks ? readTasks(files) : {}),
+      ({ findings }): Tasks => ({ unknown: findings }),
+    ),
   ]);
   return {
     plan: planOf({ tools, catalogue, tasks, providers: await providerFilesIn(files, texts) }),
@@ -62,13 +65,8 @@ interface Tasks {
 }
 
 async function readTasks(files: Files): Promise<Tasks> {
-  try {
-    const justfile = await readJustfile(files);
-    const message = "gives no tasks, since it is not a regular file that git tracks";
-    if (!justfile) return { notes: justfileNames(files).map((name) => info("generated", name, message)) };
-    return { tasks: { justfile, recipes: await runnableRecipes(justfile) } };
-  } catch (error) {
-    if (error instanceof Problem) return { unknown: error.findings };
-    throw error;
-  }
+  const justfile = await readJustfile(files);
+  const message = "gives no tasks, since it is not a regular file that git tracks";
+  if (!justfile) return { notes: justfileNames(files).map((name) => info("generated", name, message)) };
+  return { tasks: { justfile, recipes: await runnableRecipes(justfile) } };
 }

@@ -6,9 +6,9 @@ import { AGENTS } from "../clients/clients.ts";
 import type { Moment } from "../clients/dialect.ts";
 import { MOMENTS } from "../clients/dialect.ts";
 import { valueAt } from "../core/collections.ts";
-import { reportOfError } from "../core/problem.ts";
+import { tolerating } from "../core/problem.ts";
 import type { Finding } from "../core/report.ts";
-import { Exit, warn } from "../core/report.ts";
+import { warn } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { absolutePath } from "../git/repository.ts";
 import { readText } from "../system/read.ts";
@@ -17,9 +17,9 @@ import { ABSENT, bestOf, callPattern, callStateIn, flawed, LIVE } from "./call-s
 import { agentHookCall, isOwnCall, serverCall } from "./calls.ts";
 import type { Content, Edit } from "./edit.ts";
 import { CATEGORY, isInProject, Obstacle } from "./edit.ts";
-import type { Path, Settings } from "./settings/format.ts";
+import type { Path } from "./settings/format.ts";
 import { isTable, itemsOf } from "./settings/format.ts";
-import { openSettings } from "./settings/open.ts";
+import { Settings } from "./settings/settings.ts";
 
 interface WiredEvent {
   moment: Moment;
@@ -107,8 +107,8 @@ function editsOf(repo: Repository, agent: Agent, onHooks: Step, onServers: Step)
   const edit = (path: string, what: string, step: Step): Edit => ({
     file: absolutePath(repo, path),
     what: `${title}'s ${what}`,
-    async apply(content): Promise<Content> {
-      const settings = await openSettings(path, content);
+    apply(content): Content {
+      const settings = new Settings(path, content);
       step(settings, agent);
       if (settings.text === (content ?? "")) return content;
       const left = settings.text.replace(/\s/g, "");
@@ -169,42 +169,34 @@ function removeServer(settings: Settings, agent: Agent): void {
   for (const { path, command } of serversOf(settings, agent)) if (isOwnCall(command)) settings.remove(path);
 }
 
-type Lack = [message: string, remedy?: string | undefined];
+type Fault = { message: string; remedy?: string | undefined };
 
-export async function inspectAgent(repo: Repository, agent: Agent): Promise<Finding[]> {
-  const { name, title, hooks, mcp } = agent;
-  const noHook: Lack = [`nothing calls majordomus hook ${name}, so ${title} writes unguarded`];
-  const noServer: Lack = [`nothing starts majordomus mcp for ${title}`];
-  const look = async (path: string, absent: Lack, lackIn: (settings: Settings) => Lack | undefined) => {
-    const read = async () => {
-      const text = readText(absolutePath(repo, path));
-      return text === undefined ? absent : lackIn(await openSettings(path, text));
-    };
-    const lack = await read().catch(lackOfError);
-    return lack ? [warn(CATEGORY, path, lack[0], lack[1] ?? "majordomus wire")] : [];
+export function inspectAgent(repo: Repository, agent: Agent): Finding[] {
+  const look = (path: string, faultIn: (settings: Settings, agent: Agent) => Fault | undefined) => {
+    // A file that is too large, or may not be read, is no reason to stop a commit.
+    const fault = tolerating(
+      () => faultIn(new Settings(path, readText(absolutePath(repo, path))), agent),
+      ({ findings }) => findings[0],
+    );
+    return fault ? [warn(CATEGORY, path, fault.message, fault.remedy ?? "majordomus wire")] : [];
   };
-  return [
-    ...(await look(hooks.file, noHook, (settings) => lackInHooks(settings, agent, noHook))),
-    ...(await look(mcp.file, noServer, (all) => (serversOf(all, agent).some(startsServer) ? undefined : noServer))),
-  ];
+  return [...look(agent.hooks.file, faultInHooks), ...look(agent.mcp.file, faultInServers)];
 }
 
-function lackOfError(error: unknown): Lack {
-  if (error instanceof Obstacle) return [error.message, error.remedy];
-  // A file that is too large, or may not be read, is no reason to stop a commit.
-  const { exit, findings } = reportOfError(error);
-  const [finding] = findings;
-  if (exit === Exit.fault || !finding) throw error;
-  return [finding.message, finding.remedy];
-}
+const faultInServers = (settings: Settings, agent: Agent): Fault | undefined =>
+  serversOf(settings, agent).some(startsServer)
+    ? undefined
+    : { message: `nothing starts majordomus mcp for ${agent.title}` };
 
-function lackInHooks(settings: Settings, agent: Agent, noHook: Lack): Lack | undefined {
+function faultInHooks(settings: Settings, agent: Agent): Fault | undefined {
   const call = `majordomus hook ${agent.name}`;
   const [beforeWrite, ...others] = eventsOf(agent);
   const state = beforeWrite ? eventState(settings, agent, beforeWrite) : ABSENT;
-  if (state.kind === "absent") return noHook;
-  if (state.kind === "flawed") return [`${call} ${state.flaw}`];
-  if (settings.at("disableAllHooks") === true) return ["disableAllHooks switches the guard off", "remove that key"];
+  if (state.kind === "absent") return { message: `nothing calls ${call}, so ${agent.title} writes unguarded` };
+  if (state.kind === "flawed") return { message: `${call} ${state.flaw}` };
+  if (settings.at("disableAllHooks") === true) {
+    return { message: "disableAllHooks switches the guard off", remedy: "remove that key" };
+  }
   const missing = others.filter((event) => eventState(settings, agent, event).kind !== "live").map(({ name }) => name);
-  return missing.length > 0 ? [`nothing calls ${call} on ${missing.join(", ")}`] : undefined;
+  return missing.length > 0 ? { message: `nothing calls ${call} on ${missing.join(", ")}` } : undefined;
 }

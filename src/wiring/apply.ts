@@ -1,4 +1,4 @@
-import { Problem } from "../core/problem.ts";
+import { tolerating } from "../core/problem.ts";
 import { type Finding, fail } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { isAllowed, removeFile, replaceFile } from "../system/write.ts";
@@ -19,13 +19,11 @@ export async function putIn(repo: Repository, work: Work): Promise<Work & { refu
   const remedy = "run majordomus wire outside the sandbox, or mend the permissions";
   const refusals = forbidden.map(({ file }) => fail(CATEGORY, shownFile(repo, file), "may not be written", remedy));
   const changes = work.changes.filter((change) => !forbidden.includes(change));
-  try {
-    if (work.withDriver) await addMergeDriver(repo);
-    return { changes, withDriver: work.withDriver, refusals };
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    return { changes, withDriver: false, refusals: [...refusals, ...error.findings] };
-  }
+  const ofDriver = await tolerating(
+    async () => (work.withDriver ? addMergeDriver(repo) : undefined),
+    ({ findings }) => findings,
+  );
+  return { changes, withDriver: work.withDriver && !ofDriver, refusals: [...refusals, ...(ofDriver ?? [])] };
 }
 
 export async function takeOut(repo: Repository, { changes, withDriver }: Work): Promise<void> {

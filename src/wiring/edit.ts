@@ -1,7 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
-import { Problem, refused } from "../core/problem.ts";
+import { entryOf } from "../core/collections.ts";
+import { Problem, tolerating } from "../core/problem.ts";
 import type { Finding } from "../core/report.ts";
+import { Exit, fail } from "../core/report.ts";
 import { pathInside, type Repository } from "../git/repository.ts";
 import { entryAt, exists, readBytes, realPath } from "../system/read.ts";
 
@@ -18,7 +20,7 @@ export interface Edit {
   /** For a file that the edit creates. */
   mode?: number;
   /** Gives back what it was given when there is nothing to do. */
-  apply(content: Content): Content | Promise<Content>;
+  apply(content: Content): Content;
 }
 
 export interface Change {
@@ -30,13 +32,14 @@ export interface Change {
   after: Content;
 }
 
-/** Why a file is left alone. Whoever knows the file's name turns it into a finding. */
-export class Obstacle extends Error {
+/** Why a file is left alone. Whoever knows the file's name words the finding. */
+export class Obstacle extends Problem {
+  readonly reason: string;
   readonly remedy: string;
 
-  constructor(message: string, remedy: string) {
-    super(message);
-    this.remedy = remedy;
+  constructor(reason: string, remedy: string) {
+    super(Exit.refused, fail(CATEGORY, "a file", reason, remedy));
+    [this.reason, this.remedy] = [reason, remedy];
   }
 }
 
@@ -67,28 +70,28 @@ function readEditable(repo: Repository, file: string): Content {
  * Works out every change, and writes nothing. A file that one edit cannot handle is left out whole. `startFrom` may
  * swap a file's content before its first edit.
  */
-export async function planChanges(
+export function planChanges(
   repo: Repository,
   edits: readonly Edit[],
   startFrom = (_file: string, content: Content): Content => content,
-): Promise<{ changes: Change[]; blocked: Finding[] }> {
+): { changes: Change[]; blocked: Finding[] } {
   const changes = new Map<string, Change>();
   const blocked = new Map<string, Finding[]>();
+  const plan = (file: string, edit: Edit) => {
+    const change = entryOf(changes, file, () => {
+      const before = readEditable(repo, edit.file);
+      return { file, what: [], mode: edit.mode, before, after: startFrom(file, before) };
+    });
+    const after = edit.apply(change.after);
+    if (after !== change.after) change.what.push(edit.what);
+    change.after = after;
+  };
   for (const edit of edits) {
     const file = realPath(edit.file);
-    try {
-      let change = changes.get(file);
-      if (!change) {
-        const before = readEditable(repo, edit.file);
-        change = { file, what: [], mode: edit.mode, before, after: startFrom(file, before) };
-        changes.set(file, change);
-      }
-      const after = await edit.apply(change.after);
-      if (after !== change.after) change.what.push(edit.what);
-      change.after = after;
-    } catch (error) {
-      if (!blocked.has(file)) blocked.set(file, findingsOf(error, shownFile(repo, edit.file)));
-    }
+    tolerating(
+      () => plan(file, edit),
+      (problem) => entryOf(blocked, file, () => findingsOf(problem, shownFile(repo, edit.file))),
+    );
   }
   return {
     changes: [...changes.values()].filter(({ file, before, after }) => before !== after && !blocked.has(file)),
@@ -96,8 +99,7 @@ export async function planChanges(
   };
 }
 
-function findingsOf(error: unknown, subject: string): Finding[] {
-  if (error instanceof Problem) return error.findings;
-  if (!(error instanceof Obstacle)) throw error;
-  return refused(CATEGORY, subject, `is left alone: it ${error.message}`, error.remedy).findings;
-}
+const findingsOf = (problem: Problem, subject: string): Finding[] =>
+  problem instanceof Obstacle
+    ? [fail(CATEGORY, subject, `is left alone: it ${problem.reason}`, problem.remedy)]
+    : problem.findings;

@@ -22,10 +22,10 @@ const WIRE = "majordomus wire";
 type Lapse = HookState & { guard: GitGuard; message: string };
 
 /** The git guards that can stop nothing in one checkout. */
-async function lapsesIn(hooks: Hooks): Promise<Lapse[]> {
+function lapsesIn(hooks: Hooks): Lapse[] {
   const lapses: Lapse[] = [];
   for (const guard of GIT_GUARDS) {
-    const found = await hookState(hooks, guard);
+    const found = hookState(hooks, guard);
     const call = `majordomus ${guard.args} on ${guard.hook}`;
     if (found.state.kind === "absent") lapses.push({ ...found, guard, message: `nothing calls ${call}` });
     if (found.state.kind === "flawed") lapses.push({ ...found, guard, message: `${call} ${found.state.flaw}` });
@@ -38,16 +38,16 @@ function warningOf(repo: Repository, hooks: Hooks, { file, site, guard, message,
 }
 
 /** A warning for each guard that nothing calls, or whose verdict is lost. */
-export async function inspectWiring(project: Project, config: Config): Promise<Finding[]> {
+export function inspectWiring(project: Project, config: Config): Finding[] {
   const { repo, policy } = project;
   const hooks = hooksOf(repo.root, repo.commonDir, config);
-  const lapses = await lapsesIn(hooks);
+  const lapses = lapsesIn(hooks);
   const agents = repo.hasCheckout ? agentsAmong(policy.tools) : [];
   const findings = [
     ...lapses.map((lapse) => warningOf(repo, hooks, lapse)),
-    ...(await Promise.all(agents.map((agent) => inspectAgent(repo, agent)))).flat(),
+    ...agents.flatMap((agent) => inspectAgent(repo, agent)),
     ...olderWiring(project, config),
-    ...(await inspectCiJobs(repo)),
+    ...inspectCiJobs(repo),
   ];
   if (!hasMergeDriver(config)) {
     findings.push(warn(CATEGORY, MERGE_DRIVER, "is not set, so generated files conflict in merges", WIRE));
@@ -62,24 +62,18 @@ export async function inspectWiring(project: Project, config: Config): Promise<F
 }
 
 /** After `wire`: the calls that are written and still stop nothing, apart from those that it has named. */
-export async function hooksThatNeverRun(repo: Repository, hooks: Hooks, named: readonly Finding[]): Promise<Finding[]> {
-  const lapses = (await lapsesIn(hooks)).filter(({ state }) => state.kind === "flawed");
+export function hooksThatNeverRun(repo: Repository, hooks: Hooks, named: readonly Finding[]): Finding[] {
+  const lapses = lapsesIn(hooks).filter(({ state }) => state.kind === "flawed");
   const warnings = lapses.map((lapse) => warningOf(repo, hooks, lapse));
   const fresh = warnings.filter(({ subject }) => !named.some((finding) => finding.subject === subject));
   return uniqueBy(fresh, ({ remedy }) => remedy);
 }
 
 /** Names each of `roots` whose commits or pushes pass unguarded, in a clone that was wired. */
-export async function unguardedCheckouts(
-  { repo }: Project,
-  config: Config,
-  roots: readonly string[],
-): Promise<Finding[]> {
-  const checkouts = await Promise.all(
-    unique([repo.root, ...roots])
-      .filter(exists)
-      .map(async (root) => ({ root, lapses: await lapsesIn(hooksOf(root, repo.commonDir, config)) })),
-  );
+export function unguardedCheckouts({ repo }: Project, config: Config, roots: readonly string[]): Finding[] {
+  const checkouts = unique([repo.root, ...roots])
+    .filter(exists)
+    .map((root) => ({ root, lapses: lapsesIn(hooksOf(root, repo.commonDir, config)) }));
   const hasCall = (lapses: Lapse[]) => lapses.filter(({ state }) => state.kind === "absent").length < GIT_GUARDS.length;
   if (!exists(launcherPath(repo)) && !checkouts.some(({ lapses }) => hasCall(lapses))) return [];
   const unguarded = checkouts.flatMap(({ root, lapses: [lapse] }) =>

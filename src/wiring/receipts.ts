@@ -1,41 +1,41 @@
 import { dirname, join, relative, resolve } from "node:path";
+import * as z from "zod/mini";
+import { tolerating } from "../core/problem.ts";
 import type { Repository } from "../git/repository.ts";
 import { digest, nameFor } from "../system/digest.ts";
 import { pruneEmptyFolders } from "../system/prune.ts";
 import { readText } from "../system/read.ts";
+import { parseRecord } from "../system/records.ts";
 import { removeFile, replaceFile } from "../system/write.ts";
 import { type Change, type Content, nearestExisting } from "./edit.ts";
 
 // Taking an entry out cannot tell whether its file, its folder or an empty `"hooks": {}` was there first. A receipt can.
 
-interface Receipt {
-  version: 1;
+const receiptSchema = z.object({
+  version: z.literal(1),
   /** Null when `wire` created the file. */
-  before: string | null;
-  after_sha256: string;
+  before: z.nullable(z.string()),
+  after_sha256: z.string(),
   /** From the file, the nearest folder that was there before. */
-  folder: string;
-}
+  folder: z.string(),
+});
+type Receipt = z.infer<typeof receiptSchema>;
 
 const receiptPath = (repo: Repository, file: string): string =>
   join(repo.commonDir, "majordomus", "wired", `${nameFor(relative(repo.commonDir, file))}.json`);
 
-function readReceipt(repo: Repository, file: string): Receipt | undefined {
-  try {
-    const receipt = JSON.parse(readText(receiptPath(repo, file)) ?? "") as Receipt;
-    return receipt.version === 1 ? receipt : undefined;
-  } catch {
-    // Without one, the entries are still taken out one by one.
-    return undefined;
-  }
-}
+/** Without one, the entries are still taken out one by one. */
+const readReceipt = (repo: Repository, file: string): Receipt | undefined =>
+  tolerating(
+    () => parseRecord(receiptSchema, readText(receiptPath(repo, file)) ?? ""),
+    () => undefined,
+  );
 
 /** What the file held before `wire`, when nobody has edited it since; otherwise what it holds now. */
 export function contentBeforeWiring(repo: Repository, file: string, content: Content): Content {
   const receipt = readReceipt(repo, file);
-  return content !== undefined && receipt?.after_sha256 === digest("sha256", content)
-    ? (receipt.before ?? undefined)
-    : content;
+  const isUnedited = receipt && content !== undefined && receipt.after_sha256 === digest("sha256", content);
+  return isUnedited ? (receipt.before ?? undefined) : content;
 }
 
 export const isAsWired = (repo: Repository, file: string, content: string): boolean =>

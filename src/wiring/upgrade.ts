@@ -1,8 +1,9 @@
 // What an earlier release wired keeps running, and some of it does harm.
+
 import { agentsAmong } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
-import { attempt } from "../core/problem.ts";
-import { type Finding, fail, info, report, warn } from "../core/report.ts";
+import { tolerating } from "../core/problem.ts";
+import { type Finding, fail, info, warn } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import type { Config } from "../git/config.ts";
 import { usesLfs } from "../git/lfs.ts";
@@ -43,13 +44,11 @@ export function olderWiring({ repo, policy }: Project, config: Config): Finding[
 }
 
 /** One that cannot be read has a warning of its own. */
-function textOf(file: string): string {
-  try {
-    return readHook(file) ?? "";
-  } catch {
-    return "";
-  }
-}
+const textOf = (file: string): string =>
+  tolerating(
+    () => readHook(file) ?? "",
+    () => "",
+  );
 
 /**
  * Renews, unasked, the two things that lose work: the merge driver, and a push hook that keeps Git LFS from uploading.
@@ -63,13 +62,11 @@ export async function renewLossyWiring(repo: Repository, config: Config): Promis
   });
   const withDriver = hasLossyMergeDriver(config);
   if (edits.length === 0 && !withDriver) return [];
-  const { data } = await attempt(async () =>
-    report([], await putIn(repo, { changes: (await planChanges(repo, edits)).changes, withDriver })),
-  );
-  const renewed = [
-    ...(data.changes ?? []).map(({ file }) => shownFile(repo, file)),
-    ...(data.withDriver ? [MERGE_DRIVER] : []),
-  ];
+  const renew = async () => {
+    const done = await putIn(repo, { changes: planChanges(repo, edits).changes, withDriver });
+    return [...done.changes.map(({ file }) => shownFile(repo, file)), ...(done.withDriver ? [MERGE_DRIVER] : [])];
+  };
+  const renewed = await tolerating(renew, () => []);
   return renewed.map((name) => info(CATEGORY, name, "was wired by an earlier release, and is now renewed"));
 }
 

@@ -40,17 +40,12 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
   if (from !== undefined && ci === undefined) throw misuse("--from", "needs --ci", "add --ci github or --ci gitlab");
   if (ci !== undefined) requireCheckout(repo);
   const forges = ci === undefined ? forgesWithOwnJob(repo) : [forgeNamed(ci)];
-  const jobs = await Promise.all(forges.map((forge) => addCiJob(repo, forge, from)));
+  const jobs = forges.map((forge) => addCiJob(repo, forge, from));
   const config = await readConfig(repo);
   const hooks = hooksOf(repo.root, repo.commonDir, config);
-  const gitHooks = await addGitHooks(repo, hooks);
+  const gitHooks = addGitHooks(repo, hooks);
   const agents = repo.hasCheckout ? agentsAmong(policy.tools).flatMap((agent) => addAgent(repo, agent)) : [];
-  const plan = await planChanges(repo, [
-    ...gitHooks.edits,
-    addLauncher(repo),
-    ...agents,
-    ...jobs.map(({ edit }) => edit),
-  ]);
+  const plan = planChanges(repo, [...gitHooks.edits, addLauncher(repo), ...agents, ...jobs.map(({ edit }) => edit)]);
   const outcome = { changes: plan.changes, withDriver: !hasMergeDriver(config) || hasLossyMergeDriver(config) };
   const { changes, withDriver, refusals } = dryRun ? { ...outcome, refusals: [] } : await putIn(repo, outcome);
 
@@ -61,7 +56,7 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
     ...(done.length === 0 && blocked.length === 0 ? [ok(CATEGORY, "guards", "are wired already")] : done),
     ...(repo.hasCheckout ? [] : [info(CATEGORY, "agents", "are wired in a checkout", "run majordomus wire in one")]),
     ...jobs.flatMap(({ notes }) => notes),
-    ...(dryRun ? [] : await hooksThatNeverRun(repo, hooks, blocked)),
+    ...(dryRun ? [] : hooksThatNeverRun(repo, hooks, blocked)),
     ...(skipBlocked ? blocked.map(asWarning) : blocked),
   ];
   return report(findings, { dry_run: dryRun, changed: steps.map(({ name }) => name) }, Exit.refused);
@@ -79,7 +74,7 @@ export async function unwire(
   const uploadsLfs = () => callsLfs(readHook(siteOf(hooks, "pre-push").script) ?? "");
   const uploadedLfs = usesLfs(repo, config) && uploadsLfs();
   const edits = [...gitHooks, ...removeAgents(repo), ...jobs.edits, removeLauncher(repo)];
-  const plan = await planChanges(repo, edits, (file, content) => contentBeforeWiring(repo, file, content));
+  const plan = planChanges(repo, edits, (file, content) => contentBeforeWiring(repo, file, content));
   const removesDriver = hasOwnMergeDriver(config);
 
   if (!dryRun) await takeOut(repo, { changes: plan.changes, withDriver: removesDriver });

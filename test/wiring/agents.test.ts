@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
-import { openSettings } from "../../src/wiring/settings/open.ts";
+import { Settings } from "../../src/wiring/settings/settings.ts";
 import { tools } from "../support/policy.ts";
 import { testWith } from "../support/programs.ts";
 import { calls, project, STAND_IN, uninstall, warnings, writeScript } from "./support.ts";
@@ -105,18 +105,18 @@ test.each(["", "{}", '{\n  "hooks": {},\n  "mcpServers": { }\n}\n', "// nothing 
   },
 );
 
-test("putting an entry into any JSON and taking it out changes nothing else", async () => {
+test("putting an entry into any JSON and taking it out changes nothing else", () => {
   const documents = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 }), { minKeys: 1 });
   const layouts = fc.constantFrom("", "  ", "\t");
-  const roundTrip = fc.asyncProperty(documents, layouts, async (document, indent) => {
+  const roundTrip = fc.property(documents, layouts, (document, indent) => {
     const text = JSON.stringify(document, null, indent);
-    const settings = await openSettings("x.json", text);
+    const settings = new Settings("x.json", text);
     settings.insert(["our key", "list", 0], { a: ["b"] });
     expect(JSON.parse(settings.text)).toEqual({ ...JSON.parse(text), "our key": { list: [{ a: ["b"] }] } });
     settings.remove(["our key", "list", 0]);
     expect(settings.text).toBe(text);
   });
-  await fc.assert(roundTrip, { seed: 1, numRuns: 200 });
+  fc.assert(roundTrip, { seed: 1, numRuns: 200 });
 });
 
 test("Codex's TOML keeps its comments, and the tables added since", async () => {

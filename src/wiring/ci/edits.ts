@@ -57,11 +57,7 @@ export function forgesWithOwnJob(repo: Repository): Forge[] {
 export const hasDependency = (repo: Repository): boolean =>
   DEPENDENCY.test(readText(absolutePath(repo, "package.json")) ?? "");
 
-export async function addCiJob(
-  repo: Repository,
-  forge: Forge,
-  from: string | undefined,
-): Promise<{ edit: Edit; notes: Finding[] }> {
+export function addCiJob(repo: Repository, forge: Forge, from: string | undefined): { edit: Edit; notes: Finding[] } {
   const isSource = (text = "") => REMOTE.test(text) || (TARBALL.test(text) && exists(absolutePath(repo, text)));
   if (from !== undefined && !isSource(from)) {
     const remedy = "give a git or https URL without credentials, or the path of a committed .tgz from the root";
@@ -76,7 +72,7 @@ export async function addCiJob(
     from ??
     /^ +MAJORDOMUS_SOURCE: "(.*)"/m.exec(read(path) ?? "")?.[1] ??
     [process.env.MAJORDOMUS_SOURCE].find(isSource);
-  const fit: Fit = path === INCLUDED ? await fitInto(PIPELINE, pipeline ?? "") : { runsIn: "own" };
+  const fit: Fit = path === INCLUDED ? fitInto(PIPELINE, pipeline ?? "") : { runsIn: "own" };
   const job = JOBS[forge](source, fit);
   const apply = (content: Content): Content => {
     if (content?.replaceAll("\r\n", "\n").endsWith(job)) return content;

@@ -6,7 +6,7 @@ import { hasDependency, INCLUDED, isUnedited, MARK, NO_SOURCE, PIPELINE, WORKFLO
 import { fitInto } from "./pipeline.ts";
 
 /** A warning for a job that `wire` wrote, and that lets through what it should stop, or fails for every fork. */
-export async function inspectCiJobs(repo: Repository): Promise<Finding[]> {
+export function inspectCiJobs(repo: Repository): Finding[] {
   const [workflow, pipeline, included] = [WORKFLOW, PIPELINE, INCLUDED].map((path) =>
     readText(absolutePath(repo, path)),
   );
@@ -24,10 +24,7 @@ export async function inspectCiJobs(repo: Repository): Promise<Finding[]> {
     findings.push(
       warn(CATEGORY, path, message, isUnedited(job) ? "majordomus wire" : `${byHand}, as in majordomus's docs/ci.md`),
     );
-  if (
-    /^ +- if: .*merge_request_event/m.test(job) &&
-    (await fitInto(PIPELINE, pipeline, "majordomus")).runsIn === "branches"
-  ) {
+  if (/^ +- if: .*merge_request_event/m.test(job) && fitInto(PIPELINE, pipeline, "majordomus").runsIn === "branches") {
     note(
       "makes a pipeline without your other jobs, so a merge request with failing tests can merge",
       `give ${PIPELINE} workflow rules`,

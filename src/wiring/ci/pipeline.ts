@@ -1,7 +1,9 @@
 // A job that runs only for merge requests makes a second pipeline, in which the project's other jobs are missing. GitLab
 // then asks only that one to succeed. So the job has to join the pipeline that the project already has.
+
+import { tolerating } from "../../core/problem.ts";
 import { isTable, itemsOf, type Table } from "../settings/format.ts";
-import { openSettings } from "../settings/open.ts";
+import { Settings } from "../settings/settings.ts";
 
 /** How the job fits into a project's pipeline. */
 export interface Fit {
@@ -11,10 +13,10 @@ export interface Fit {
 }
 
 /** `except` is a job to leave out of account. */
-export async function fitInto(path: string, text: string, except?: string): Promise<Fit> {
+export function fitInto(path: string, text: string, except?: string): Fit {
   // Without rules a job starts no pipeline of its own, so that is also the fit for one that cannot be read.
-  const pipeline: Table = await openSettings(path, text).then(
-    ({ data }) => data,
+  const pipeline: Table = tolerating(
+    () => new Settings(path, text).data,
     () => ({ include: true }),
   );
   const jobs = Object.entries(pipeline).flatMap(([name, job]) => (isTable(job) && name !== except ? [job] : []));

@@ -12,14 +12,14 @@ import { addToLefthook, lefthookConfigures, lefthookFiles, removeFromLefthook } 
 import { type Hooks, isExecutable, readHook, type Site, siteOf } from "./sites.ts";
 import { hookState } from "./state.ts";
 
-export async function addGitHooks(repo: Repository, hooks: Hooks): Promise<{ edits: Edit[]; blocked: Finding[] }> {
+export function addGitHooks(repo: Repository, hooks: Hooks): { edits: Edit[]; blocked: Finding[] } {
   const edits: Edit[] = [];
   const blocked: Finding[] = [];
   const [lefthook] = lefthookFiles(hooks.root);
   for (const guard of GIT_GUARDS) {
     const site = siteOf(hooks, guard.hook);
     const obstacle = obstacleAt(repo, hooks, site, guard);
-    const isLive = (await hookState(hooks, guard)).state.kind === "live";
+    const isLive = hookState(hooks, guard).state.kind === "live";
     // Listed in pre-commit's own configuration.
     const isListed = isLive && site.runner === "pre-commit" && !guard.call.test(readHook(site.script) ?? "");
     if (obstacle) {
@@ -31,7 +31,7 @@ export async function addGitHooks(repo: Repository, hooks: Hooks): Promise<{ edi
     if (hooks.hooksPath === undefined && ["pre-commit", "pre-push", "commit-msg"].some(hasHuskyScript(hooks))) {
       edits.push(addBlock(join(hooks.root, ".husky", guard.hook), guard, true));
     }
-    if (lefthook && (site.runner === "lefthook" || (await lefthookConfigures(lefthook, guard.hook)))) {
+    if (lefthook && (site.runner === "lefthook" || lefthookConfigures(lefthook, guard.hook))) {
       const apply = (content: Content) => addToLefthook(hooks.root, lefthook, content, guard);
       edits.push({ file: lefthook, what: whatOf(guard), apply });
     }

@@ -1,11 +1,12 @@
 import { join } from "node:path";
+import { tolerating } from "../../core/problem.ts";
 import { pathInside } from "../../git/repository.ts";
 import { exists, readText } from "../../system/read.ts";
 import { ABSENT, bestOf, type CallState, callStateIn, flawed } from "../call-state.ts";
 import { gitHookCall, isOwnCall } from "../calls.ts";
 import type { Content } from "../edit.ts";
 import { isTable, type Table } from "../settings/format.ts";
-import { openSettings } from "../settings/open.ts";
+import { Settings } from "../settings/settings.ts";
 import type { GitGuard } from "./guards.ts";
 
 const NAMES = ["lefthook", "lefthook-local"]
@@ -36,17 +37,21 @@ function stateBelow(node: unknown, call: RegExp, inherited: Table = {}): CallSta
   return filter ? flawed(`is skipped whenever "${filter}" leaves no file`) : state;
 }
 
-const hookIn = async (file: string, hook: string) => (await openSettings(file, readText(file))).at(hook);
+const hookIn = (file: string, hook: string) => new Settings(file, readText(file)).at(hook);
 
-export const lefthookConfigures = async (file: string, hook: string): Promise<boolean> =>
-  readText(file)?.includes(hook) === true && (await hookIn(file, hook).catch(() => undefined)) !== undefined;
+export const lefthookConfigures = (file: string, hook: string): boolean =>
+  readText(file)?.includes(hook) === true &&
+  tolerating(
+    () => hookIn(file, hook),
+    () => undefined,
+  ) !== undefined;
 
-export const lefthookState = async (file: string, { hook, call }: GitGuard): Promise<CallState> =>
-  stateBelow(await hookIn(file, hook), call);
+export const lefthookState = (file: string, { hook, call }: GitGuard): CallState =>
+  stateBelow(hookIn(file, hook), call);
 
 /** lefthook skips a command that has no files, so this one is given one that is always there. */
-export async function addToLefthook(root: string, file: string, content: Content, guard: GitGuard): Promise<Content> {
-  const settings = await openSettings(file, content);
+export function addToLefthook(root: string, file: string, content: Content, guard: GitGuard): Content {
+  const settings = new Settings(file, content);
   const path = commandPath(guard.hook);
   const command = { files: `echo ${pathInside(root, file)}`, run: gitHookCall(guard.args) };
   const present = settings.at(...path, "run");
@@ -56,9 +61,9 @@ export async function addToLefthook(root: string, file: string, content: Content
   return settings.text;
 }
 
-export async function removeFromLefthook(file: string, content: Content, { hook }: GitGuard): Promise<Content> {
+export function removeFromLefthook(file: string, content: Content, { hook }: GitGuard): Content {
   if (!content?.includes("majordomus")) return content;
-  const settings = await openSettings(file, content);
+  const settings = new Settings(file, content);
   if (isOwnCall(String(settings.at(...commandPath(hook), "run")))) settings.remove(commandPath(hook));
   return settings.text;
 }

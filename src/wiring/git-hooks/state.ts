@@ -1,10 +1,11 @@
 import { join } from "node:path";
+import { tolerating } from "../../core/problem.ts";
 import { shellWord } from "../../core/text.ts";
 import { exists, readText } from "../../system/read.ts";
 import { ABSENT, bestOf, type CallState, callStateIn, flawed, LIVE } from "../call-state.ts";
 import { Obstacle } from "../edit.ts";
 import { isTable, itemsOf } from "../settings/format.ts";
-import { openSettings } from "../settings/open.ts";
+import { Settings } from "../settings/settings.ts";
 import { isShellScript } from "./block.ts";
 import type { GitGuard } from "./guards.ts";
 import { lefthookFiles, lefthookState } from "./lefthook.ts";
@@ -20,13 +21,16 @@ export interface HookState {
 }
 
 /** Follows a hook from the file that git starts to the guard. It starts no process. */
-export async function hookState(hooks: Hooks, guard: GitGuard): Promise<HookState> {
+export function hookState(hooks: Hooks, guard: GitGuard): HookState {
   const site = siteOf(hooks, guard.hook);
   const file = (site.runner === "lefthook" && lefthookFiles(hooks.root)[0]) || site.script;
-  const state = await writtenState(hooks, site, guard).catch((error: unknown) => {
-    if (error instanceof Obstacle) return flawed(`cannot be reached: its configuration ${error.message}`);
-    throw error;
-  });
+  const state = tolerating(
+    () => writtenState(hooks, site, guard),
+    (problem) => {
+      if (problem instanceof Obstacle) return flawed(`cannot be reached: its configuration ${problem.reason}`);
+      throw problem;
+    },
+  );
   const stopped = (flaw: string, remedy: string) => ({ site, file, state: flawed(flaw), remedy });
   if (state.kind !== "live") return { site, file, state };
   if (site.runner === "husky" && !exists(site.entry)) {
@@ -42,15 +46,15 @@ export async function hookState(hooks: Hooks, guard: GitGuard): Promise<HookStat
   return { site, file, state };
 }
 
-async function writtenState(hooks: Hooks, site: Site, guard: GitGuard): Promise<CallState> {
+function writtenState(hooks: Hooks, site: Site, guard: GitGuard): CallState {
   if (site.runner === "lefthook") {
-    return bestOf(await Promise.all(lefthookFiles(hooks.root).map((file) => lefthookState(file, guard))));
+    return bestOf(lefthookFiles(hooks.root).map((file) => lefthookState(file, guard)));
   }
   const script = readHook(site.script) ?? "";
   const isShell = site.runner === "husky" || isShellScript(script);
   const state = isShell ? callStateIn(script, guard.call, site.runner === "husky") : foreignState(script, guard);
   if (state.kind === "live" || site.runner !== "pre-commit") return state;
-  return bestOf([state, await preCommitState(join(hooks.root, ".pre-commit-config.yaml"), guard)]);
+  return bestOf([state, preCommitState(join(hooks.root, ".pre-commit-config.yaml"), guard)]);
 }
 
 /** In another language the words of a call may stand in a list. What becomes of its exit code is taken on trust. */
@@ -60,10 +64,10 @@ function foreignState(script: string, { call }: GitGuard): CallState {
 }
 
 /** A hook that a person listed for the pre-commit framework. */
-async function preCommitState(file: string, guard: GitGuard): Promise<CallState> {
+function preCommitState(file: string, guard: GitGuard): CallState {
   const text = readText(file);
   if (!text?.includes("majordomus")) return ABSENT;
-  const settings = await openSettings(file, text);
+  const settings = new Settings(file, text);
   const listed = itemsOf(settings.at("repos")).flatMap((repo) => (isTable(repo) ? itemsOf(repo.hooks) : []));
   const states = listed.filter(isTable).flatMap(({ entry, args, stages = settings.at("default_stages"), ...hook }) => {
     const runsHere = !stages || itemsOf(stages).some((stage) => stage === guard.hook || `pre-${stage}` === guard.hook);
