@@ -1,18 +1,19 @@
-import { count, excerpt } from "../core/text.ts";
+import { mapConcurrently, unique } from "../core/collections.ts";
+import { count, excerpt, listed } from "../core/text.ts";
 import { run } from "../system/process.ts";
 
 /** How many file lists are asked for at once. */
-export const PARALLEL_REQUESTS = 6;
+const PARALLEL_REQUESTS = 6;
 
 /** Where a client runs, how long all asking may take, and the moment at which it ends. */
-export interface Session {
+export interface Inquiry {
   cwd: string;
   env: NodeJS.ProcessEnv;
   seconds: number;
   deadline: number;
 }
 
-export type Client = "gh" | "glab";
+export type ForgeClient = "gh" | "glab";
 
 export interface Failure {
   reason: string;
@@ -46,16 +47,16 @@ const UNATTENDED = {
 
 /** Runs a client whose output is a list of objects that all have `key`, as one JSON array or as several, one a line. */
 export async function askForList(
-  session: Session,
-  client: Client,
+  inquiry: Inquiry,
+  client: ForgeClient,
   args: string[],
   key: string,
 ): Promise<Answer<Fields[]>> {
-  const timeout = session.deadline - Date.now();
-  const allowed = count(session.seconds, "second");
+  const timeout = inquiry.deadline - Date.now();
+  const allowed = count(inquiry.seconds, "second");
   const late = `${client} did not answer within ${allowed}; try again, or pass --offline`;
   if (timeout <= 0) return failed(late);
-  const outcome = await run(client, args, { cwd: session.cwd, env: { ...session.env, ...UNATTENDED }, timeout });
+  const outcome = await run(client, args, { cwd: inquiry.cwd, env: { ...inquiry.env, ...UNATTENDED }, timeout });
   if (outcome.status === "missing") return failed(`${client} is not installed; install it, or pass --offline`, true);
   const listOf = (text: string) => {
     const list = listIn(text);
@@ -78,7 +79,7 @@ export const itemsIn = (answer: Answer<Fields[]>): Fields[] =>
 
 export const failed = (reason: string, isStranger = false) => ({ failure: { reason, isStranger, arrived: [] } });
 
-function refusalOf(client: Client, stderr: string): { failure: Failure } {
+function refusalOf(client: ForgeClient, stderr: string): { failure: Failure } {
   const said = stderr.replace(/^\s*ERROR:?/, "").replace(/\s+/g, " ");
   if (/no git remotes|none of the git remotes|to get started|set the GH_TOKEN/i.test(said)) {
     return failed(`${client} is not logged in to the host of the base's remote; run: ${client} auth login`, true);
@@ -103,3 +104,39 @@ function listIn(output: string): Fields[] | undefined {
 export const objectsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.map((item) => Object(item)) : []);
 
 export const textIn = (field: unknown): string => (typeof field === "string" ? field : "");
+
+export interface PullRequest {
+  /** "#12" or "!12". */
+  label: string;
+  title: string;
+  branch: string;
+  isFork: boolean;
+  headCommit: string | undefined;
+  url: string;
+  /** Added, renamed to or copied. Where an old gh gives no change type, every path. */
+  addedPaths: string[];
+}
+
+/** What one forge said. `gaps` holds the reasons why some of it may be missing. */
+export interface Reading {
+  pullRequests: PullRequest[];
+  gaps: string[];
+}
+
+/** A pull request, and how to read those of its files that the list itself did not carry. */
+export interface Listed {
+  pullRequest: PullRequest;
+  readFiles?: (() => Promise<{ paths: string[]; gap?: string }>) | undefined;
+}
+
+/** Reads the outstanding file lists. One that fails costs only itself. */
+export async function withFiles(list: Listed[], gaps: string[]): Promise<Answer<Reading>> {
+  const results = await mapConcurrently(list, PARALLEL_REQUESTS, async ({ pullRequest, readFiles }) => {
+    const { paths = [], gap } = (await readFiles?.()) ?? {};
+    return { gap, pullRequest: { ...pullRequest, addedPaths: unique([...pullRequest.addedPaths, ...paths]) } };
+  });
+  const unread = results.filter(({ gap }) => gap);
+  const labels = listed(unread.map(({ pullRequest }) => pullRequest.label));
+  const fileGaps = unread.slice(0, 1).map(({ gap }) => `not every file of ${labels} was read: ${gap}`);
+  return { value: { pullRequests: results.map(({ pullRequest }) => pullRequest), gaps: [...gaps, ...fileGaps] } };
+}

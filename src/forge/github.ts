@@ -1,6 +1,17 @@
 import { uniqueBy } from "../core/collections.ts";
-import { type Answer, askForList, type Fields, failed, itemsIn, objectsIn, type Session, textIn } from "./client.ts";
-import { type PullRequest, type Reading, withFiles } from "./listing.ts";
+import {
+  type Answer,
+  askForList,
+  type Fields,
+  failed,
+  type Inquiry,
+  itemsIn,
+  objectsIn,
+  type PullRequest,
+  type Reading,
+  textIn,
+  withFiles,
+} from "./client.ts";
 
 const FIELDS = ["number", "title", "headRefName", "headRefOid", "isCrossRepository", "url"];
 
@@ -9,14 +20,14 @@ const PAGE = 100;
 /** The list carries no more than this for each pull request. */
 const FILES_IN_LIST = 100;
 
-export async function readGitHub(session: Session): Promise<Answer<Reading>> {
+export async function readGitHub(inquiry: Inquiry): Promise<Answer<Reading>> {
   // With files the query is far slower, and can fail on a busy repository where the plain one still answers.
-  const [plainPage, fullPage] = [firstPage(session, FIELDS), firstPage(session, [...FIELDS, "files", "changedFiles"])];
+  const [plainPage, fullPage] = [firstPage(inquiry, FIELDS), firstPage(inquiry, [...FIELDS, "files", "changedFiles"])];
   const first = await plainPage.then((answer) => ("value" in answer ? answer : fullPage));
   if ("failure" in first) return first;
   const more = first.value.length === PAGE ? textIn(first.value[0]?.url) : undefined;
   const [plain, full] = await Promise.all(
-    more === undefined ? [first, fullPage] : [everyPage(session, more, false), everyPage(session, more, true)],
+    more === undefined ? [first, fullPage] : [everyPage(inquiry, more, false), everyPage(inquiry, more, true)],
   );
 
   const withTheirFiles = new Map(
@@ -35,17 +46,17 @@ export async function readGitHub(session: Session): Promise<Answer<Reading>> {
       .map((fields) => withTheirFiles.get(fields.number) ?? fields)
       .map((fields) => ({
         pullRequest: pullRequestOf(fields),
-        readFiles: hasMoreFiles(fields) ? () => readFiles(session, fields) : undefined,
+        readFiles: hasMoreFiles(fields) ? () => readFiles(inquiry, fields) : undefined,
       })),
     gaps,
   );
 }
 
-const firstPage = (session: Session, fields: readonly string[]) =>
-  askForList(session, "gh", ["pr", "list", "--limit", `${PAGE}`, "--json", fields.join()], "number");
+const firstPage = (inquiry: Inquiry, fields: readonly string[]) =>
+  askForList(inquiry, "gh", ["pr", "list", "--limit", `${PAGE}`, "--json", fields.join()], "number");
 
 /** `gh pr list` prints nothing until it has every page. This prints each as it comes. `url` is any pull request's. */
-function everyPage(session: Session, url: string, wantsFiles: boolean): Promise<Answer<Fields[]>> {
+function everyPage(inquiry: Inquiry, url: string, wantsFiles: boolean): Promise<Answer<Fields[]>> {
   const files = wantsFiles ? `changedFiles files(first: ${FILES_IN_LIST}) { nodes { path changeType } }` : "";
   const query = `query PullRequestList($owner: String!, $repo: String!, $limit: Int!, $endCursor: String) {
     repository(owner: $owner, name: $repo) {
@@ -55,13 +66,13 @@ function everyPage(session: Session, url: string, wantsFiles: boolean): Promise<
       }
     }
   }`;
-  const host = hostOf(session.env, url);
+  const host = hostOf(inquiry.env, url);
   if (!host) return Promise.resolve(failed("its address is missing from the list"));
   const [owner, repo] = url.split("/").slice(-4);
   const variables = ["-f", `query=${query}`, "-f", `owner=${owner}`, "-f", `repo=${repo}`, "-F", `limit=${PAGE}`];
   const shape = ".data.repository.pullRequests.nodes | map(.files = .files.nodes)";
   const args = ["api", "graphql", `--hostname=${host}`, "--paginate", "--jq", shape, ...variables];
-  return askForList(session, "gh", args, "number");
+  return askForList(inquiry, "gh", args, "number");
 }
 
 const pullRequestOf = (fields: Fields): PullRequest => ({
@@ -84,14 +95,14 @@ function hasMoreFiles({ files, changedFiles }: Fields): boolean {
   return changedFiles ? Number(changedFiles) > length : length >= FILES_IN_LIST;
 }
 
-async function readFiles(session: Session, fields: Fields) {
+async function readFiles(inquiry: Inquiry, fields: Fields) {
   // Unlike `gh pr list`, `gh api` ignores the remote's host, and would ask github.com about an enterprise repository.
-  const host = hostOf(session.env, textIn(fields.url));
+  const host = hostOf(inquiry.env, textIn(fields.url));
   if (!host) return { paths: [], gap: "its address is missing from the list" };
   const endpoint = `repos/{owner}/{repo}/pulls/${Number(fields.number)}/files?per_page=100`;
   const shape = "map({path: .filename, changeType: .status})";
   const answer = await askForList(
-    session,
+    inquiry,
     "gh",
     ["api", `--hostname=${host}`, "--paginate", "--jq", shape, endpoint],
     "path",

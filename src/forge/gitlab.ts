@@ -1,23 +1,32 @@
 import { uniqueBy } from "../core/collections.ts";
-import { type Answer, askForList, type Failure, type Fields, type Session, textIn } from "./client.ts";
-import { type PullRequest, type Reading, withFiles } from "./listing.ts";
+import {
+  type Answer,
+  askForList,
+  type Failure,
+  type Fields,
+  type Inquiry,
+  type PullRequest,
+  type Reading,
+  textIn,
+  withFiles,
+} from "./client.ts";
 
 const REQUESTS_PER_PAGE = 100;
 
 /** Each file comes with its whole patch, so these pages are kept small. */
 const FILES_PER_PAGE = 30;
 
-export async function readGitLab(session: Session): Promise<Answer<Reading>> {
+export async function readGitLab(inquiry: Inquiry): Promise<Answer<Reading>> {
   const { items, failure } = await everyPage(REQUESTS_PER_PAGE, (page) => {
     const args = ["mr", "list", "--output", "json", "--per-page", `${REQUESTS_PER_PAGE}`, "--page", `${page}`];
-    return askForList(session, "glab", args, "iid");
+    return askForList(inquiry, "glab", args, "iid");
   });
   if (failure && items.length === 0) return { failure };
   return withFiles(
     // One that is opened between two pages pushes another onto both.
     uniqueBy(items, ({ iid }) => iid).map((fields) => ({
       pullRequest: pullRequestOf(fields),
-      readFiles: () => readFiles(session, fields),
+      readFiles: () => readFiles(inquiry, fields),
     })),
     failure ? [`only the newest ${items.length} were read: ${failure.reason}`] : [],
   );
@@ -35,10 +44,10 @@ const pullRequestOf = (fields: Fields): PullRequest => ({
   addedPaths: [],
 });
 
-async function readFiles(session: Session, fields: Fields) {
+async function readFiles(inquiry: Inquiry, fields: Fields) {
   const endpoint = `projects/${projectOf(fields) || ":id"}/merge_requests/${Number(fields.iid)}/diffs`;
   const { items, failure } = await everyPage(FILES_PER_PAGE, (page) =>
-    askForList(session, "glab", ["api", `${endpoint}?per_page=${FILES_PER_PAGE}&page=${page}`], "new_path"),
+    askForList(inquiry, "glab", ["api", `${endpoint}?per_page=${FILES_PER_PAGE}&page=${page}`], "new_path"),
   );
   const paths = items.filter((file) => file.new_file || file.renamed_file).map((file) => textIn(file.new_path));
   return { paths, ...(failure && { gap: failure.reason }) };

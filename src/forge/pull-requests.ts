@@ -1,14 +1,14 @@
+// Asks GitHub or GitLab for the open pull requests, and the files that each adds.
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorMessage } from "../core/problem.ts";
 import { excerpt } from "../core/text.ts";
 import { BAD_TIMEOUT, secondsAllowed } from "../system/deadline.ts";
 import { inScratchFolder } from "../system/write.ts";
-import { addressOf } from "./address.ts";
-import type { Client, Failure, Session } from "./client.ts";
+import type { Failure, ForgeClient, Inquiry, PullRequest } from "./client.ts";
 import { readGitHub } from "./github.ts";
 import { readGitLab } from "./gitlab.ts";
-import type { PullRequest } from "./listing.ts";
 
 export type PullRequestListing =
   | { reached: true; pullRequests: PullRequest[] /** Why some may be missing. */; incomplete?: string }
@@ -37,28 +37,28 @@ export const isSetUp = (listing: PullRequestListing): boolean =>
 export async function listPullRequests({ cwd, env, remoteUrls }: Where): Promise<PullRequestListing> {
   const seconds = secondsAllowed(USUAL_SECONDS, env);
   if (!seconds) return { reached: false, reason: BAD_TIMEOUT };
-  const session = { cwd, env, seconds, deadline: Date.now() + seconds * 1000 };
+  const inquiry = { cwd, env, seconds, deadline: Date.now() + seconds * 1000 };
   const [url, ...others] = remoteUrls.filter(addressOf);
   try {
-    if (env.GH_REPO || env.GITLAB_REPO) return await ask(session, [env.GH_REPO ? "gh" : "glab"]);
+    if (env.GH_REPO || env.GITLAB_REPO) return await ask(inquiry, [env.GH_REPO ? "gh" : "glab"]);
     if (!url) return { reached: false, reason: NO_FORGE };
     // Left to choose, both clients prefer a remote named upstream.
     const { client, repository } = forgeOf(url, env) ?? {};
-    if (client === "gh") return await ask({ ...session, env: { ...env, GH_REPO: repository } }, [client]);
+    if (client === "gh") return await ask({ ...inquiry, env: { ...env, GH_REPO: repository } }, [client]);
     // Where the host is not known, both are tried: each refuses one that it is not logged in to.
-    const clients: Client[] = client ? [client] : ["gh", "glab"];
-    if (others.length === 0) return await ask(session, clients);
-    if (repository) return await ask({ ...session, env: { ...env, GITLAB_REPO: repository } }, clients);
-    return await withOnlyRemote(url, (folder) => ask({ ...session, cwd: folder }, clients));
+    const clients: ForgeClient[] = client ? [client] : ["gh", "glab"];
+    if (others.length === 0) return await ask(inquiry, clients);
+    if (repository) return await ask({ ...inquiry, env: { ...env, GITLAB_REPO: repository } }, clients);
+    return await withOnlyRemote(url, (folder) => ask({ ...inquiry, cwd: folder }, clients));
   } catch (error) {
     return { reached: false, reason: `${excerpt(errorMessage(error))}; try again, or pass --offline` };
   }
 }
 
-async function ask(session: Session, clients: readonly Client[]): Promise<PullRequestListing> {
+async function ask(inquiry: Inquiry, clients: readonly ForgeClient[]): Promise<PullRequestListing> {
   let failure: Failure | undefined;
   for (const client of clients) {
-    const answer = await READERS[client](session);
+    const answer = await READERS[client](inquiry);
     if ("value" in answer) {
       const { pullRequests, gaps } = answer.value;
       return { reached: true, pullRequests, ...(gaps.length > 0 && { incomplete: gaps.join("; ") }) };
@@ -71,7 +71,7 @@ async function ask(session: Session, clients: readonly Client[]): Promise<PullRe
 }
 
 /** The client for a host that is public or that the environment names, and the repository as that client takes it. */
-function forgeOf(url: string, env: NodeJS.ProcessEnv): { client: Client; repository: string } | undefined {
+function forgeOf(url: string, env: NodeJS.ProcessEnv): { client: ForgeClient; repository: string } | undefined {
   const { host: named = "", path } = addressOf(url) ?? {};
   const host = named.replace(/^(ssh|altssh|www)\.(?=git(hub|lab)\.com$)/, "");
   // gh itself takes github.localhost for GitHub.
@@ -95,3 +95,30 @@ const withOnlyRemote = <Result>(url: string, work: (folder: string) => Promise<R
     writeFileSync(join(folder, ".git/config"), `[remote "origin"]\nurl = ${JSON.stringify(url)}\n`);
     return work(folder);
   });
+
+interface Address {
+  /** In lower case, without a port. */
+  host: string;
+  /** "team/app". */
+  path: string;
+}
+
+/** Of `scheme://user@host:port/path` or `user@host:path`; undefined for a local path. */
+function addressOf(url: string): Address | undefined {
+  const pattern = url.includes("://")
+    ? /^[\w+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?(.*)/
+    : /^(?:[^/@]*@)?([^/\\:]{2,}):(.*)/;
+  const [, host, path = ""] = pattern.exec(url) ?? [];
+  return host ? { host: host.toLowerCase(), path: withoutEnds(path) } : undefined;
+}
+
+const withoutEnds = (path: string): string => path.replace(/^\/+|(\.git)?\/*$/g, "");
+
+/** Whether two addresses name one repository, whatever their credentials and protocols. */
+export function isSameRepository(url: string, other: string): boolean {
+  const keyOf = (each: string) => {
+    const { host = "", path = withoutEnds(each.replace(/^file:\/\//, "")) } = addressOf(each) ?? {};
+    return `${host}/${path}`.toLowerCase();
+  };
+  return keyOf(url) === keyOf(other);
+}

@@ -3,14 +3,14 @@ import { refused } from "../core/problem.ts";
 import { pruneEmptyFolders } from "../system/prune.ts";
 import { readBytes } from "../system/read.ts";
 import { removeAbandonedDrafts, removeFile, replaceFile } from "../system/write.ts";
-import type { Verdict } from "./compare.ts";
+import type { FileState } from "./compare.ts";
 import { takesRegion } from "./locations.ts";
-import { splitAtRegion, withRegion } from "./region.ts";
+import { splitAtRegion, withRegion } from "./marks.ts";
 
 /** The one writer. Each file changes whole or not at all, and a later run needs nothing from an interrupted one. */
-export function apply(root: string, verdicts: readonly Verdict[]): void {
-  removeAbandonedDrafts(verdicts.map(({ path }) => join(root, path)));
-  for (const { path, state, text } of verdicts) {
+export function apply(root: string, states: readonly FileState[]): void {
+  removeAbandonedDrafts(states.map(({ path }) => join(root, path)));
+  for (const { path, state, text } of states) {
     const mayHoldOwnText = takesRegion(path) && state !== "missing";
     const content = mayHoldOwnText ? spliced(root, path, text) : Buffer.from(text);
     if (content.length > 0) replaceFile(join(root, path), content, { fsync: mayHoldOwnText });

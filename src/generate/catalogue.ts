@@ -10,12 +10,12 @@ import { type Files, workingFiles } from "./files.ts";
 import type { FrontMatter, FrontMatterOf } from "./front-matter.ts";
 import { withFrontMatter } from "./front-matter.ts";
 
-export interface Source {
+export interface SourceFile {
   path: string;
   text: string;
 }
 
-export interface LayerDocument extends Source {
+export interface LayerDocument extends SourceFile {
   kind: "skill" | "rule" | "workflow";
   /** A skill's folder; a rule's or workflow's path within its folder, without `.md`. */
   id: string;
@@ -25,7 +25,7 @@ export interface LayerDocument extends Source {
 }
 
 export interface Catalogue {
-  instructions: Source | undefined;
+  instructions: SourceFile | undefined;
   /** The active skills, rules and workflows, in path order. */
   documents: LayerDocument[];
   /** Skills that are meant to be active but cannot be read. What was generated from them stays. */
@@ -75,7 +75,7 @@ const isDefinition = (path: string): boolean =>
 
 const isActive = (fields: FrontMatter["fields"]): boolean => folded(fields.status ?? "active") === "active";
 
-function addSkill(catalogue: Catalogue, source: Source, read: FrontMatterOf): void {
+function addSkill(catalogue: Catalogue, source: SourceFile, read: FrontMatterOf): void {
   const id = nameOf(parentOf(source.path));
   const { fields, settings, fault, doubt } = read(source.text);
   const description = fields.description ?? "";
@@ -96,7 +96,7 @@ function addSkill(catalogue: Catalogue, source: Source, read: FrontMatterOf): vo
   catalogue.findings.push(fail("generated", source.path, complaint, remedy));
 }
 
-function doubtAbout({ path }: Source, word: string | undefined): Finding[] {
+function doubtAbout({ path }: SourceFile, word: string | undefined): Finding[] {
   const remedy = "if that is right, put the value in quotes; for a comment, put a space after the #";
   return word
     ? [warn("generated", path, `has ${quoted(word)} in its front matter, which is read as text`, remedy)]
@@ -109,7 +109,7 @@ function complaintAbout(description: string): string | undefined {
   return `has a description longer than the ${LONGEST_DESCRIPTION} characters that editors accept`;
 }
 
-function addPage(catalogue: Catalogue, source: Source, read: FrontMatterOf): void {
+function addPage(catalogue: Catalogue, source: SourceFile, read: FrontMatterOf): void {
   const { fields, body, fault, doubt } = read(source.text);
   if (fault) catalogue.findings.push(warn("generated", source.path, fault));
   if (!isActive(fields)) return;

@@ -11,12 +11,13 @@ import { LAYER } from "../layer/layout.ts";
 import { readPolicy } from "../layer/policy.ts";
 import { mayLackLayer, type Project } from "../project/project.ts";
 import { exists } from "../system/read.ts";
-import { compare, type Facts, needsWork, whyNotOurs } from "./compare.ts";
+import { compare, needsWork, whyNotOurs } from "./compare.ts";
 import { obstacleTo, storedFiles, workingFiles } from "./files.ts";
 import { allCurrent, driftFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
+import type { Inventory } from "./inventory.ts";
+import { takeInventory } from "./inventory.ts";
 import { isPlannable, skillAt } from "./locations.ts";
 import { parseManifest } from "./manifest.ts";
-import { survey } from "./survey.ts";
 
 /**
  * Whether the generated files are current: those on disk, or with `index` those of the commit being made, under its
@@ -34,39 +35,40 @@ export async function checkGenerated(
     return report([info("generated", LAYER.manifest, "is absent, so nothing is generated here")], statesOf([]));
   }
   // A policy that was never added is not the commit's.
-  const facts = await survey(repo, files, staged && !files.kindAt(LAYER.policy) ? DEFAULT_TOOLS : policy.tools);
-  const { verdicts, ignored, blocked } = await judgeShared(repo, facts);
-  const work = verdicts.filter(needsWork);
+  const inventory = await takeInventory(
+    repo,
+    files,
+    staged && !files.kindAt(LAYER.policy) ? DEFAULT_TOOLS : policy.tools,
+  );
+  const { states, ignored, blocked } = await compareShared(repo, inventory);
+  const work = states.filter(needsWork);
   const isInherited =
     staged && work.some(({ state }) => state !== "outdated") ? await inheritedStaleness(repo) : () => false;
 
   const command = `majordomus generate${blocked.length > 0 ? " --skip-blocked" : ""}`;
   const remedy = staged ? `${command}, then git add what it changed and the sources` : command;
-  const drift = worthNaming(work).map((verdict) => {
-    const isSkill = verdict.state === "orphaned" && skillAt(verdict.path);
-    const finding = driftFinding(
-      verdict,
-      isSkill ? `${remedy}; to keep it as your own, delete its banner first` : remedy,
-    );
-    return isInherited(verdict.path) ? asWarning(finding) : finding;
+  const drift = worthNaming(work).map((file) => {
+    const isSkill = file.state === "orphaned" && skillAt(file.path);
+    const finding = driftFinding(file, isSkill ? `${remedy}; to keep it as your own, delete its banner first` : remedy);
+    return isInherited(file.path) ? asWarning(finding) : finding;
   });
   const notes = [
-    ...facts.findings.map(asWarning),
-    ...takenOver(facts, blocked, command),
+    ...inventory.findings.map(asWarning),
+    ...takenOver(inventory, blocked, command),
     ...(staged ? [] : absentNote(ignored, command)),
   ];
-  if (drift.some(isFailure)) return report([...drift, ...facts.unknown.map(asWarning), ...notes], statesOf(verdicts));
-  const findings = [...drift, ...facts.unknown];
+  if (drift.some(isFailure)) return report([...drift, ...inventory.unknown.map(asWarning), ...notes], statesOf(states));
+  const findings = [...drift, ...inventory.unknown];
   return report(
-    [...(findings.length > 0 ? findings : [allCurrent(verdicts)]), ...notes],
-    statesOf(verdicts),
+    [...(findings.length > 0 ? findings : [allCurrent(states)]), ...notes],
+    statesOf(states),
     Exit.unmeasured,
   );
 }
 
-/** A file is not judged where no commit could make it current: git ignores it, or someone's own file has its place. */
-async function judgeShared(repo: Repository, facts: Facts) {
-  const first = compare(facts);
+/** A file is not compared where no commit could make it current: git ignores it, or someone's own file has its place. */
+async function compareShared(repo: Repository, inventory: Inventory) {
+  const first = compare(inventory);
   const blocked = pathsIn(first, "blocked");
   const missing = pathsIn(first, "missing");
   const disk = workingFiles(repo);
@@ -79,15 +81,17 @@ async function judgeShared(repo: Repository, facts: Facts) {
   const taken = [...obstructed, ...[...texts].flatMap(([path, text]) => (whyNotOurs(path, text) ? path : []))];
   const excused = new Set([...ignored, ...taken, ...blocked]);
   return {
-    verdicts:
-      excused.size > 0 ? compare({ ...facts, isHeld: (path) => excused.has(path) || facts.isHeld(path) }) : first,
+    states:
+      excused.size > 0
+        ? compare({ ...inventory, isLeftOut: (path) => excused.has(path) || inventory.isLeftOut(path) })
+        : first,
     ignored: [...ignored].filter(isPlannable),
     blocked: [...taken, ...blocked],
   };
 }
 
 /** A file that a person has made their own is not stale, but must lose its mark before a merge passes over it. */
-const takenOver = ({ texts }: Facts, blocked: string[], remedy: string): Finding[] =>
+const takenOver = ({ texts }: Inventory, blocked: string[], remedy: string): Finding[] =>
   (parseManifest(texts.get(LAYER.manifest)) ?? [])
     .filter(({ path }) => blocked.includes(path))
     .map(({ path }) => warn("generated", path, "can no longer be generated, but is still listed as such", remedy));
@@ -100,7 +104,7 @@ const absentNote = (ignored: string[], remedy: string): Finding[] =>
 /** Tells the staleness that a commit only carries along from that which it brings. */
 async function inheritedStaleness(repo: Repository): Promise<(path: string) => boolean> {
   if (takesOthersCommit(repo)) return () => true;
-  // An unborn branch, or a last commit that cannot be judged, hands nothing down.
+  // An unborn branch, or a last commit that cannot be compared, hands nothing down.
   const stale = new Set(
     await tolerating(
       () => staleInHead(repo),
@@ -113,9 +117,9 @@ async function inheritedStaleness(repo: Repository): Promise<(path: string) => b
 async function staleInHead(repo: Repository): Promise<string[]> {
   const commit = await storedFiles(commitTree(repo, "HEAD"));
   if (!commit.kindAt(LAYER.manifest)) return [];
-  const facts = await survey(repo, commit, (await readPolicy(repo, commit)).tools);
-  const { verdicts } = await judgeShared(repo, facts);
-  return verdicts.filter((verdict) => needsWork(verdict) && verdict.state !== "outdated").map(({ path }) => path);
+  const inventory = await takeInventory(repo, commit, (await readPolicy(repo, commit)).tools);
+  const { states } = await compareShared(repo, inventory);
+  return states.filter((file) => needsWork(file) && file.state !== "outdated").map(({ path }) => path);
 }
 
 /** pre-merge-commit runs before MERGE_HEAD is written; there, only the environment names the other parent. */

@@ -1,22 +1,13 @@
 import { byText, groupBy } from "../core/collections.ts";
 import { parentOf, relativeTo } from "../core/paths.ts";
 import { LAYER } from "../layer/layout.ts";
-import { hasBanner } from "./banner.ts";
+import type { Inventory } from "./inventory.ts";
 import { ATTRIBUTES, attributesFor, takesRegion } from "./locations.ts";
-import { type Entry, manifestText, parseManifest, sameEntries } from "./manifest.ts";
+import { type ManifestEntry, manifestText, parseManifest, sameEntries } from "./manifest.ts";
+import { hasBanner, regionOf, splitAtRegion } from "./marks.ts";
 import { hashOf, type PlannedFile } from "./plan.ts";
-import { regionOf, splitAtRegion } from "./region.ts";
 
-export interface Facts {
-  plan: PlannedFile[];
-  /** What is now at each path that generation could own. */
-  texts: ReadonlyMap<string, string>;
-  obstacleTo(path: string): string | undefined;
-  /** A path that this run does not judge: its file and its entry in the manifest stay as they are. */
-  isHeld(path: string): boolean;
-}
-
-export interface Verdict {
+export interface FileState {
   path: string;
   /** `outdated`: an earlier release wrote it from the inputs that it still has, and nobody has touched it. */
   state: "current" | "missing" | "stale" | "outdated" | "orphaned" | "blocked";
@@ -26,42 +17,42 @@ export interface Verdict {
   reason?: string;
 }
 
-export const needsWork = ({ state }: Verdict): boolean => state !== "current" && state !== "blocked";
+export const needsWork = ({ state }: FileState): boolean => state !== "current" && state !== "blocked";
 
-/** Sets the plan against what is there. The manifest's verdict comes last, which is also the order to write in. */
-export function compare(facts: Facts): Verdict[] {
-  const { texts, isHeld } = facts;
+/** Sets the plan against what is there. The manifest's state comes last, which is also the order to write in. */
+export function compare(inventory: Inventory): FileState[] {
+  const { texts, isLeftOut } = inventory;
   const recorded = parseManifest(texts.get(LAYER.manifest));
-  const entries = (recorded ?? []).filter(({ path }) => isHeld(path));
-  const verdicts: Verdict[] = [];
+  const entries = (recorded ?? []).filter(({ path }) => isLeftOut(path));
+  const states: FileState[] = [];
   const outdated = new Map<string, string>();
-  for (const file of facts.plan.filter(({ path }) => !isHeld(path))) {
-    const verdict = judge(facts, file.path, file.text);
-    const earlier = verdict.state === "stale" ? recorded?.find(({ path }) => path === file.path) : undefined;
-    if (
-      earlier?.key === file.key &&
-      earlier.hash === hashOf(generatedPart(file.path, texts.get(file.path) ?? "") ?? "")
-    ) {
-      verdict.state = "outdated";
-      outdated.set(file.path, earlier.hash);
+  for (const planned of inventory.plan.filter(({ path }) => !isLeftOut(path))) {
+    const { path, text, key } = planned;
+    const found = texts.get(path) ?? "";
+    const file = stateOf(inventory, path, text);
+    const earlier = file.state === "stale" ? recorded?.find((entry) => entry.path === path) : undefined;
+    if (earlier?.key === key && earlier.hash === hashOf(generatedPart(path, found) ?? "")) {
+      file.state = "outdated";
+      outdated.set(path, earlier.hash);
     }
-    verdicts.push(verdict);
-    if (verdict.state !== "blocked") entries.push(entryFor(file, texts.get(file.path) ?? ""));
+    states.push(file);
+    if (file.state !== "blocked") entries.push(entryFor(planned, found));
   }
   entries.sort((one, other) => byText(one.path, other.path));
 
   const derived = [LAYER.manifest, ...entries.flatMap(({ path, region }) => (region ? [] : path))];
   for (const [path, marked] of groupBy(derived, attributesFor)) {
-    if (!isHeld(path) && !marked.every(isHeld)) verdicts.push(judge(facts, path, attributesText(path, marked)));
+    if (!isLeftOut(path) && !marked.every(isLeftOut))
+      states.push(stateOf(inventory, path, attributesText(path, marked)));
   }
-  const judged = new Set([LAYER.manifest, ...verdicts.map(({ path }) => path), ...derived.map(attributesFor)]);
+  const compared = new Set([LAYER.manifest, ...states.map(({ path }) => path), ...derived.map(attributesFor)]);
   for (const [path, text] of texts) {
-    if (!judged.has(path) && !isHeld(path) && generatedPart(path, text)) {
-      verdicts.push({ path, state: "orphaned", text: "" });
+    if (!compared.has(path) && !isLeftOut(path) && generatedPart(path, text)) {
+      states.push({ path, state: "orphaned", text: "" });
     }
   }
-  verdicts.sort((one, other) => byText(one.path, other.path));
-  return isHeld(LAYER.manifest) ? verdicts : [...verdicts, judgeManifest(facts, entries, recorded, outdated)];
+  states.sort((one, other) => byText(one.path, other.path));
+  return isLeftOut(LAYER.manifest) ? states : [...states, stateOfManifest(inventory, entries, recorded, outdated)];
 }
 
 /** Empty for a hand-written file, and undefined for one whose markers are damaged. */
@@ -70,7 +61,7 @@ export function generatedPart(path: string, text: string): string | undefined {
   return hasBanner(path, text) ? text : "";
 }
 
-function judge({ texts, obstacleTo }: Facts, path: string, text: string): Verdict {
+function stateOf({ texts, obstacleTo }: Inventory, path: string, text: string): FileState {
   const found = texts.get(path);
   const reason = obstacleTo(path) ?? (found === undefined ? undefined : whyNotOurs(path, found));
   if (reason) return { path, state: "blocked", text, reason };
@@ -88,12 +79,12 @@ export function whyNotOurs(path: string, text: string): string | undefined {
 }
 
 /** `outdated` has the recorded hash of each file that is. */
-function judgeManifest(
-  { texts, obstacleTo }: Facts,
-  entries: Entry[],
-  recorded: Entry[] | undefined,
+function stateOfManifest(
+  { texts, obstacleTo }: Inventory,
+  entries: ManifestEntry[],
+  recorded: ManifestEntry[] | undefined,
   outdated: ReadonlyMap<string, string>,
-): Verdict {
+): FileState {
   const [path, text, reason] = [LAYER.manifest, manifestText(entries), obstacleTo(LAYER.manifest)];
   if (reason) return { path, state: "blocked", text, reason };
   if (!texts.has(path)) return { path, state: "missing", text };
@@ -108,7 +99,7 @@ export function hasOwnText(path: string, found = ""): boolean {
   return (before + after).trim() !== "";
 }
 
-function entryFor({ path, text, key }: PlannedFile, found: string): Entry {
+function entryFor({ path, text, key }: PlannedFile, found: string): ManifestEntry {
   return { path, hash: hashOf(text), key, ...(hasOwnText(path, found) && { region: true }) };
 }
 

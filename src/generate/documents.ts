@@ -1,6 +1,6 @@
 import { oneLine } from "../core/text.ts";
-import { bannerFor } from "./banner.ts";
 import type { Catalogue, LayerDocument } from "./catalogue.ts";
+import { bannerFor } from "./marks.ts";
 
 const PROTOCOL = `## Working beside other agents
 

@@ -13,8 +13,9 @@ import type { Files } from "./files.ts";
 import { workingFiles } from "./files.ts";
 import type { FrontMatterOf } from "./front-matter.ts";
 import { withFrontMatter } from "./front-matter.ts";
+import type { Inventory } from "./inventory.ts";
+import { takeInventory } from "./inventory.ts";
 import { isPlannable } from "./locations.ts";
-import { type Survey, survey } from "./survey.ts";
 
 const KEY_EXPLAINED =
   "A key is the SHA-256 of the projection's version, the kind of document, and its inputs' paths and hashes in path order.";
@@ -23,14 +24,14 @@ const KEY_EXPLAINED =
 export async function editorsStatus({ repo, policy }: Project): Promise<Report> {
   requireCheckout(repo);
   const disk = workingFiles(repo);
-  const facts = await survey(repo, disk, policy.tools);
+  const inventory = await takeInventory(repo, disk, policy.tools);
   const inUse = TOOLS.filter((tool) => policy.tools.includes(tool));
   const remarks = withFrontMatter(repo, (read) =>
     inUse.flatMap((tool) => CLIENTS[tool].reads.inspect?.(forClients(repo, disk, read)) ?? []),
   );
   const products = TOOLS.map((tool) => productOf(tool, inUse.includes(tool)));
-  const files = filesOf(facts, inUse);
-  const findings = [...facts.unknown, ...facts.findings, ...remarks].map(asWarning);
+  const files = filesOf(inventory, inUse);
+  const findings = [...inventory.unknown, ...inventory.findings, ...remarks].map(asWarning);
   return { ...report(findings, { products, files, key: KEY_EXPLAINED }), body: bodyOf(products, files) };
 }
 
@@ -54,12 +55,13 @@ function productOf(id: Tool, enabled: boolean) {
   return { id, title, enabled, checked_against: reads.checkedAgainst, capabilities };
 }
 
-function filesOf(facts: Survey, tools: Tool[]) {
-  const planned = new Map(facts.plan.map((file) => [file.path, file]));
-  const unjudged = facts.unknown.length > 0 ? tools.flatMap((tool) => CLIENTS[tool].reads.taskList?.path ?? []) : [];
+function filesOf(inventory: Inventory, tools: Tool[]) {
+  const planned = new Map(inventory.plan.map((file) => [file.path, file]));
+  const uncompared =
+    inventory.unknown.length > 0 ? tools.flatMap((tool) => CLIENTS[tool].reads.taskList?.path ?? []) : [];
   return [
-    ...compare(facts).filter(({ path, state }) => isPlannable(path) || state !== "current"),
-    ...unjudged.map((path) => ({ path, state: "unknown", reason: undefined })),
+    ...compare(inventory).filter(({ path, state }) => isPlannable(path) || state !== "current"),
+    ...uncompared.map((path) => ({ path, state: "unknown", reason: undefined })),
   ].map(({ path, state, reason }) => {
     const { kind = null, key = null, inputs = [] } = planned.get(path) ?? {};
     return { path, state, reason: reason ?? null, kind, key, inputs };

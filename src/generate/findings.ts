@@ -3,28 +3,28 @@ import { nameOf } from "../core/paths.ts";
 import { type Finding, fail, info, ok, warn } from "../core/report.ts";
 import { count } from "../core/text.ts";
 import { LAYER } from "../layer/layout.ts";
-import type { Verdict } from "./compare.ts";
+import type { FileState } from "./compare.ts";
 import { ATTRIBUTES, attributesFor } from "./locations.ts";
 
-export const pathsIn = (verdicts: readonly Verdict[], state: Verdict["state"]): string[] =>
-  verdicts.filter((verdict) => verdict.state === state).map(({ path }) => path);
+export const pathsIn = (states: readonly FileState[], state: FileState["state"]): string[] =>
+  states.filter((file) => file.state === state).map(({ path }) => path);
 
 /** The `data` of every report on generated files. */
-export const statesOf = (verdicts: readonly Verdict[]) => ({
-  files: verdicts.map(({ path, state }) => ({ path, state })),
+export const statesOf = (states: readonly FileState[]) => ({
+  files: states.map(({ path, state }) => ({ path, state })),
 });
 
-export const allCurrent = (verdicts: readonly Verdict[]): Finding =>
-  ok("generated", count(pathsIn(verdicts, "current").length, "file"), "up to date");
+export const allCurrent = (states: readonly FileState[]): Finding =>
+  ok("generated", count(pathsIn(states, "current").length, "file"), "up to date");
 
 /** A skill's attributes file comes and goes with it, and needs no line of its own then. */
-export function worthNaming(work: readonly Verdict[]): Verdict[] {
+export function worthNaming(work: readonly FileState[]): FileState[] {
   const companions = new Set(work.flatMap(({ path }) => (nameOf(path) === SKILL_FILE ? attributesFor(path) : [])));
   return work.filter(({ path, state }) => !companions.has(path) && !(path === LAYER.manifest && state === "outdated"));
 }
 
-export const driftFinding = (verdict: Verdict, remedy: string): Finding =>
-  (verdict.state === "outdated" ? info : fail)("generated", verdict.path, driftOf(verdict), remedy);
+export const driftFinding = (file: FileState, remedy: string): Finding =>
+  (file.state === "outdated" ? info : fail)("generated", file.path, driftOf(file), remedy);
 
 export const keptFinding = (path: string): Finding =>
   warn(
@@ -38,7 +38,7 @@ const OUTDATED = "is as an earlier release wrote it, and this one writes it othe
 
 export const isOutdated = ({ message }: Finding): boolean => message === OUTDATED;
 
-function driftOf({ path, state }: Verdict): string {
+function driftOf({ path, state }: FileState): string {
   if (state === "missing") return "is missing";
   if (state === "outdated") return OUTDATED;
   if (state === "orphaned") return "is stale: nothing in the layer generates it any more";

@@ -1,3 +1,6 @@
+// Writes the files that agents and editors read, from the layer in .ai/repo: take the inventory, compare it with the
+// plan, then apply what differs.
+
 import { unmeasured } from "../core/problem.ts";
 import { asWarning, Exit, type Finding, fail, info, isFailure, ok, type Report, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
@@ -9,15 +12,17 @@ import { readPolicy } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
 import { mayLackLayer } from "../project/project.ts";
 import { apply } from "./apply.ts";
-import { compare, type Facts, hasOwnText, needsWork, type Verdict } from "./compare.ts";
+import type { FileState } from "./compare.ts";
+import { compare, hasOwnText, needsWork } from "./compare.ts";
 import { workingFiles } from "./files.ts";
 import { allCurrent, driftFinding, keptFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
-import { type Target, takesRegion } from "./locations.ts";
-import { survey } from "./survey.ts";
+import type { Inventory } from "./inventory.ts";
+import { takeInventory } from "./inventory.ts";
+import { type GenerateTarget, takesRegion } from "./locations.ts";
 import { unsavedAmong } from "./unsaved.ts";
 
 export interface GenerateOptions {
-  target?: Target | undefined;
+  target?: GenerateTarget | undefined;
   /** Writes nothing, and fails on each file that a run would change. */
   check?: boolean;
   /** Writes nothing, and names each file that a run would change. */
@@ -35,57 +40,57 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
   await requireLayerOnDisk(repo);
   const files = workingFiles(repo, overlay);
   const { tools } = overlay?.has(LAYER.policy) ? await readPolicy(repo, files) : policy;
-  const facts = await survey(repo, files, tools, target);
-  const { verdicts, kept } = await sparingUnsaved(repo, facts, Boolean(check));
-  const data = statesOf(verdicts);
-  const blocked = verdicts.filter(({ state }) => state === "blocked");
-  const work = verdicts.filter(needsWork);
+  const inventory = await takeInventory(repo, files, tools, target);
+  const { states, kept } = await sparingUnsaved(repo, inventory, Boolean(check));
+  const data = statesOf(states);
+  const blocked = states.filter(({ state }) => state === "blocked");
+  const work = states.filter(needsWork);
 
   if (!skipBlocked) {
-    const stops = [...blocked.map(refusal), ...facts.unknown, ...facts.findings];
-    const exit = blocked.length > 0 ? Exit.refused : facts.unknown.length > 0 ? Exit.unmeasured : Exit.broken;
+    const stops = [...blocked.map(refusal), ...inventory.unknown, ...inventory.findings];
+    const exit = blocked.length > 0 ? Exit.refused : inventory.unknown.length > 0 ? Exit.unmeasured : Exit.broken;
     if (stops.some(isFailure)) return report(stops, data, exit);
   }
   const notes = [
     ...blocked.map(skipped),
     ...kept.map(keptFinding),
-    ...facts.unknown.map(tasksSkipped),
-    ...facts.findings.map(asWarning),
+    ...inventory.unknown.map(tasksSkipped),
+    ...inventory.findings.map(asWarning),
   ];
-  if (work.length === 0) return report([...notes, allCurrent(verdicts)], data);
+  if (work.length === 0) return report([...notes, allCurrent(states)], data);
   if (check) {
     const remedy = ["majordomus generate", target, skipBlocked && "--skip-blocked"].filter(Boolean).join(" ");
-    return report([...notes, ...worthNaming(work).map((verdict) => driftFinding(verdict, remedy))], data);
+    return report([...notes, ...worthNaming(work).map((file) => driftFinding(file, remedy))], data);
   }
-  if (dryRun) return report([...notes, ...work.map((verdict) => change(verdict, facts, PLANNED))], data);
+  if (dryRun) return report([...notes, ...work.map((file) => change(file, inventory, PLANNED))], data);
   apply(repo.root, work);
-  return report([...notes, ...summaryOf(work, facts)], data);
+  return report([...notes, ...summaryOf(work, inventory)], data);
 }
 
 const UNSAVED = "has text of a person's that would be lost";
 
 /** A planned file with a person's unsaved text is blocked, unless nothing is to be written. Any other is `kept`. */
-async function sparingUnsaved(repo: Repository, facts: Facts, onlyChecks: boolean) {
-  const first = compare(facts);
+async function sparingUnsaved(repo: Repository, inventory: Inventory, onlyChecks: boolean) {
+  const first = compare(inventory);
   const unsaved = await unsavedAmong(
     repo,
-    facts,
+    inventory,
     onlyChecks ? first.filter(({ state }) => state === "orphaned") : first,
   );
-  if (unsaved.length === 0) return { verdicts: first, kept: [] };
-  const blocked = unsaved.flatMap((verdict): Verdict[] =>
-    verdict.state === "stale" ? [{ ...verdict, state: "blocked", reason: UNSAVED }] : [],
+  if (unsaved.length === 0) return { states: first, kept: [] };
+  const blocked = unsaved.flatMap((file): FileState[] =>
+    file.state === "stale" ? [{ ...file, state: "blocked", reason: UNSAVED }] : [],
   );
   const kept = pathsIn(unsaved, "orphaned");
   // What is kept is not generated, so the manifest and the attributes no longer name it.
-  const texts = new Map([...facts.texts].filter(([path]) => !kept.includes(path)));
+  const texts = new Map([...inventory.texts].filter(([path]) => !kept.includes(path)));
   return {
-    verdicts: [
+    states: [
       ...blocked,
       ...compare({
-        ...facts,
+        ...inventory,
         texts,
-        isHeld: (path) => facts.isHeld(path) || blocked.some((each) => each.path === path),
+        isLeftOut: (path) => inventory.isLeftOut(path) || blocked.some((each) => each.path === path),
       }),
     ],
     kept,
@@ -99,7 +104,7 @@ export async function requireLayerOnDisk(repo: Repository): Promise<void> {
   throw unmeasured("generated", LAYER.repo, "is left out of this sparse checkout", remedy);
 }
 
-function refusal({ path, reason }: Verdict): Finding {
+function refusal({ path, reason }: FileState): Finding {
   const mend =
     reason === UNSAVED
       ? `move that text into ${LAYER.repo}${takesRegion(path) ? " or out of the marked region" : ""}, or take it out`
@@ -110,7 +115,7 @@ function refusal({ path, reason }: Verdict): Finding {
   return fail("generated", path, `${reason}, so nothing was written`, remedy);
 }
 
-const skipped = ({ path, reason }: Verdict): Finding =>
+const skipped = ({ path, reason }: FileState): Finding =>
   warn(
     "generated",
     path,
@@ -124,7 +129,7 @@ const tasksSkipped = ({ subject, message, remedy }: Finding): Finding =>
 const DONE = { write: "wrote", rewrite: "rewrote", remove: "removed" };
 const PLANNED = { write: "would write", rewrite: "would rewrite", remove: "would remove" };
 
-function change({ path, state }: Verdict, { texts }: Facts, verbs: typeof DONE): Finding {
+function change({ path, state }: FileState, { texts }: Inventory, verbs: typeof DONE): Finding {
   if (state === "missing") return info("generated", path, `${verbs.write} it`);
   if (!hasOwnText(path, texts.get(path))) {
     return info("generated", path, `${state === "orphaned" ? verbs.remove : verbs.rewrite} it`);
@@ -133,9 +138,9 @@ function change({ path, state }: Verdict, { texts }: Facts, verbs: typeof DONE):
 }
 
 /** New files are counted; whatever was there before is named. */
-function summaryOf(work: Verdict[], facts: Facts): Finding[] {
+function summaryOf(work: FileState[], inventory: Inventory): Finding[] {
   const created = work.filter(({ state }) => state === "missing").map(({ path }) => path);
-  const named = work.filter(({ state }) => state !== "missing").map((verdict) => change(verdict, facts, DONE));
+  const named = work.filter(({ state }) => state !== "missing").map((file) => change(file, inventory, DONE));
   const mainFirst = created.toSorted((one, other) => Number(isBookkeeping(one)) - Number(isBookkeeping(other)));
   const message = created.length > 0 ? `changed; new: ${listed(mainFirst)}` : "changed";
   return [...named, ok("generated", count(work.length, "file"), message)];

@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import { byText, groupBy } from "../core/collections.ts";
 import { folded, isJustfileName, isWithin, parentOf } from "../core/paths.ts";
 import { LAYER } from "../layer/layout.ts";
-import type { Source } from "./catalogue.ts";
+import type { SourceFile } from "./catalogue.ts";
 import type { Files } from "./files.ts";
 
-export interface JustSource extends Source {
+export interface JustSource extends SourceFile {
   /** The text, with every import that other machines would lack pointed at nothing. */
   copy: string;
 }

@@ -10,7 +10,7 @@ export const SKILL_FOLDERS = unique(READS.map(({ skills }) => skills));
 export const TASK_LISTS = READS.flatMap(({ taskList }) => taskList?.path ?? []);
 export const ATTRIBUTES = ".gitattributes";
 
-export type Target = "providers" | "editors";
+export type GenerateTarget = "providers" | "editors";
 
 /** The skill whose folder, in any product's place for skills, holds `path`. */
 export const skillAt = (path: string): string | undefined =>
@@ -19,7 +19,7 @@ export const skillAt = (path: string): string | undefined =>
 export const isTaskList = (path: string): boolean => TASK_LISTS.includes(path);
 
 /** The target that could write `path`. The manifest and the root's attributes belong to both, and so to neither. */
-export function targetOf(path: string): Target | undefined {
+export function targetWriting(path: string): GenerateTarget | undefined {
   if (PROVIDER_FILES.includes(path)) return "providers";
   return isTaskList(path) || skillAt(path) ? "editors" : undefined;
 }
@@ -33,3 +33,7 @@ export const takesRegion = (path: string): boolean => PROVIDER_FILES.includes(pa
 
 /** The attributes file that marks `path`. A skill has its own, so that adding one edits no list that branches share. */
 export const attributesFor = (path: string): string => (skillAt(path) ? `${parentOf(path)}/${ATTRIBUTES}` : ATTRIBUTES);
+
+/** For a file that a task deleted: once `generate` has removed one, the manifest no longer names it. */
+export const couldBeGenerated = (path: string): boolean =>
+  isPlannable(path) || (skillAt(path) !== undefined && path === attributesFor(path));

@@ -1,12 +1,14 @@
-import { groupBy } from "../core/collections.ts";
+import { join } from "node:path";
+import { groupBy, unique } from "../core/collections.ts";
 import { unmeasured } from "../core/problem.ts";
 import { LAYER } from "../layer/layout.ts";
-import { isPlannable, skillAt } from "./locations.ts";
+import { readText } from "../system/read.ts";
+import { ATTRIBUTES, attributesFor, isPlannable, skillAt } from "./locations.ts";
 
 const VERSION = 1;
 const SLOTS = 48;
 
-export interface Entry {
+export interface ManifestEntry {
   path: string;
   /** Of the generated text, with LF line ends. */
   hash: string;
@@ -16,7 +18,7 @@ export interface Entry {
 }
 
 /** Undefined for a manifest that is absent or damaged, by a merge for instance. It is then simply made again. */
-export function parseManifest(text: string | undefined): Entry[] | undefined {
+export function parseManifest(text: string | undefined): ManifestEntry[] | undefined {
   let manifest: { version?: unknown; files?: unknown } | null;
   try {
     manifest = JSON.parse(text ?? "");
@@ -30,14 +32,14 @@ export function parseManifest(text: string | undefined): Entry[] | undefined {
   return manifest?.version === VERSION && Array.isArray(files) && files.every(isEntry) ? files : undefined;
 }
 
-const isEntry = (entry: Partial<Entry> | null): boolean =>
+const isEntry = (entry: Partial<ManifestEntry> | null): boolean =>
   [entry?.path, entry?.hash, entry?.key].every((field) => typeof field === "string") && isPlannable(entry?.path ?? "");
 
 /**
  * A forge merges without the `derived` driver, and git sees a conflict wherever two branches add lines at one place.
  * So skills are spread by name over fixed slots, and blank lines part each slot and each other file from the next.
  */
-export function manifestText(entries: readonly Entry[]): string {
+export function manifestText(entries: readonly ManifestEntry[]): string {
   const slots = groupBy(entries, ({ path }) => slotOf(skillAt(path)));
   const groups = [
     ...Array.from({ length: SLOTS }, (_, slot) => slots.get(slot) ?? []),
@@ -47,11 +49,23 @@ export function manifestText(entries: readonly Entry[]): string {
   return `{\n  "version": ${VERSION},\n  "files": [\n${lines.replace(/,(\n+)$/, "$1")}  ]\n}\n`;
 }
 
-const lineOf = ({ path, hash, key, region }: Entry): string => JSON.stringify({ path, hash, key, region });
+const lineOf = ({ path, hash, key, region }: ManifestEntry): string => JSON.stringify({ path, hash, key, region });
 
 const slotOf = (id: string | undefined): number | undefined =>
   id === undefined ? id : [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65_521, 0) % SLOTS;
 
 /** Compares what they say, so that a repository's formatter may lay the manifest out as it likes. */
-export const sameEntries = (ours: readonly Entry[], theirs: readonly Entry[]): boolean =>
+export const sameEntries = (ours: readonly ManifestEntry[], theirs: readonly ManifestEntry[]): boolean =>
   ours.map(lineOf).sort().join() === theirs.map(lineOf).sort().join();
+
+/** The files that generation owns or writes into: all in every task's scope. Starts no process, and never throws. */
+export function generatedPaths(root: string): string[] {
+  const always = [LAYER.manifest, ATTRIBUTES];
+  try {
+    const text = readText(join(root, LAYER.manifest));
+    if (text === undefined) return [];
+    return unique([...always, ...(parseManifest(text) ?? []).flatMap(({ path }) => [path, attributesFor(path)])]);
+  } catch {
+    return always;
+  }
+}

@@ -3,11 +3,10 @@ import type { Tool } from "../clients/clients.ts";
 import { CLIENTS } from "../clients/clients.ts";
 import { byText, uniqueBy } from "../core/collections.ts";
 import { digest } from "../system/digest.ts";
-import type { Catalogue, Source } from "./catalogue.ts";
+import type { Catalogue, SourceFile } from "./catalogue.ts";
 import { asBlock, instructionsText, skillText, taskListText } from "./documents.ts";
 import type { Justfile } from "./justfile.ts";
-import type { ProviderFiles } from "./provider-files.ts";
-import { regionOf } from "./region.ts";
+import { regionOf } from "./marks.ts";
 
 /** Part of every key. It changes with the format of a generated file, never with a release as such. */
 const PROJECTION_VERSION = 1;
@@ -19,6 +18,14 @@ export interface PlannedFile {
   text: string;
   inputs: { path: string; hash: string }[];
   key: string;
+}
+
+/** How a person has already joined AGENTS.md, CLAUDE.md and GEMINI.md. */
+export interface ProviderFiles {
+  /** The file that holds the instructions: AGENTS.md, or the one of the others that it links to. */
+  home: string;
+  /** Files that lead to the instructions as they are, by a link or by an import of their own. */
+  bridged: Set<string>;
 }
 
 export interface PlanFacts {
@@ -54,7 +61,7 @@ export function planOf({ tools, catalogue, providers, tasks }: PlanFacts): Plann
   return uniqueBy(files, ({ path }) => path).sort((one, other) => byText(one.path, other.path));
 }
 
-function planned(path: string, kind: PlannedFile["kind"], text: string, sources: Source[]): PlannedFile {
+function planned(path: string, kind: PlannedFile["kind"], text: string, sources: SourceFile[]): PlannedFile {
   const inputs = sources
     .map((source) => ({ path: source.path.normalize("NFC"), hash: hashOf(source.text) }))
     .sort((one, other) => byText(one.path, other.path));

@@ -5,7 +5,9 @@ import { readObjectsIfAny } from "../git/objects.ts";
 import type { Place } from "../git/run.ts";
 import { LAYER } from "../layer/layout.ts";
 import { decode } from "../system/read.ts";
-import { type Facts, generatedPart, type Verdict } from "./compare.ts";
+import type { FileState } from "./compare.ts";
+import { generatedPart } from "./compare.ts";
+import type { Inventory } from "./inventory.ts";
 import { ATTRIBUTES } from "./locations.ts";
 import { hashOf } from "./plan.ts";
 
@@ -20,26 +22,30 @@ const MARKS_A_FILE = /^\/\S+ merge=derived\s*$/;
  * Those of the files that a run would rewrite or remove that hold text which `generate` never wrote and no commit has.
  * A manifest, this one or a committed one, has the hash of all that it wrote, in files that git ignores too.
  */
-export async function unsavedAmong(place: Place, { texts }: Facts, verdicts: readonly Verdict[]): Promise<Verdict[]> {
-  const partOf = ({ path }: Verdict) => generatedPart(path, texts.get(path) ?? "") ?? "";
-  const isListedIn = (manifest: string, verdict: Verdict) => manifest.includes(hashOf(partOf(verdict)));
-  const suspects = verdicts
+export async function unsavedAmong(
+  place: Place,
+  { texts }: Inventory,
+  states: readonly FileState[],
+): Promise<FileState[]> {
+  const partOf = ({ path }: FileState) => generatedPart(path, texts.get(path) ?? "") ?? "";
+  const isListedIn = (manifest: string, file: FileState) => manifest.includes(hashOf(partOf(file)));
+  const suspects = states
     .filter(({ path, state }) => (state === "stale" || state === "orphaned") && path !== LAYER.manifest)
-    .filter((verdict) => !isListedIn(texts.get(LAYER.manifest) ?? "", verdict) && addsTo([], verdict, partOf(verdict)));
+    .filter((file) => !isListedIn(texts.get(LAYER.manifest) ?? "", file) && addsTo([], file, partOf(file)));
   if (suspects.length === 0) return [];
   const committed = await committedVersions(place, [LAYER.manifest, ...suspects.map(({ path }) => path)]);
   // A version without the banner is a person's file. A rebase that finds it resolved away drops its commit.
-  const generatedVersions = ({ path }: Verdict) =>
+  const generatedVersions = ({ path }: FileState) =>
     (committed.get(path) ?? []).filter((version) => generatedPart(path, version));
   return suspects.filter(
-    (verdict) =>
-      !committed.get(LAYER.manifest)?.some((manifest) => isListedIn(manifest, verdict)) &&
-      addsTo(generatedVersions(verdict), verdict, partOf(verdict)),
+    (file) =>
+      !committed.get(LAYER.manifest)?.some((manifest) => isListedIn(manifest, file)) &&
+      addsTo(generatedVersions(file), file, partOf(file)),
   );
 }
 
 /** Whether `found` says anything that neither `versions` nor the plan does. A formatter's changes say nothing. */
-function addsTo(versions: readonly string[], { path, text }: Verdict, found: string): boolean {
+function addsTo(versions: readonly string[], { path, text }: FileState, found: string): boolean {
   const wordsOf = (some: string) => some.replace(/[\s"'`*_\\,-]/g, "");
   const known = new Set([text, ...versions].flatMap((version) => [version, ...version.split("\n")].map(wordsOf)));
   const isOurs = (line: string) => BOOKKEEPING.test(line) || (nameOf(path) === ATTRIBUTES && MARKS_A_FILE.test(line));

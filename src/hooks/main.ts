@@ -1,13 +1,20 @@
+// The hook's door: reads one event of an agent from standard input, and answers in that client's dialect.
+
 import { AGENT_NAMES, AGENTS } from "../clients/clients.ts";
 import type { Payload, Reply } from "../clients/dialect.ts";
 import { LIMITS, shownSize } from "../core/limits.ts";
 import { lineOf } from "../core/lines.ts";
 import { errorMessage, misuse, reportOfError } from "../core/problem.ts";
-import { asWarning } from "../core/report.ts";
+import { asWarning, isFailure } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
+import { guardWrites } from "../guards/write-guard.ts";
 import { readInput } from "../system/read.ts";
-import { answer, SILENCE } from "./answer.ts";
+import type { HookEvent } from "./event.ts";
 import { eventOf } from "./event.ts";
+import { blockText, holdNote, noteText, takeNote, withoutRepeats } from "./notes.ts";
+import { begin, end } from "./session.ts";
+
+const SILENCE: Reply = { exit: 0 };
 
 /** Fails open: whatever goes wrong is said on stderr, with exit 0. Only a named conflict blocks. */
 export async function main(client: string | undefined, directory: string): Promise<void> {
@@ -41,3 +48,30 @@ const apology = (error: unknown): Reply => ({
   exit: 0,
   stderr: reportOfError(error).findings.map(asWarning).map(lineOf).join("\n"),
 });
+
+async function answer(event: HookEvent): Promise<Reply> {
+  switch (event.moment) {
+    case "before":
+      return beforeWrite(event);
+    case "after":
+      return tell(event, takeNote(event));
+    case "start":
+      return tell(event, await begin(event));
+    case "end":
+      await end(event);
+      return SILENCE;
+  }
+}
+
+async function beforeWrite(event: HookEvent): Promise<Reply> {
+  const { dialect, writes } = event;
+  const findings = await guardWrites(writes);
+  if (findings.some(isFailure)) return dialect.block(blockText(findings));
+  const note = noteText(withoutRepeats(event, findings));
+  if (dialect.hearsNotes === "before") return tell(event, note);
+  holdNote(event, note);
+  return SILENCE;
+}
+
+const tell = ({ dialect, moment }: HookEvent, text: string | undefined): Reply =>
+  text ? dialect.tell(text, dialect.events[moment] ?? "") : SILENCE;

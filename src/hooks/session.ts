@@ -8,7 +8,7 @@ import { sitDown, standUp } from "../overview/sitting.ts";
 import { inProject } from "../project/project.ts";
 import { realPath } from "../system/read.ts";
 import type { HookEvent } from "./event.ts";
-import { textOf } from "./wording.ts";
+import { textOf } from "./notes.ts";
 
 /** An agent may be started anywhere, and outside a checkout there is nothing to say. */
 async function repositoryOf({ directory }: HookEvent) {

@@ -1,23 +1,30 @@
+// Adopts a repository: writes the starter layer, generates from it, and wires the guards.
+
 import type { Tool } from "../clients/clients.ts";
 import { CLIENTS, DEFAULT_TOOLS, TOOLS } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { shownPath } from "../core/paths.ts";
 import { attempt, misuse, refused } from "../core/problem.ts";
-import { Exit, type Finding, info, ok, type Report, report, warn } from "../core/report.ts";
+import type { Finding, Report } from "../core/report.ts";
+import { Exit, info, ok, report, warn } from "../core/report.ts";
 import { excerpt, listed, nearest } from "../core/text.ts";
 import { generate, requireLayerOnDisk } from "../generate/generate.ts";
 import { ignoredAmong } from "../git/attributes.ts";
-import { absolutePath, type Repository, requireCheckout } from "../git/repository.ts";
+import { listCheckouts } from "../git/checkouts.ts";
+import type { Repository } from "../git/repository.ts";
+import { absolutePath, requireCheckout } from "../git/repository.ts";
 import { visiblePaths } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { policyOf } from "../layer/policy.ts";
 import { declaredAdrFolder, sequencesAmong } from "../numbers/folders.ts";
-import { openProject, type Project } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { openProject } from "../project/project.ts";
 import { entryAt, exists } from "../system/read.ts";
 import { createFile, removeAbandonedDrafts } from "../system/write.ts";
-import { ignoreLocalState } from "./ignore-local.ts";
-import { starterFiles } from "./starter-files.ts";
-import { wireUp } from "./wire-up.ts";
+import { catchUpSpare } from "../tasks/spare.ts";
+import type { WireOptions } from "../wiring/wire.ts";
+import { wire } from "../wiring/wire.ts";
+import { ignoreLocalState, starterFiles } from "./starter-files.ts";
 
 export interface InitRequest {
   /** As typed, repeated or comma-separated. With none, those that the repository shows signs of. */
@@ -26,7 +33,7 @@ export interface InitRequest {
   dryRun: boolean;
 }
 
-/** Adopts a repository. It only ever adds, so running it again is safe. */
+/** It only ever adds, so running it again is safe. */
 export async function init(repo: Repository, request: InitRequest): Promise<Report> {
   requireCheckout(repo);
   await requireLayerOnDisk(repo);
@@ -126,4 +133,11 @@ async function sequencesOf(project: Project) {
   return [...(isListed ? [] : [{ dir: declared, kind: "adr" as const }]), ...found].sort(
     (one, other) => rank(one) - rank(other),
   );
+}
+
+/** `wire` is also the step after an upgrade, so it gives the state of every checkout its spare. */
+export async function wireUp(project: Project, options: WireOptions) {
+  const wired = await wire(project, options);
+  if (!options.dryRun) (await listCheckouts(project.repo)).forEach(catchUpSpare);
+  return wired;
 }

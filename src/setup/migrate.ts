@@ -13,14 +13,14 @@ import { pruneEmptyFolders } from "../system/prune.ts";
 import { entriesOf, entryAt, exists } from "../system/read.ts";
 import { workingTree } from "../system/working-tree.ts";
 import { removeFile, replaceFile } from "../system/write.ts";
-import { ignoreLocalState } from "./ignore-local.ts";
 import { backUp } from "./migrate-backup.ts";
+import { ignoreLocalState } from "./starter-files.ts";
 
 const CATEGORY = "migrate";
 const OLD_POLICY = childOf(LAYER.legacy, "policy.yaml");
 const OLD_STATE = childOf(LAYER.legacy, "state");
 
-interface Move {
+interface FileMove {
   from: string;
   to: string;
 }
@@ -28,7 +28,7 @@ interface Move {
 export interface MigrationData {
   dry_run: boolean;
   backup: string | null;
-  moved: Move[];
+  moved: FileMove[];
   untracked: string[];
   /** Files of the older folder that are not majordomus's, and stay there. */
   left: string[];
@@ -53,7 +53,7 @@ export async function migrate(repo: Repository, { dryRun = false } = {}): Promis
     );
   }
   const files = await workingTree(repo.root).list([LAYER.legacy]);
-  const moves = files.flatMap(({ path, isLink }): Move[] => {
+  const moves = files.flatMap(({ path, isLink }): FileMove[] => {
     const to = isLink ? undefined : destinationOf(path);
     return to ? [{ from: path, to }] : [];
   });
@@ -94,7 +94,7 @@ export async function migrate(repo: Repository, { dryRun = false } = {}): Promis
   return report([saved, ...ignored, ...leftovers, done], { ...data, backup });
 }
 
-function conflictOf(repo: Repository, { from, to }: Move): Finding[] {
+function conflictOf(repo: Repository, { from, to }: FileMove): Finding[] {
   const entry = (path: string) => entryAt(absolutePath(repo, path));
   const bytes = (path: string) => readFileSync(absolutePath(repo, path));
   const blocker = foldersAbove(to).find((folder) => entry(folder)?.isDirectory() === false);
@@ -109,7 +109,7 @@ function conflictOf(repo: Repository, { from, to }: Move): Finding[] {
 }
 
 /** Unlike a rename, link(2) never replaces a file; and unlike a copy, it is never half done. */
-function moveFile(repo: Repository, move: Move): void {
+function moveFile(repo: Repository, move: FileMove): void {
   const [from, to] = [absolutePath(repo, move.from), absolutePath(repo, move.to)];
   mkdirSync(dirname(to), { recursive: true });
   if (!exists(to)) linkSync(from, to);

@@ -1,11 +1,18 @@
+import { appendFileSync } from "node:fs";
 import { stringify } from "yaml";
 import * as z from "zod/mini";
 import type { Tool } from "../clients/clients.ts";
 import { nameOf, shownPath } from "../core/paths.ts";
+import type { Finding } from "../core/report.ts";
+import { info, ok, warn } from "../core/report.ts";
+import { lineEndOf } from "../core/text.ts";
+import type { Repository } from "../git/repository.ts";
+import { absolutePath } from "../git/repository.ts";
 import { GATES } from "../layer/gates.ts";
 import { LAYER } from "../layer/layout.ts";
 import { policySchema } from "../layer/policy-schema.ts";
 import type { Sequence } from "../numbers/sequence.ts";
+import { entryAt, readText } from "../system/read.ts";
 
 const inline = (value: unknown): string =>
   stringify(value, { collectionStyle: "flow", lineWidth: 0, flowCollectionPadding: !Array.isArray(value) }).trim();
@@ -50,3 +57,29 @@ export const starterFiles = (
     [LAYER.instructions, INSTRUCTIONS],
     [LAYER.gates, `# What "majordomus gate" runs, in order.\nversion: 1\n${stringify({ gates: GATES })}`],
   ]);
+
+const IGNORE_FILE = ".gitignore";
+const IGNORE_LINE = `${LAYER.local}/`;
+const SAYS_THE_SAME = /^(?:\/|\*\*\/)?\.ai\/local(?:\/\*{0,2})?[ \t]*\r?$/m;
+
+/** Adds the one line that keeps local state out of git. It returns nothing when the line is there. */
+export function ignoreLocalState(repo: Repository, { dryRun = false }: { dryRun?: boolean } = {}): Finding[] {
+  const file = absolutePath(repo, IGNORE_FILE);
+  if (entryAt(file)?.isFile() === false) {
+    return [
+      warn(
+        "layer",
+        IGNORE_FILE,
+        "is no plain file, so git does not read it",
+        `replace it with one that lists ${IGNORE_LINE}`,
+      ),
+    ];
+  }
+  const text = readText(file) ?? "";
+  if (SAYS_THE_SAME.test(text)) return [];
+  if (dryRun) return [info("layer", IGNORE_FILE, `would add ${IGNORE_LINE}`)];
+  const eol = lineEndOf(text);
+  // One small append cannot lose what is there, and a kill leaves no temporary file for `git add -A` to find.
+  appendFileSync(file, (text === "" || text.endsWith("\n") ? "" : eol) + IGNORE_LINE + eol);
+  return [ok("layer", IGNORE_FILE, `added ${IGNORE_LINE}`)];
+}

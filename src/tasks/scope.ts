@@ -2,7 +2,8 @@ import { isLockFile, isWithin, shownPath } from "../core/paths.ts";
 import { matcherOf } from "../core/patterns.ts";
 import { type Finding, fail } from "../core/report.ts";
 import { excerpt, listed } from "../core/text.ts";
-import { couldBeGenerated, generatedPaths } from "../generate/generated-paths.ts";
+import { couldBeGenerated } from "../generate/locations.ts";
+import { generatedPaths } from "../generate/manifest.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { Task } from "./record.ts";
 

@@ -15,8 +15,8 @@ import { readText } from "../system/read.ts";
 import type { CallState } from "./call-state.ts";
 import { ABSENT, bestOf, callPattern, callStateIn, flawed, LIVE } from "./call-state.ts";
 import { agentHookCall, isOwnCall, serverCall } from "./calls.ts";
-import type { Content, Edit } from "./edit.ts";
-import { CATEGORY, isInProject, Obstacle } from "./edit.ts";
+import type { Content, FileEdit } from "./edit.ts";
+import { CATEGORY, isInProject, UnfitFile } from "./edit.ts";
 import type { Path } from "./settings/format.ts";
 import { isTable, itemsOf } from "./settings/format.ts";
 import { Settings } from "./settings/settings.ts";
@@ -102,9 +102,9 @@ const startsServer = ({ command }: SettingsEntry): boolean => callPattern("mcp")
 
 type Step = (settings: Settings, agent: Agent) => void;
 
-function editsOf(repo: Repository, agent: Agent, onHooks: Step, onServers: Step): Edit[] {
+function editsOf(repo: Repository, agent: Agent, onHooks: Step, onServers: Step): FileEdit[] {
   const { title, hooks, mcp } = agent;
-  const edit = (path: string, what: string, step: Step): Edit => ({
+  const edit = (path: string, what: string, step: Step): FileEdit => ({
     file: absolutePath(repo, path),
     what: `${title}'s ${what}`,
     apply(content): Content {
@@ -118,10 +118,10 @@ function editsOf(repo: Repository, agent: Agent, onHooks: Step, onServers: Step)
   return [edit(hooks.file, "hooks", onHooks), edit(mcp.file, "MCP entry", onServers)];
 }
 
-export const addAgent = (repo: Repository, agent: Agent): Edit[] => editsOf(repo, agent, addHooks, addServer);
+export const addAgent = (repo: Repository, agent: Agent): FileEdit[] => editsOf(repo, agent, addHooks, addServer);
 
 /** Every agent, since one may have left the policy's tools after it was wired. */
-export const removeAgents = (repo: Repository): Edit[] =>
+export const removeAgents = (repo: Repository): FileEdit[] =>
   AGENTS.flatMap((agent) => editsOf(repo, agent, removeHooks, removeServer)).filter(
     ({ file }) => isInProject(repo, file) && isOwnCall(readText(file) ?? ""),
   );
@@ -160,7 +160,7 @@ function addServer(settings: Settings, agent: Agent): void {
   removeServer(settings, agent);
   if (serversOf(settings, agent).some(startsServer)) return;
   if (settings.at(...path) !== undefined) {
-    throw new Obstacle("has another MCP server named majordomus", "rename or remove that one, then: majordomus wire");
+    throw new UnfitFile("has another MCP server named majordomus", "rename or remove that one, then: majordomus wire");
   }
   settings.insert(path, server);
 }

@@ -20,8 +20,8 @@ const FIND_WITH_NODE = [
   `test ! -x "$ml" || { export ${FOUND}="$mj"; mj=$ml; }; } 2>/dev/null`,
 ].join(" ");
 
-const call = (args: string, verdict: string) =>
-  `sh -c '${FIND_WITH_NODE}; test -z "$mj" || "$mj" "$@"${verdict}' majordomus ${args}`;
+const call = (args: string, ending: string) =>
+  `sh -c '${FIND_WITH_NODE}; test -z "$mj" || "$mj" "$@"${ending}' majordomus ${args}`;
 
 /** Fails on what the guard found, and never because it could not look. */
 export const gitHookCall = (args: string): string => call(args, " </dev/null; case $? in 10|11|15) exit 1;; esac");

@@ -13,7 +13,7 @@ export const CATEGORY = "wiring";
 export type Content = string | undefined;
 
 /** One thing to put into a file, or to take out of it. */
-export interface Edit {
+export interface FileEdit {
   /** Absolute. */
   file: string;
   what: string;
@@ -23,7 +23,7 @@ export interface Edit {
   apply(content: Content): Content;
 }
 
-export interface Change {
+export interface FileChange {
   /** The real path, which several edits may have reached by several names. */
   file: string;
   what: string[];
@@ -33,7 +33,7 @@ export interface Change {
 }
 
 /** Why a file is left alone. Whoever knows the file's name words the finding. */
-export class Obstacle extends Problem {
+export class UnfitFile extends Problem {
   readonly reason: string;
   readonly remedy: string;
 
@@ -55,14 +55,14 @@ export function nearestExisting(path: string): string {
 function readEditable(repo: Repository, file: string): Content {
   const again = "then run this again";
   if (!isInProject(repo, file)) {
-    throw new Obstacle(`leads out of this checkout, to ${realPath(file)}`, `put a real file in its place, ${again}`);
+    throw new UnfitFile(`leads out of this checkout, to ${realPath(file)}`, `put a real file in its place, ${again}`);
   }
   const bytes = readBytes(file);
   const nearest = nearestExisting(file);
   if (!bytes && (nearest === file || !entryAt(realPath(nearest))?.isDirectory())) {
-    throw new Obstacle(`cannot be a file, as ${shownFile(repo, nearest)} is in the way`, `move that, ${again}`);
+    throw new UnfitFile(`cannot be a file, as ${shownFile(repo, nearest)} is in the way`, `move that, ${again}`);
   }
-  if (bytes && !isUtf8(bytes)) throw new Obstacle("is not UTF-8 text", `save it as UTF-8, ${again}`);
+  if (bytes && !isUtf8(bytes)) throw new UnfitFile("is not UTF-8 text", `save it as UTF-8, ${again}`);
   return bytes?.toString();
 }
 
@@ -72,12 +72,12 @@ function readEditable(repo: Repository, file: string): Content {
  */
 export function planChanges(
   repo: Repository,
-  edits: readonly Edit[],
+  edits: readonly FileEdit[],
   startFrom = (_file: string, content: Content): Content => content,
-): { changes: Change[]; blocked: Finding[] } {
-  const changes = new Map<string, Change>();
+): { changes: FileChange[]; blocked: Finding[] } {
+  const changes = new Map<string, FileChange>();
   const blocked = new Map<string, Finding[]>();
-  const plan = (file: string, edit: Edit) => {
+  const plan = (file: string, edit: FileEdit) => {
     const change = entryOf(changes, file, () => {
       const before = readEditable(repo, edit.file);
       return { file, what: [], mode: edit.mode, before, after: startFrom(file, before) };
@@ -100,6 +100,6 @@ export function planChanges(
 }
 
 const findingsOf = (problem: Problem, subject: string): Finding[] =>
-  problem instanceof Obstacle
+  problem instanceof UnfitFile
     ? [fail(CATEGORY, subject, `is left alone: it ${problem.reason}`, problem.remedy)]
     : problem.findings;

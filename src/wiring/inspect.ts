@@ -7,11 +7,10 @@ import type { Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { exists } from "../system/read.ts";
 import { inspectAgent } from "./agents.ts";
-import { inspectCiJobs } from "./ci/inspect.ts";
+import { inspectCiJobs } from "./ci/edits.ts";
 import { CATEGORY, shownFile } from "./edit.ts";
 import { obstacleAt } from "./git-hooks/edits.ts";
-import { GIT_GUARDS, type GitGuard } from "./git-hooks/guards.ts";
-import { type Hooks, hooksOf } from "./git-hooks/sites.ts";
+import { GIT_GUARDS, type GitGuard, type Hooks, hooksOf } from "./git-hooks/sites.ts";
 import { type HookState, hookState } from "./git-hooks/state.ts";
 import { canHooksFindProgram, isStillThere, launcherPath } from "./launcher.ts";
 import { hasMergeDriver, MERGE_DRIVER } from "./merge-driver.ts";
@@ -37,7 +36,7 @@ function warningOf(repo: Repository, hooks: Hooks, { file, site, guard, message,
   return warn(CATEGORY, shownFile(repo, file), message, remedy ?? obstacleAt(repo, hooks, site, guard)?.remedy ?? WIRE);
 }
 
-/** A warning for each guard that nothing calls, or whose verdict is lost. */
+/** A warning for each guard that nothing calls, or whose exit code is lost. */
 export function inspectWiring(project: Project, config: Config): Finding[] {
   const { repo, policy } = project;
   const hooks = hooksOf(repo.root, repo.commonDir, config);

@@ -4,7 +4,7 @@ import { shellWord } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { readText } from "../system/read.ts";
 import { FOUND } from "./calls.ts";
-import type { Edit } from "./edit.ts";
+import type { FileEdit } from "./edit.ts";
 
 /** The last place where a hook looks for majordomus, and the only one that knows this machine's paths. */
 export const launcherPath = (repo: Repository): string => join(repo.commonDir, "majordomus", "bin", "majordomus");
@@ -22,14 +22,14 @@ test -f "$program" || exit 127
 exec "$node" "$program" "$@"
 `;
 
-export const addLauncher = (repo: Repository): Edit => ({
+export const addLauncher = (repo: Repository): FileEdit => ({
   file: launcherPath(repo),
   what: "where majordomus is installed",
   mode: 0o755,
   apply: script,
 });
 
-export const removeLauncher = (repo: Repository): Edit => ({ ...addLauncher(repo), apply: () => undefined });
+export const removeLauncher = (repo: Repository): FileEdit => ({ ...addLauncher(repo), apply: () => undefined });
 
 /** Looks where the hooks look. */
 export function canHooksFindProgram(repo: Repository): boolean {

@@ -9,15 +9,13 @@ import type { Config } from "../git/config.ts";
 import { usesLfs } from "../git/lfs.ts";
 import { absolutePath, pathInside, type Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
-import { putIn } from "./apply.ts";
+import { isAsWired, putIn } from "./apply.ts";
 import { hasOlderCall } from "./calls.ts";
 import { CATEGORY, planChanges, shownFile } from "./edit.ts";
 import { addBlock } from "./git-hooks/edits.ts";
-import { GIT_GUARDS } from "./git-hooks/guards.ts";
 import { lefthookFiles } from "./git-hooks/lefthook.ts";
-import { hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
+import { GIT_GUARDS, hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
 import { hasLossyMergeDriver, MERGE_DRIVER } from "./merge-driver.ts";
-import { isAsWired } from "./receipts.ts";
 
 const WIRE = "majordomus wire";
 

@@ -1,22 +1,27 @@
+// Gives each guard a caller: git's hooks, the agents' hooks and MCP entries, CI jobs and the merge driver. Each part
+// returns edits, which are planned together and then put in or taken out.
+
+import { basename } from "node:path";
 import { agentsAmong } from "../clients/clients.ts";
 import { misuse } from "../core/problem.ts";
-import { asWarning, Exit, info, ok, type Report, report, warn } from "../core/report.ts";
+import type { Finding, Report } from "../core/report.ts";
+import { asWarning, Exit, info, ok, report, warn } from "../core/report.ts";
 import { readConfig } from "../git/config.ts";
 import { installLfsHooks, usesLfs } from "../git/lfs.ts";
-import { requireCheckout } from "../git/repository.ts";
+import type { Repository } from "../git/repository.ts";
+import { pathInside, requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { addAgent, removeAgents } from "./agents.ts";
-import { putIn, takeOut } from "./apply.ts";
+import { contentBeforeWiring, putIn, takeOut } from "./apply.ts";
 import { addCiJob, forgeNamed, forgesWithOwnJob, removeCiJobs } from "./ci/edits.ts";
-import { CATEGORY, planChanges } from "./edit.ts";
+import type { FileChange } from "./edit.ts";
+import { CATEGORY, planChanges, shownFile } from "./edit.ts";
 import { callsLfs } from "./git-hooks/block.ts";
 import { addGitHooks, removeGitHooks } from "./git-hooks/edits.ts";
 import { hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
 import { hooksThatNeverRun } from "./inspect.ts";
-import { addLauncher, removeLauncher } from "./launcher.ts";
-import { hasLossyMergeDriver, hasMergeDriver, hasOwnMergeDriver } from "./merge-driver.ts";
-import { contentBeforeWiring } from "./receipts.ts";
-import { preview, stepsOf, summary } from "./summary.ts";
+import { addLauncher, launcherPath, removeLauncher } from "./launcher.ts";
+import { hasLossyMergeDriver, hasMergeDriver, hasOwnMergeDriver, MERGE_DRIVER } from "./merge-driver.ts";
 
 export interface WireOptions {
   /** "github" or "gitlab". */
@@ -88,4 +93,39 @@ export async function unwire(
   }
   const findings = done.length + rest.length === 0 ? [ok(CATEGORY, "guards", "none was wired")] : [...done, ...rest];
   return report(findings, { dry_run: dryRun, changed: steps.map(({ name }) => name) }, Exit.refused);
+}
+
+/** One file or setting that is changed. */
+interface Step {
+  name: string;
+  what: string;
+  /** For what stays in this clone, what to call it in a summary. The rest is the project's, to be committed. */
+  localName: string | undefined;
+}
+
+function stepsOf(repo: Repository, changes: readonly FileChange[], withDriver: boolean): Step[] {
+  const localName = (file: string) => {
+    if (file === launcherPath(repo)) return "the path to majordomus";
+    return pathInside(repo.commonDir, file) === undefined ? undefined : basename(file);
+  };
+  const driver = { name: MERGE_DRIVER, what: "the merge driver for generated files", localName: "the merge driver" };
+  return [
+    ...changes.map(({ file, what }) => ({
+      name: shownFile(repo, file),
+      what: what.join(", ") || "what wire added",
+      localName: localName(file),
+    })),
+    ...(withDriver ? [driver] : []),
+  ];
+}
+
+const preview = (steps: readonly Step[], verb: string): Finding[] =>
+  steps.map(({ name, what }) => info(CATEGORY, name, `${verb} ${what}`));
+
+function summary(steps: readonly Step[], verb: string): Finding[] {
+  const line = (subject: string, names: string[]) =>
+    names.length > 0 ? [ok(CATEGORY, subject, `${verb} ${names.join(", ")}`)] : [];
+  const local = steps.flatMap(({ localName }) => localName ?? []);
+  const shared = steps.flatMap(({ name, localName }) => (localName ? [] : [name]));
+  return [...line("this clone", local), ...line("files to commit", shared)];
 }

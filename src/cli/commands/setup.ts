@@ -29,7 +29,7 @@ export const wire: Command = {
   },
   examples: ["wire", "wire --dry-run", "wire --ci github --from vendor/majordomus.tgz"],
   run: async (project, call) =>
-    (await import("../../setup/wire-up.ts")).wireUp(project, {
+    (await import("../../setup/init.ts")).wireUp(project, {
       ci: call.text("ci"),
       from: call.text("from"),
       dryRun: call.flag("dry-run"),

@@ -1,28 +1,33 @@
 import { isJustfileName } from "../../core/paths.ts";
 import { misuse } from "../../core/problem.ts";
-import { type Finding, info, warn } from "../../core/report.ts";
+import type { Finding } from "../../core/report.ts";
+import { info, warn } from "../../core/report.ts";
 import { excerpt } from "../../core/text.ts";
-import { absolutePath, type Repository } from "../../git/repository.ts";
+import type { Repository } from "../../git/repository.ts";
+import { absolutePath } from "../../git/repository.ts";
 import { digest } from "../../system/digest.ts";
 import { entriesOf, exists, readText } from "../../system/read.ts";
-import { CATEGORY, type Content, type Edit, isInProject, Obstacle } from "../edit.ts";
-import { FORGES, type Forge, JOBS } from "./jobs.ts";
-import { type Fit, fitInto } from "./pipeline.ts";
+import type { Content, FileEdit } from "../edit.ts";
+import { CATEGORY, isInProject, UnfitFile } from "../edit.ts";
+import type { Forge } from "./jobs.ts";
+import { FORGES, JOBS } from "./jobs.ts";
+import type { Fit } from "./pipeline.ts";
+import { fitInto } from "./pipeline.ts";
 
-export const WORKFLOW = ".github/workflows/majordomus.yml";
-export const PIPELINE = ".gitlab-ci.yml";
+const WORKFLOW = ".github/workflows/majordomus.yml";
+const PIPELINE = ".gitlab-ci.yml";
 /** For a project that has a pipeline of its own. */
-export const INCLUDED = ".gitlab/majordomus.yml";
+const INCLUDED = ".gitlab/majordomus.yml";
 
 const WHAT = "the CI job";
 
-export const MARK = "Written by majordomus wire --ci";
+const MARK = "Written by majordomus wire --ci";
 
 const bannerOf = (job: string): string =>
   `# ${MARK} (${digest("sha256", job).slice(0, 12)}). Once edited, it is yours and is left alone.\n`;
 
 /** Whether a file is still as `wire` wrote it. */
-export function isUnedited(content: Content): boolean {
+function isUnedited(content: Content): boolean {
   const text = content?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n") ?? "";
   const job = text.slice(text.indexOf("\n") + 1);
   return text === bannerOf(job) + job;
@@ -36,7 +41,7 @@ const TARBALL = /^(?![/~-])(?!.*\.\.)[\w./+-]+\.tgz$/;
 /** In package.json: from a URL or a file of the repository, and not from the registry. */
 const DEPENDENCY = /"majordomus"\s*:\s*"(?!npm:|workspace:|link:|(?:git\+)?file:(?:\/|\.\.))[^"]*[/:]/;
 
-export const NO_SOURCE =
+const NO_SOURCE =
   "does not say where to get majordomus, which is no dev dependency from a URL or a tarball; a CI variable does not reach a fork's job";
 
 export function forgeNamed(name: string): Forge {
@@ -54,10 +59,14 @@ export function forgesWithOwnJob(repo: Repository): Forge[] {
   );
 }
 
-export const hasDependency = (repo: Repository): boolean =>
+const hasDependency = (repo: Repository): boolean =>
   DEPENDENCY.test(readText(absolutePath(repo, "package.json")) ?? "");
 
-export function addCiJob(repo: Repository, forge: Forge, from: string | undefined): { edit: Edit; notes: Finding[] } {
+export function addCiJob(
+  repo: Repository,
+  forge: Forge,
+  from: string | undefined,
+): { edit: FileEdit; notes: Finding[] } {
   const isSource = (text = "") => REMOTE.test(text) || (TARBALL.test(text) && exists(absolutePath(repo, text)));
   if (from !== undefined && !isSource(from)) {
     const remedy = "give a git or https URL without credentials, or the path of a committed .tgz from the root";
@@ -78,7 +87,7 @@ export function addCiJob(repo: Repository, forge: Forge, from: string | undefine
     if (content?.replaceAll("\r\n", "\n").endsWith(job)) return content;
     if (content === undefined || isUnedited(content)) return bannerOf(job) + job;
     if (runsGate(content) && from === undefined) return content;
-    throw new Obstacle("was written or edited by hand", `move it away, then: majordomus wire --ci ${forge}`);
+    throw new UnfitFile("was written or edited by hand", `move it away, then: majordomus wire --ci ${forge}`);
   };
 
   const notes: Finding[] = [];
@@ -101,8 +110,8 @@ export function addCiJob(repo: Repository, forge: Forge, from: string | undefine
 }
 
 /** A job that a pipeline includes stays, since GitLab refuses a pipeline whose include is missing. */
-export function removeCiJobs(repo: Repository): { edits: Edit[]; notes: Finding[] } {
-  const edits: Edit[] = [];
+export function removeCiJobs(repo: Repository): { edits: FileEdit[]; notes: Finding[] } {
+  const edits: FileEdit[] = [];
   const notes: Finding[] = [];
   for (const path of [WORKFLOW, PIPELINE, INCLUDED]) {
     const file = absolutePath(repo, path);
@@ -114,4 +123,34 @@ export function removeCiJobs(repo: Repository): { edits: Edit[]; notes: Finding[
     else notes.push(warn(CATEGORY, path, "stays, as it was edited by hand", "remove its majordomus job yourself"));
   }
   return { edits, notes };
+}
+
+/** A warning for a job that `wire` wrote, and that lets through what it should stop, or fails for every fork. */
+export function inspectCiJobs(repo: Repository): Finding[] {
+  const [workflow, pipeline, included] = [WORKFLOW, PIPELINE, INCLUDED].map((path) =>
+    readText(absolutePath(repo, path)),
+  );
+  const findings: Finding[] = [];
+  if (workflow?.includes(MARK) && workflow.includes("vars.MAJORDOMUS_SOURCE") && !hasDependency(repo)) {
+    const remedy = isUnedited(workflow)
+      ? "majordomus wire --ci github --from GIT_URL"
+      : "put its URL in place of vars.MAJORDOMUS_SOURCE";
+    findings.push(warn(CATEGORY, WORKFLOW, NO_SOURCE, remedy));
+  }
+  const [path, job] = pipeline?.includes(MARK) ? [PIPELINE, pipeline] : [INCLUDED, included];
+  if (!pipeline || !job?.includes(MARK)) return findings;
+
+  const note = (message: string, byHand: string) =>
+    findings.push(
+      warn(CATEGORY, path, message, isUnedited(job) ? "majordomus wire" : `${byHand}, as in majordomus's docs/ci.md`),
+    );
+  if (/^ +- if: .*merge_request_event/m.test(job) && fitInto(PIPELINE, pipeline, "majordomus").runsIn === "branches") {
+    note(
+      "makes a pipeline without your other jobs, so a merge request with failing tests can merge",
+      `give ${PIPELINE} workflow rules`,
+    );
+  } else if (!job.includes("CI_MERGE_REQUEST_PROJECT_URL")) {
+    note("does not fetch the project that a fork merges into, so it fails for every fork", "fetch that project");
+  }
+  return findings;
 }

@@ -1,5 +1,5 @@
 import { gitHookCall } from "../calls.ts";
-import type { GitGuard } from "./guards.ts";
+import type { GitGuard } from "./sites.ts";
 
 export const SHEBANG = "#!/bin/sh\n";
 

@@ -5,15 +5,14 @@ import { shellWord } from "../../core/text.ts";
 import { pathInside, type Repository } from "../../git/repository.ts";
 import { entryAt, exists, realPath } from "../../system/read.ts";
 import { callStateIn } from "../call-state.ts";
-import { CATEGORY, type Content, type Edit, isInProject, shownFile } from "../edit.ts";
+import { CATEGORY, type Content, type FileEdit, isInProject, shownFile } from "../edit.ts";
 import { blockOf, callsLfs, isShellScript, SHEBANG, withBlock, withoutBlock } from "./block.ts";
-import { GIT_GUARDS, type GitGuard } from "./guards.ts";
 import { addToLefthook, lefthookConfigures, lefthookFiles, removeFromLefthook } from "./lefthook.ts";
-import { type Hooks, isExecutable, readHook, type Site, siteOf } from "./sites.ts";
+import { GIT_GUARDS, type GitGuard, type Hooks, isExecutable, readHook, type Site, siteOf } from "./sites.ts";
 import { hookState } from "./state.ts";
 
-export function addGitHooks(repo: Repository, hooks: Hooks): { edits: Edit[]; blocked: Finding[] } {
-  const edits: Edit[] = [];
+export function addGitHooks(repo: Repository, hooks: Hooks): { edits: FileEdit[]; blocked: Finding[] } {
+  const edits: FileEdit[] = [];
   const blocked: Finding[] = [];
   const [lefthook] = lefthookFiles(hooks.root);
   for (const guard of GIT_GUARDS) {
@@ -73,7 +72,7 @@ export function obstacleAt(repo: Repository, hooks: Hooks, site: Site, { hook, a
   return { message: "is left alone: it is not executable, so git does not run it", remedy };
 }
 
-export function addBlock(file: string, guard: GitGuard, isHusky: boolean): Edit {
+export function addBlock(file: string, guard: GitGuard, isHusky: boolean): FileEdit {
   const isShared = entryAt(file)?.isSymbolicLink() === true;
   return {
     file,
@@ -92,9 +91,9 @@ export function addBlock(file: string, guard: GitGuard, isHusky: boolean): Edit 
 }
 
 /** Looks wherever a block may be by now: a manager that was installed later moves hooks, or points git elsewhere. */
-export function removeGitHooks(repo: Repository, hooks: Hooks): Edit[] {
+export function removeGitHooks(repo: Repository, hooks: Hooks): FileEdit[] {
   const folders = unique([hooks.folder, join(repo.commonDir, "hooks"), join(hooks.root, ".husky")]);
-  return GIT_GUARDS.flatMap((guard): Edit[] => {
+  return GIT_GUARDS.flatMap((guard): FileEdit[] => {
     const names = ["", ".legacy", ".old"].map((suffix) => guard.hook + suffix);
     const places = [siteOf(hooks, guard.hook).script, ...folders.flatMap((at) => names.map((name) => join(at, name)))];
     const scripts = unique(places).filter((file) => readHook(file)?.includes(">>> majordomus"));
@@ -106,7 +105,9 @@ export function removeGitHooks(repo: Repository, hooks: Hooks): Edit[] {
       ...scripts.map((file) => ({ file, what: whatOf(guard), apply: withoutIt })),
       ...lefthookFiles(hooks.root)
         .filter((file) => isInProject(repo, file))
-        .map((file): Edit => ({ file, what: whatOf(guard), apply: (text) => removeFromLefthook(file, text, guard) })),
+        .map(
+          (file): FileEdit => ({ file, what: whatOf(guard), apply: (text) => removeFromLefthook(file, text, guard) }),
+        ),
     ];
   });
 }

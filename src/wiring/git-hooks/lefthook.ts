@@ -7,7 +7,7 @@ import { gitHookCall, isOwnCall } from "../calls.ts";
 import type { Content } from "../edit.ts";
 import { isTable, type Table } from "../settings/format.ts";
 import { Settings } from "../settings/settings.ts";
-import type { GitGuard } from "./guards.ts";
+import type { GitGuard } from "./sites.ts";
 
 const NAMES = ["lefthook", "lefthook-local"]
   .flatMap((name) => [name, `.${name}`, `.config/${name}`])

@@ -1,8 +1,29 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { type Config, configValue } from "../../git/config.ts";
+import type { Config } from "../../git/config.ts";
+import { configValue } from "../../git/config.ts";
 import { exists, ifPresent, readText } from "../../system/read.ts";
+import { callPattern } from "../call-state.ts";
+
+export interface GitGuard {
+  hook: "pre-commit" | "pre-merge-commit" | "pre-push";
+  args: string;
+  /** Any call that does the guard's job. */
+  call: RegExp;
+}
+
+const DOCTOR = { args: "doctor --staged", call: callPattern("doctor") };
+
+export const GIT_GUARDS: readonly GitGuard[] = [
+  { hook: "pre-commit", ...DOCTOR },
+  { hook: "pre-merge-commit", ...DOCTOR },
+  {
+    hook: "pre-push",
+    args: "finish --check --committed",
+    call: callPattern(String.raw`finish(?:\s+--\w+)*?\s+--check`),
+  },
+];
 
 /** One checkout's view of the hooks. A relative `core.hooksPath` names another folder in each. */
 export interface Hooks {

@@ -3,12 +3,12 @@ import { tolerating } from "../../core/problem.ts";
 import { shellWord } from "../../core/text.ts";
 import { exists, readText } from "../../system/read.ts";
 import { ABSENT, bestOf, type CallState, callStateIn, flawed, LIVE } from "../call-state.ts";
-import { Obstacle } from "../edit.ts";
+import { UnfitFile } from "../edit.ts";
 import { isTable, itemsOf } from "../settings/format.ts";
 import { Settings } from "../settings/settings.ts";
 import { isShellScript } from "./block.ts";
-import type { GitGuard } from "./guards.ts";
 import { lefthookFiles, lefthookState } from "./lefthook.ts";
+import type { GitGuard } from "./sites.ts";
 import { type Hooks, isExecutable, readHook, type Site, siteOf } from "./sites.ts";
 
 export interface HookState {
@@ -27,7 +27,7 @@ export function hookState(hooks: Hooks, guard: GitGuard): HookState {
   const state = tolerating(
     () => writtenState(hooks, site, guard),
     (problem) => {
-      if (problem instanceof Obstacle) return flawed(`cannot be reached: its configuration ${problem.reason}`);
+      if (problem instanceof UnfitFile) return flawed(`cannot be reached: its configuration ${problem.reason}`);
       throw problem;
     },
   );

@@ -1,5 +1,5 @@
 import { excerpt } from "../../core/text.ts";
-import { Obstacle } from "../edit.ts";
+import { UnfitFile } from "../edit.ts";
 
 export type Path = readonly (string | number)[];
 export type Table = Record<string, unknown>;
@@ -22,5 +22,5 @@ export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? va
 export const nested = (path: Path, value: unknown): unknown =>
   path.reduceRight((inner, key) => (typeof key === "number" ? [inner] : { [key]: inner }), value);
 
-export const invalid = (language: string, line: number, reason: string): Obstacle =>
-  new Obstacle(`is not valid ${language} at line ${line}: ${excerpt(reason)}`, "correct it, then: majordomus wire");
+export const invalid = (language: string, line: number, reason: string): UnfitFile =>
+  new UnfitFile(`is not valid ${language} at line ${line}: ${excerpt(reason)}`, "correct it, then: majordomus wire");

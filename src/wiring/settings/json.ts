@@ -9,7 +9,7 @@ const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
 const endOf = (node: Node): number => node.offset + node.length;
 
 /** The list item or the whole property. Of two equal keys the last counts, as it does for the clients. */
-const memberOf = (parent: Node, key: string | number): Node | undefined =>
+const childAt = (parent: Node, key: string | number): Node | undefined =>
   parent.type === "array"
     ? parent.children?.[Number(key)]
     : parent.children?.findLast((property) => property.children?.[0]?.value === key);
@@ -21,8 +21,8 @@ function nodesAlong(text: string, path: Path): Node[] {
   while (node) {
     nodes.push(node);
     const key = path[nodes.length - 1];
-    const member: Node | undefined = key === undefined ? undefined : memberOf(node, key);
-    node = member?.type === "property" ? member.children?.[1] : member;
+    const child: Node | undefined = key === undefined ? undefined : childAt(node, key);
+    node = child?.type === "property" ? child.children?.[1] : child;
   }
   return nodes;
 }
@@ -32,8 +32,8 @@ const indentAt = (text: string, offset: number): string =>
 
 /** Where the comma after `node` stands, past any comment; -1 when it has none. */
 function commaAfter(text: string, node: Node): number {
-  const gap = /^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/.exec(text.slice(endOf(node)))?.[0] ?? "";
-  return text[endOf(node) + gap.length] === "," ? endOf(node) + gap.length : -1;
+  const between = /^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/.exec(text.slice(endOf(node)))?.[0] ?? "";
+  return text[endOf(node) + between.length] === "," ? endOf(node) + between.length : -1;
 }
 
 function insert(text: string, path: Path, value: unknown): string {
@@ -64,18 +64,18 @@ function insert(text: string, path: Path, value: unknown): string {
 
 function remove(text: string, path: Path): string {
   const parent = nodesAlong(text, path)[path.length - 1];
-  const member = parent && memberOf(parent, path.at(-1) ?? "");
-  if (!parent || !member) return text;
+  const child = parent && childAt(parent, path.at(-1) ?? "");
+  if (!parent || !child) return text;
   const siblings = parent.children ?? [];
-  const around = text.slice(parent.offset, member.offset) + text.slice(endOf(member), endOf(parent));
+  const around = text.slice(parent.offset, child.offset) + text.slice(endOf(child), endOf(parent));
   if (siblings.length === 1 && path.length > 1 && stripComments(around) === around) {
     return remove(text, path.slice(0, -1));
   }
-  const start = text.slice(0, member.offset).trimEnd().length;
+  const start = text.slice(0, child.offset).trimEnd().length;
   const without = (from: string, comma: number) => (comma === -1 ? from : from.slice(0, comma) + from.slice(comma + 1));
-  const cut = (from: string) => from.slice(0, start) + from.slice(endOf(member));
-  const own = commaAfter(text, member);
-  const previous = siblings[siblings.indexOf(member) - 1];
+  const cut = (from: string) => from.slice(0, start) + from.slice(endOf(child));
+  const own = commaAfter(text, child);
+  const previous = siblings[siblings.indexOf(child) - 1];
   return own === -1 && previous ? without(cut(text), commaAfter(text, previous)) : cut(without(text, own));
 }
 

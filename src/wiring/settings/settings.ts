@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { valueAt } from "../../core/collections.ts";
 import { tolerating } from "../../core/problem.ts";
-import { Obstacle } from "../edit.ts";
+import { UnfitFile } from "../edit.ts";
 import type { Format, Path, Table } from "./format.ts";
 import { isTable, nested } from "./format.ts";
 import { JSONC } from "./json.ts";
@@ -31,7 +31,7 @@ export class Settings {
     this.mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
     this.body = text.slice(this.mark.length);
     const data = this.format.parse(this.body) ?? {};
-    if (!isTable(data)) throw new Obstacle("holds no settings at its top level", "correct it, then: majordomus wire");
+    if (!isTable(data)) throw new UnfitFile("holds no settings at its top level", "correct it, then: majordomus wire");
     this.data = data;
   }
 
@@ -59,7 +59,7 @@ export class Settings {
     if (!data || !isRight(data)) {
       const place = path.filter((key) => typeof key === "string").join(".");
       const remedy = `edit ${place} by hand: majordomus's docs/wiring.md shows the entry`;
-      throw new Obstacle(`is laid out in a way that gives ${place} no safe place`, remedy);
+      throw new UnfitFile(`is laid out in a way that gives ${place} no safe place`, remedy);
     }
     [this.body, this.data] = [edited, data];
   }

@@ -16,8 +16,8 @@ export const TOML: Format = {
   insert(text, path, value) {
     const eol = lineEndOf(text);
     const keys = Object.entries(value as Table).map(([key, inner]) => `${key} = ${JSON.stringify(inner)}`);
-    const gap = text === "" ? "" : text.endsWith("\n") ? eol : eol + eol;
-    return text + gap + [`[${path.join(".")}]`, ...keys, ""].join(eol);
+    const blank = text === "" ? "" : text.endsWith("\n") ? eol : eol + eol;
+    return text + blank + [`[${path.join(".")}]`, ...keys, ""].join(eol);
   },
 
   remove(text, path) {

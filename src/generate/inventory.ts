@@ -1,30 +1,53 @@
-import { SKILL_FILE } from "../clients/client.ts";
+import { AGENTS_MD, SKILL_FILE } from "../clients/client.ts";
 import type { Tool } from "../clients/clients.ts";
 import { CLIENTS } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
+import { tidyPath } from "../core/paths.ts";
 import { tolerating } from "../core/problem.ts";
-import { type Finding, info } from "../core/report.ts";
+import type { Finding } from "../core/report.ts";
+import { info } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { LAYER } from "../layer/layout.ts";
 import { readCatalogue } from "./catalogue.ts";
-import type { Facts } from "./compare.ts";
-import { type Files, obstacleTo } from "./files.ts";
+
+import type { Files } from "./files.ts";
+import { obstacleTo } from "./files.ts";
 import { justfileNames, readJustfile } from "./justfile.ts";
-import type { Target } from "./locations.ts";
-import { ATTRIBUTES, isTaskList, PROVIDER_FILES, SKILL_FOLDERS, skillAt, TASK_LISTS, targetOf } from "./locations.ts";
-import { type PlanFacts, planOf } from "./plan.ts";
-import { providerFilesIn } from "./provider-files.ts";
+import type { GenerateTarget } from "./locations.ts";
+import {
+  ATTRIBUTES,
+  isTaskList,
+  PROVIDER_FILES,
+  SKILL_FOLDERS,
+  skillAt,
+  TASK_LISTS,
+  targetWriting,
+} from "./locations.ts";
+import { splitAtRegion } from "./marks.ts";
+import type { PlanFacts, PlannedFile, ProviderFiles } from "./plan.ts";
+import { planOf } from "./plan.ts";
 import { runnableRecipes } from "./recipes.ts";
 
-export interface Survey extends Facts {
+export interface Inventory {
+  plan: PlannedFile[];
+  /** What is now at each path that generation could own. */
+  texts: ReadonlyMap<string, string>;
+  obstacleTo(path: string): string | undefined;
+  /** A path that this run does not compare: its file and its entry in the manifest stay as they are. */
+  isLeftOut(path: string): boolean;
   /** What is wrong with the sources. A FAIL is a skill that cannot be read. */
   findings: Finding[];
-  /** Why the recipes are unknown. The task lists are then held, never emptied. */
+  /** Why the recipes are unknown. The task lists are then left out, never emptied. */
   unknown: Finding[];
 }
 
 /** Reads all that a run needs: the layer, the recipes, and what stands where generated files go. */
-export async function survey(repo: Repository, files: Files, tools: readonly Tool[], target?: Target): Promise<Survey> {
+export async function takeInventory(
+  repo: Repository,
+  files: Files,
+  tools: readonly Tool[],
+  target?: GenerateTarget,
+): Promise<Inventory> {
   const wantsTasks = target !== "providers" && tools.some((tool) => CLIENTS[tool].reads.taskList);
   const [catalogue, texts, { tasks, notes = [], unknown = [] }] = await Promise.all([
     readCatalogue(repo, files),
@@ -38,8 +61,8 @@ export async function survey(repo: Repository, files: Files, tools: readonly Too
     plan: planOf({ tools, catalogue, tasks, providers: await providerFilesIn(files, texts) }),
     texts,
     obstacleTo: (path) => obstacleTo(files, path),
-    isHeld: (path) =>
-      (target !== undefined && (targetOf(path) ?? target) !== target) ||
+    isLeftOut: (path) =>
+      (target !== undefined && (targetWriting(path) ?? target) !== target) ||
       (unknown.length > 0 && isTaskList(path)) ||
       catalogue.unreadable.has(skillAt(path) ?? ""),
     findings: [
@@ -69,4 +92,22 @@ async function readTasks(files: Files): Promise<Tasks> {
   const message = "gives no tasks, since it is not a regular file that git tracks";
   if (!justfile) return { notes: justfileNames(files).map((name) => info("generated", name, message)) };
   return { tasks: { justfile, recipes: await runnableRecipes(justfile) } };
+}
+
+async function providerFilesIn(files: Files, texts: ReadonlyMap<string, string>): Promise<ProviderFiles> {
+  const links = new Map<string, string>();
+  for (const path of PROVIDER_FILES) {
+    // Where git may make no links, it checks one out as a file that holds the target's name and no line end.
+    const target = files.kindAt(path) === "link" ? await files.linkTarget(path) : (texts.get(path) ?? "");
+    if (!target.includes("\n") && PROVIDER_FILES.includes(tidyPath(target))) links.set(path, tidyPath(target));
+  }
+  const follow = (path: string) => links.get(path) ?? path;
+  const isBridged = (path: string) => links.has(path) || importsAgents(texts.get(path) ?? "");
+  return { home: follow(follow(AGENTS_MD)), bridged: new Set(PROVIDER_FILES.filter(isBridged)) };
+}
+
+/** Whether a person's own text has the import. In a code block or a comment it is only quoted. */
+function importsAgents(text: string): boolean {
+  const { before = "", after = "" } = splitAtRegion(text) ?? {};
+  return /^@(\.\/)?AGENTS\.md[ \t]*$/m.test((before + after).replace(/^(```|~~~).*?^\1|<!--.*?-->/gms, ""));
 }
