@@ -3,10 +3,10 @@ import { byText, unique, uniqueBy } from "../core/collections.ts";
 import { folded, isWithin, nameOf, parentOf, relativeTo } from "../core/paths.ts";
 import { type Finding, fail, warn } from "../core/report.ts";
 import { excerpt, quoted } from "../core/text.ts";
-import type { Repository } from "../git/repository.ts";
+import type { TreeFile } from "../core/tree.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { Project } from "../project/project.ts";
-import { type Files, workingFiles } from "./files.ts";
+import { workingFiles } from "./files.ts";
 import type { FrontMatter, FrontMatterOf } from "./front-matter.ts";
 import { withFrontMatter } from "./front-matter.ts";
 
@@ -35,14 +35,32 @@ export interface Catalogue {
 
 const LONGEST_DESCRIPTION = 1024;
 
-export const listDocuments = async ({ repo }: Pick<Project, "repo">): Promise<LayerDocument[]> =>
-  (await readCatalogue(repo, workingFiles(repo))).documents;
+/** Where the layer keeps what is generated from. */
+export const SOURCE_PLACES = [LAYER.instructions, LAYER.rules, LAYER.workflows, LAYER.skills];
 
-export async function readCatalogue(repo: Repository, files: Files): Promise<Catalogue> {
-  const listed = await files.list([LAYER.instructions, LAYER.rules, LAYER.workflows, LAYER.skills]);
-  const paths = listed.flatMap(({ path, isLink }) => (isLink ? [] : path)).sort(byText);
+export async function listDocuments({ repo }: Pick<Project, "repo">): Promise<LayerDocument[]> {
+  const files = workingFiles(repo);
+  const listed = await files.list(SOURCE_PLACES);
+  const texts = await files.read(sourcesAmong(listed));
+  return withFrontMatter(repo, (read) => catalogueOf(listed, texts, read)).documents;
+}
+
+const withoutLinks = (listed: readonly TreeFile[]): string[] =>
+  listed.flatMap(({ path, isLink }) => (isLink ? [] : path)).sort(byText);
+
+/** The files whose text `catalogueOf` needs. */
+export function sourcesAmong(listed: readonly TreeFile[]): string[] {
+  const paths = withoutLinks(listed);
   const definitions = uniqueBy(paths.filter(isDefinition), parentOf);
   const pages = paths.filter((path) => !isWithin(path, LAYER.skills) && /^[^.].*\.mdc?$/i.test(nameOf(path)));
+  return [...pages, ...definitions].sort(byText);
+}
+
+export function catalogueOf(
+  listed: readonly TreeFile[],
+  texts: ReadonlyMap<string, string>,
+  read: FrontMatterOf,
+): Catalogue {
   const catalogue: Catalogue = { instructions: undefined, documents: [], unreadable: new Set(), findings: [] };
 
   for (const { path, isLink } of listed) {
@@ -53,20 +71,17 @@ export async function readCatalogue(repo: Repository, files: Files): Promise<Cat
     );
   }
   const defined = new Set(listed.flatMap(({ path }) => (isDefinition(path) ? parentOf(path) : [])));
-  for (const folder of unique(paths.map(parentOf))) {
+  for (const folder of unique(withoutLinks(listed).map(parentOf))) {
     if (parentOf(folder) !== LAYER.skills || defined.has(folder)) continue;
     catalogue.findings.push(warn("generated", folder, `has no ${SKILL_FILE}, so it is no skill`));
   }
 
-  const texts = await files.read([...pages, ...definitions]);
-  withFrontMatter(repo, (read) => {
-    for (const path of [...pages, ...definitions].sort(byText)) {
-      const source = { path, text: texts.get(path) ?? "" };
-      if (path === LAYER.instructions) catalogue.instructions = source;
-      else if (isDefinition(path)) addSkill(catalogue, source, read);
-      else addPage(catalogue, source, read);
-    }
-  });
+  for (const path of sourcesAmong(listed)) {
+    const source = { path, text: texts.get(path) ?? "" };
+    if (path === LAYER.instructions) catalogue.instructions = source;
+    else if (isDefinition(path)) addSkill(catalogue, source, read);
+    else addPage(catalogue, source, read);
+  }
   return catalogue;
 }
 

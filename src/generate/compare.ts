@@ -99,8 +99,8 @@ export function hasOwnText(path: string, found = ""): boolean {
   return (before + after).trim() !== "";
 }
 
-function entryFor({ path, text, key }: PlannedFile, found: string): ManifestEntry {
-  return { path, hash: hashOf(text), key, ...(hasOwnText(path, found) && { region: true }) };
+function entryFor({ path, hash, key }: PlannedFile, found: string): ManifestEntry {
+  return { path, hash, key, ...(hasOwnText(path, found) && { region: true }) };
 }
 
 const attributesText = (path: string, marked: string[]): string =>

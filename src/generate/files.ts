@@ -1,6 +1,6 @@
 import { readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { entryOf, unique } from "../core/collections.ts";
+import { entryOf, groupBy, unique } from "../core/collections.ts";
 import { folded, foldersAbove, isWithin, nameOf, parentOf } from "../core/paths.ts";
 import type { Tree, TreeFile } from "../core/tree.ts";
 import { ignoredAmong } from "../git/attributes.ts";
@@ -63,22 +63,26 @@ async function withoutPersonal(place: Place, files: TreeFile[]): Promise<TreeFil
 /** The index or a commit. */
 export async function storedFiles(tree: Tree): Promise<Files> {
   const files = await tree.list([""]);
-  const kinds = new Map<string, EntryKind>();
-  const children = new Map<string, string[]>([["", []]]);
-  const add = (path: string, kind: EntryKind) => {
-    const parent = parentOf(path);
-    if (!children.has(parent)) add(parent, "folder");
-    if (kind === "folder") children.set(path, []);
-    if (!kinds.has(path)) children.get(parent)?.push(path);
-    kinds.set(path, kind);
+  const folders = new Map<string, Map<string, TreeFile[]>>();
+  // By name, the files at or below each entry of a folder. Few of a repository's folders are ever looked into.
+  const entriesIn = (folder: string) =>
+    entryOf(folders, folder, () => {
+      const start = folder === "" ? 0 : folder.length + 1;
+      const below = filesAt(folder).filter(({ path }) => path !== folder);
+      return groupBy(below, ({ path }) => path.slice(start).split("/", 1)[0] ?? "");
+    });
+  const filesAt = (path: string): TreeFile[] =>
+    path === "" ? files : (entriesIn(parentOf(path)).get(nameOf(path)) ?? []);
+  const kindAt = (path: string): EntryKind | undefined => {
+    const last = filesAt(path).at(-1);
+    return last && (last.path !== path ? "folder" : last.isLink ? "link" : "file");
   };
-  for (const { path, isLink } of files) add(path, isLink ? "link" : "file");
   const tracked = async () => unique(files.map(({ path }) => path));
   return {
-    list: tree.list,
+    list: async (paths) => paths.flatMap(filesAt),
     read: async (paths, limit) => withLineFeeds(await tree.read(paths, limit)),
-    kindAt: (path) => kinds.get(path),
-    namesIn: (folder) => (children.get(folder) ?? []).map(nameOf),
+    kindAt,
+    namesIn: (folder) => [...entriesIn(folder).keys()],
     linkTarget: async (path) => (await tree.read([path])).get(path) ?? "",
     tracked,
     addable: tracked,

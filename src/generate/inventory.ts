@@ -1,17 +1,17 @@
 import { AGENTS_MD, SKILL_FILE } from "../clients/client.ts";
 import type { Tool } from "../clients/clients.ts";
 import { CLIENTS } from "../clients/clients.ts";
-import { unique } from "../core/collections.ts";
+import { entryOf, unique } from "../core/collections.ts";
 import { tidyPath } from "../core/paths.ts";
 import { tolerating } from "../core/problem.ts";
 import type { Finding } from "../core/report.ts";
 import { info } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { LAYER } from "../layer/layout.ts";
-import { readCatalogue } from "./catalogue.ts";
-
+import { catalogueOf, SOURCE_PLACES, sourcesAmong } from "./catalogue.ts";
 import type { Files } from "./files.ts";
 import { obstacleTo } from "./files.ts";
+import { withFrontMatter } from "./front-matter.ts";
 import { justfileNames, readJustfile } from "./justfile.ts";
 import type { GenerateTarget } from "./locations.ts";
 import {
@@ -49,18 +49,19 @@ export async function takeInventory(
   target?: GenerateTarget,
 ): Promise<Inventory> {
   const wantsTasks = target !== "providers" && tools.some((tool) => CLIENTS[tool].reads.taskList);
-  const [catalogue, texts, { tasks, notes = [], unknown = [] }] = await Promise.all([
-    readCatalogue(repo, files),
-    files.read(ownablePaths(files).filter((path) => !obstacleTo(files, path))),
-    tolerating(
-      async (): Promise<Tasks> => (wantsTasks ? readTasks(files) : {}),
-      ({ findings }): Tasks => ({ unknown: findings }),
-    ),
+  const [{ catalogue, texts, obstacles }, { tasks, notes = [], unknown = [] }] = await Promise.all([
+    readTexts(repo, files),
+    wantsTasks
+      ? tolerating(
+          () => readTasks(files),
+          ({ findings }): Tasks => ({ unknown: findings }),
+        )
+      : ({} as Tasks),
   ]);
   return {
     plan: planOf({ tools, catalogue, tasks, providers: await providerFilesIn(files, texts) }),
     texts,
-    obstacleTo: (path) => obstacleTo(files, path),
+    obstacleTo: (path) => entryOf(obstacles, path, () => obstacleTo(files, path)),
     isLeftOut: (path) =>
       (target !== undefined && (targetWriting(path) ?? target) !== target) ||
       (unknown.length > 0 && isTaskList(path)) ||
@@ -70,6 +71,19 @@ export async function takeInventory(
       ...notes,
     ],
     unknown,
+  };
+}
+
+/** The sources and the generated files in one read, which for the index or a commit is one git process. */
+async function readTexts(repo: Repository, files: Files) {
+  const listed = await files.list(SOURCE_PLACES);
+  const obstacles = new Map(ownablePaths(files).map((path) => [path, obstacleTo(files, path)]));
+  const reachable = [...obstacles].flatMap(([path, obstacle]) => (obstacle ? [] : path));
+  const all = await files.read([...sourcesAmong(listed), ...reachable]);
+  return {
+    catalogue: withFrontMatter(repo, (read) => catalogueOf(listed, all, read)),
+    texts: new Map([...all].filter(([path]) => obstacles.has(path))),
+    obstacles,
   };
 }
 

@@ -16,6 +16,7 @@ export interface PlannedFile {
   kind: "instructions" | "import" | "skill" | "tasks";
   /** The whole file, or its region. */
   text: string;
+  hash: string;
   inputs: { path: string; hash: string }[];
   key: string;
 }
@@ -66,5 +67,5 @@ function planned(path: string, kind: PlannedFile["kind"], text: string, sources:
     .map((source) => ({ path: source.path.normalize("NFC"), hash: hashOf(source.text) }))
     .sort((one, other) => byText(one.path, other.path));
   const key = hashOf(JSON.stringify([PROJECTION_VERSION, kind, inputs.map(({ path, hash }) => [path, hash])]));
-  return { path, kind, text, inputs, key };
+  return { path, kind, text, hash: hashOf(text), inputs, key };
 }

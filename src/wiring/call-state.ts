@@ -34,10 +34,8 @@ export function callStateIn(script: string, call: RegExp, stopsOnError = false):
       const after = line.slice(match.index + match[0].length).replace(/\s#.*/, "");
       if (/(?:^|\s)#/.test(before)) states.push(flawed("is commented out"));
       else if (hasEnded) states.push(flawed("comes after the script has exited"));
-      else {
-        const isLost = isExitCodeLost({ before, after, rest: lines.slice(index + 1), strict, script });
-        states.push(isLost ? flawed("has its exit code swallowed") : LIVE);
-      }
+      else if (!isExitCodeLost({ before, after, rest: lines.slice(index + 1), strict, script })) return LIVE;
+      else states.push(flawed("has its exit code swallowed"));
     }
     if (STOPS_ON_ERROR.test(line)) strict = true;
     if (/^set\s+\+\w*e/.test(line)) strict = false;

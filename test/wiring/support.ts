@@ -57,9 +57,12 @@ export function tryCommit(checkout, env = {}) {
 
 /** Every file, link and folder at or below `path`, with its mode and bytes. */
 export function snapshot(path, found = {}) {
+  // Any command may write the cache, and make the folder that holds it.
+  if (path.endsWith(".git/majordomus/cache")) return found;
   const entry = lstatSync(path);
   const content = entry.isFile() ? readFileSync(path, "latin1") : entry.isSymbolicLink() ? readlinkSync(path) : "";
-  found[path] = `${entry.mode.toString(8)} ${content}`;
+  if (!path.endsWith(".git/majordomus") || readdirSync(path).join() !== "cache")
+    found[path] = `${entry.mode.toString(8)} ${content}`;
   const isObjectStore = path.endsWith("objects") && existsSync(join(dirname(path), "HEAD"));
   if (entry.isDirectory() && !isObjectStore) for (const name of readdirSync(path)) snapshot(join(path, name), found);
   return found;
