@@ -1,8 +1,7 @@
 import { unique } from "../core/collections.ts";
 import { tidyPath } from "../core/paths.ts";
 import { type Finding, warn } from "../core/report.ts";
-import type { CheckoutFiles, Client } from "./client.ts";
-import { limited, SHARED_SKILLS, SKILL_FILE, supported } from "./client.ts";
+import { type CheckoutFiles, type Client, limited, SHARED_SKILLS, SKILL_FILE, supported } from "./client.ts";
 import { listIn, valueIn } from "./dialect.ts";
 
 const RULES = ".agents/rules";

@@ -1,6 +1,5 @@
 import { info } from "../core/report.ts";
-import type { Client } from "./client.ts";
-import { limited, NO_TASK_LIST, SHARED_SKILLS, SKILL_FILE, supported } from "./client.ts";
+import { type Client, limited, NO_TASK_LIST, SHARED_SKILLS, SKILL_FILE, supported } from "./client.ts";
 import { fileAt, USUAL_REPLIES } from "./dialect.ts";
 
 const SKILLS = ".claude/skills";

@@ -1,6 +1,5 @@
 import { warn } from "../core/report.ts";
-import type { Client } from "./client.ts";
-import { AGENTS_MD, limited, NO_TASK_LIST, SHARED_SKILLS, supported } from "./client.ts";
+import { AGENTS_MD, type Client, limited, NO_TASK_LIST, SHARED_SKILLS, supported } from "./client.ts";
 import { textIn, USUAL_REPLIES, writesInPatch } from "./dialect.ts";
 
 const OVERRIDE = "AGENTS.override.md";

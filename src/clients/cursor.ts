@@ -1,5 +1,4 @@
-import type { Client } from "./client.ts";
-import { limited, SHARED_SKILLS, supported } from "./client.ts";
+import { type Client, limited, SHARED_SKILLS, supported } from "./client.ts";
 import { fileAt, valueIn } from "./dialect.ts";
 
 const file = fileAt("file_path");

@@ -1,5 +1,4 @@
-import type { Client } from "./client.ts";
-import { limited, NO_TASK_LIST, SHARED_SKILLS, supported } from "./client.ts";
+import { type Client, limited, NO_TASK_LIST, SHARED_SKILLS, supported } from "./client.ts";
 import { fileAt, USUAL_REPLIES } from "./dialect.ts";
 
 export const gemini: Client = {

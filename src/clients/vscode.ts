@@ -1,8 +1,6 @@
 import { warn } from "../core/report.ts";
-import type { Client } from "./client.ts";
-import { isSkillId, limited, SHARED_SKILLS, skillsIn, supported } from "./client.ts";
-import type { Dialect } from "./dialect.ts";
-import { fileAt, listIn, textIn, USUAL_REPLIES, writesInPatch } from "./dialect.ts";
+import { type Client, isSkillId, limited, SHARED_SKILLS, skillsIn, supported } from "./client.ts";
+import { type Dialect, fileAt, listIn, textIn, USUAL_REPLIES, writesInPatch } from "./dialect.ts";
 
 const file = fileAt("filePath");
 

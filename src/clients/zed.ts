@@ -1,6 +1,5 @@
 import { type Finding, warn } from "../core/report.ts";
-import type { Client } from "./client.ts";
-import { AGENTS_MD, limited, SHARED_SKILLS, skillsIn, supported } from "./client.ts";
+import { AGENTS_MD, type Client, limited, SHARED_SKILLS, skillsIn, supported } from "./client.ts";
 
 /** Zed reads only the first instructions file that it finds, and looks for these before AGENTS.md. */
 const READ_FIRST = [

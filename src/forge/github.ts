@@ -1,17 +1,6 @@
 import { uniqueBy } from "../core/collections.ts";
-import {
-  type Answer,
-  askForList,
-  type Fields,
-  failed,
-  type Inquiry,
-  itemsIn,
-  objectsIn,
-  type PullRequest,
-  type Reading,
-  textIn,
-  withFiles,
-} from "./client.ts";
+import { type Answer, askForList, type Fields, failed, type Inquiry, itemsIn, objectsIn, textIn } from "./client.ts";
+import { type PullRequest, type Reading, withFiles } from "./listing.ts";
 
 const FIELDS = ["number", "title", "headRefName", "headRefOid", "isCrossRepository", "url"];
 

@@ -1,15 +1,6 @@
 import { uniqueBy } from "../core/collections.ts";
-import {
-  type Answer,
-  askForList,
-  type Failure,
-  type Fields,
-  type Inquiry,
-  type PullRequest,
-  type Reading,
-  textIn,
-  withFiles,
-} from "./client.ts";
+import { type Answer, askForList, type Failure, type Fields, type Inquiry, textIn } from "./client.ts";
+import { type PullRequest, type Reading, withFiles } from "./listing.ts";
 
 const REQUESTS_PER_PAGE = 100;
 

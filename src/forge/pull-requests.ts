@@ -6,9 +6,10 @@ import { errorMessage } from "../core/problem.ts";
 import { excerpt } from "../core/text.ts";
 import { BAD_TIMEOUT, secondsAllowed } from "../system/deadline.ts";
 import { inScratchFolder } from "../system/write.ts";
-import type { Failure, ForgeClient, Inquiry, PullRequest } from "./client.ts";
+import type { Failure, ForgeClient, Inquiry } from "./client.ts";
 import { readGitHub } from "./github.ts";
 import { readGitLab } from "./gitlab.ts";
+import type { PullRequest } from "./listing.ts";
 
 export type PullRequestListing =
   | { reached: true; pullRequests: PullRequest[] /** Why some may be missing. */; incomplete?: string }

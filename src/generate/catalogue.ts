@@ -7,8 +7,7 @@ import type { TreeFile } from "../core/tree.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { Project } from "../project/project.ts";
 import { workingFiles } from "./files.ts";
-import type { FrontMatter, FrontMatterOf } from "./front-matter.ts";
-import { withFrontMatter } from "./front-matter.ts";
+import { type FrontMatter, type FrontMatterOf, withFrontMatter } from "./front-matter.ts";
 
 export interface SourceFile {
   path: string;

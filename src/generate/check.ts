@@ -14,8 +14,7 @@ import { exists } from "../system/read.ts";
 import { compare, needsWork, whyNotOurs } from "./compare.ts";
 import { obstacleTo, storedFiles, workingFiles } from "./files.ts";
 import { allCurrent, driftFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
-import type { Inventory } from "./inventory.ts";
-import { takeInventory } from "./inventory.ts";
+import { type Inventory, takeInventory } from "./inventory.ts";
 import { isPlannable, skillAt } from "./locations.ts";
 import { parseManifest } from "./manifest.ts";
 
@@ -35,11 +34,8 @@ export async function checkGenerated(
     return report([info("generated", LAYER.manifest, "is absent, so nothing is generated here")], statesOf([]));
   }
   // A policy that was never added is not the commit's.
-  const inventory = await takeInventory(
-    repo,
-    files,
-    staged && !files.kindAt(LAYER.policy) ? DEFAULT_TOOLS : policy.tools,
-  );
+  const tools = staged && !files.kindAt(LAYER.policy) ? DEFAULT_TOOLS : policy.tools;
+  const inventory = await takeInventory(repo, files, tools);
   const { states, ignored, blocked } = await compareShared(repo, inventory);
   const work = states.filter(needsWork);
   const isInherited =
@@ -81,10 +77,7 @@ async function compareShared(repo: Repository, inventory: Inventory) {
   const taken = [...obstructed, ...[...texts].flatMap(([path, text]) => (whyNotOurs(path, text) ? path : []))];
   const excused = new Set([...ignored, ...taken, ...blocked]);
   return {
-    states:
-      excused.size > 0
-        ? compare({ ...inventory, isLeftOut: (path) => excused.has(path) || inventory.isLeftOut(path) })
-        : first,
+    states: excused.size > 0 ? compare(inventory, excused) : first,
     ignored: [...ignored].filter(isPlannable),
     blocked: [...taken, ...blocked],
   };
@@ -105,13 +98,11 @@ const absentNote = (ignored: string[], remedy: string): Finding[] =>
 async function inheritedStaleness(repo: Repository): Promise<(path: string) => boolean> {
   if (takesOthersCommit(repo)) return () => true;
   // An unborn branch, or a last commit that cannot be compared, hands nothing down.
-  const stale = new Set(
-    await tolerating(
-      () => staleInHead(repo),
-      () => [],
-    ),
+  const stale = await tolerating(
+    () => staleInHead(repo),
+    (): string[] => [],
   );
-  return (path) => stale.has(path);
+  return (path) => stale.includes(path);
 }
 
 async function staleInHead(repo: Repository): Promise<string[]> {

@@ -19,9 +19,10 @@ export interface FileState {
 
 export const needsWork = ({ state }: FileState): boolean => state !== "current" && state !== "blocked";
 
-/** Sets the plan against what is there. The manifest's state comes last, which is also the order to write in. */
-export function compare(inventory: Inventory): FileState[] {
-  const { texts, isLeftOut } = inventory;
+/** Sets the plan against what is there. The manifest comes last, which is also the order to write in. */
+export function compare(inventory: Inventory, excused: ReadonlySet<string> = new Set()): FileState[] {
+  const { texts } = inventory;
+  const isLeftOut = (path: string) => excused.has(path) || inventory.isLeftOut(path);
   const recorded = parseManifest(texts.get(LAYER.manifest));
   const entries = (recorded ?? []).filter(({ path }) => isLeftOut(path));
   const states: FileState[] = [];
@@ -42,8 +43,8 @@ export function compare(inventory: Inventory): FileState[] {
 
   const derived = [LAYER.manifest, ...entries.flatMap(({ path, region }) => (region ? [] : path))];
   for (const [path, marked] of groupBy(derived, attributesFor)) {
-    if (!isLeftOut(path) && !marked.every(isLeftOut))
-      states.push(stateOf(inventory, path, attributesText(path, marked)));
+    if (isLeftOut(path) || marked.every(isLeftOut)) continue;
+    states.push(stateOf(inventory, path, attributesText(path, marked)));
   }
   const compared = new Set([LAYER.manifest, ...states.map(({ path }) => path), ...derived.map(attributesFor)]);
   for (const [path, text] of texts) {

@@ -1,20 +1,15 @@
 import { parse } from "jsonc-parser";
 import type { CheckoutFiles } from "../clients/client.ts";
-import type { Tool } from "../clients/clients.ts";
-import { CLIENTS, TOOLS } from "../clients/clients.ts";
+import { CLIENTS, TOOLS, type Tool } from "../clients/clients.ts";
 import { asWarning, type Report, report } from "../core/report.ts";
 import { listed } from "../core/text.ts";
-import type { Repository } from "../git/repository.ts";
-import { absolutePath, requireCheckout } from "../git/repository.ts";
+import { absolutePath, type Repository, requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { readText } from "../system/read.ts";
 import { compare } from "./compare.ts";
-import type { Files } from "./files.ts";
-import { workingFiles } from "./files.ts";
-import type { FrontMatterOf } from "./front-matter.ts";
-import { withFrontMatter } from "./front-matter.ts";
-import type { Inventory } from "./inventory.ts";
-import { takeInventory } from "./inventory.ts";
+import { type Files, workingFiles } from "./files.ts";
+import { type FrontMatterOf, withFrontMatter } from "./front-matter.ts";
+import { type Inventory, takeInventory } from "./inventory.ts";
 import { isPlannable } from "./locations.ts";
 
 const KEY_EXPLAINED =

@@ -4,20 +4,16 @@
 import { unmeasured } from "../core/problem.ts";
 import { asWarning, Exit, type Finding, fail, info, isFailure, ok, type Report, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
-import type { Repository } from "../git/repository.ts";
-import { requireCheckout } from "../git/repository.ts";
+import { type Repository, requireCheckout } from "../git/repository.ts";
 import { filesInIndex } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { readPolicy } from "../layer/policy.ts";
-import type { Project } from "../project/project.ts";
-import { mayLackLayer } from "../project/project.ts";
+import { mayLackLayer, type Project } from "../project/project.ts";
 import { apply } from "./apply.ts";
-import type { FileState } from "./compare.ts";
-import { compare, hasOwnText, needsWork } from "./compare.ts";
+import { compare, type FileState, hasOwnText, needsWork } from "./compare.ts";
 import { workingFiles } from "./files.ts";
 import { allCurrent, driftFinding, keptFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
-import type { Inventory } from "./inventory.ts";
-import { takeInventory } from "./inventory.ts";
+import { type Inventory, takeInventory } from "./inventory.ts";
 import { type GenerateTarget, takesRegion } from "./locations.ts";
 import { unsavedAmong } from "./unsaved.ts";
 
@@ -72,11 +68,8 @@ const UNSAVED = "has text of a person's that would be lost";
 /** A planned file with a person's unsaved text is blocked, unless nothing is to be written. Any other is `kept`. */
 async function sparingUnsaved(repo: Repository, inventory: Inventory, onlyChecks: boolean) {
   const first = compare(inventory);
-  const unsaved = await unsavedAmong(
-    repo,
-    inventory,
-    onlyChecks ? first.filter(({ state }) => state === "orphaned") : first,
-  );
+  const atRisk = onlyChecks ? first.filter(({ state }) => state === "orphaned") : first;
+  const unsaved = await unsavedAmong(repo, inventory.texts, atRisk);
   if (unsaved.length === 0) return { states: first, kept: [] };
   const blocked = unsaved.flatMap((file): FileState[] =>
     file.state === "stale" ? [{ ...file, state: "blocked", reason: UNSAVED }] : [],
@@ -84,17 +77,8 @@ async function sparingUnsaved(repo: Repository, inventory: Inventory, onlyChecks
   const kept = pathsIn(unsaved, "orphaned");
   // What is kept is not generated, so the manifest and the attributes no longer name it.
   const texts = new Map([...inventory.texts].filter(([path]) => !kept.includes(path)));
-  return {
-    states: [
-      ...blocked,
-      ...compare({
-        ...inventory,
-        texts,
-        isLeftOut: (path) => inventory.isLeftOut(path) || blocked.some((each) => each.path === path),
-      }),
-    ],
-    kept,
-  };
+  const others = compare({ ...inventory, texts }, new Set(pathsIn(blocked, "blocked")));
+  return { states: [...blocked, ...others], kept };
 }
 
 /** What is generated from a layer that a sparse checkout left out would lose all that the layer says. */
@@ -139,7 +123,7 @@ function change({ path, state }: FileState, { texts }: Inventory, verbs: typeof 
 
 /** New files are counted; whatever was there before is named. */
 function summaryOf(work: FileState[], inventory: Inventory): Finding[] {
-  const created = work.filter(({ state }) => state === "missing").map(({ path }) => path);
+  const created = pathsIn(work, "missing");
   const named = work.filter(({ state }) => state !== "missing").map((file) => change(file, inventory, DONE));
   const mainFirst = created.toSorted((one, other) => Number(isBookkeeping(one)) - Number(isBookkeeping(other)));
   const message = created.length > 0 ? `changed; new: ${listed(mainFirst)}` : "changed";

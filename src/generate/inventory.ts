@@ -1,21 +1,18 @@
 import { AGENTS_MD, SKILL_FILE } from "../clients/client.ts";
-import type { Tool } from "../clients/clients.ts";
-import { CLIENTS } from "../clients/clients.ts";
+import { CLIENTS, type Tool } from "../clients/clients.ts";
 import { entryOf, unique } from "../core/collections.ts";
 import { tidyPath } from "../core/paths.ts";
-import { tolerating } from "../core/problem.ts";
-import type { Finding } from "../core/report.ts";
-import { info } from "../core/report.ts";
+import { type Problem, tolerating } from "../core/problem.ts";
+import { type Finding, info } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { LAYER } from "../layer/layout.ts";
 import { catalogueOf, SOURCE_PLACES, sourcesAmong } from "./catalogue.ts";
-import type { Files } from "./files.ts";
-import { obstacleTo } from "./files.ts";
+import { type Files, obstacleTo } from "./files.ts";
 import { withFrontMatter } from "./front-matter.ts";
 import { justfileNames, readJustfile } from "./justfile.ts";
-import type { GenerateTarget } from "./locations.ts";
 import {
   ATTRIBUTES,
+  type GenerateTarget,
   isTaskList,
   PROVIDER_FILES,
   SKILL_FOLDERS,
@@ -24,8 +21,7 @@ import {
   targetWriting,
 } from "./locations.ts";
 import { splitAtRegion } from "./marks.ts";
-import type { PlanFacts, PlannedFile, ProviderFiles } from "./plan.ts";
-import { planOf } from "./plan.ts";
+import { type PlanFacts, type PlannedFile, type ProviderFiles, planOf } from "./plan.ts";
 import { runnableRecipes } from "./recipes.ts";
 
 export interface Inventory {
@@ -51,12 +47,7 @@ export async function takeInventory(
   const wantsTasks = target !== "providers" && tools.some((tool) => CLIENTS[tool].reads.taskList);
   const [{ catalogue, texts, obstacles }, { tasks, notes = [], unknown = [] }] = await Promise.all([
     readTexts(repo, files),
-    wantsTasks
-      ? tolerating(
-          () => readTasks(files),
-          ({ findings }): Tasks => ({ unknown: findings }),
-        )
-      : ({} as Tasks),
+    wantsTasks ? tolerating(() => readTasks(files), unknownTasks) : ({} as Tasks),
   ]);
   return {
     plan: planOf({ tools, catalogue, tasks, providers: await providerFilesIn(files, texts) }),
@@ -100,6 +91,8 @@ interface Tasks {
   notes?: Finding[];
   unknown?: Finding[];
 }
+
+const unknownTasks = ({ findings }: Problem): Tasks => ({ unknown: findings });
 
 async function readTasks(files: Files): Promise<Tasks> {
   const justfile = await readJustfile(files);

@@ -1,6 +1,5 @@
 import { AGENTS_MD, SKILL_FILE } from "../clients/client.ts";
-import type { Tool } from "../clients/clients.ts";
-import { CLIENTS } from "../clients/clients.ts";
+import { CLIENTS, type Tool } from "../clients/clients.ts";
 import { byText, uniqueBy } from "../core/collections.ts";
 import { digest } from "../system/digest.ts";
 import type { Catalogue, SourceFile } from "./catalogue.ts";

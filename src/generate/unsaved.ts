@@ -5,9 +5,7 @@ import { readObjectsIfAny } from "../git/objects.ts";
 import type { Place } from "../git/run.ts";
 import { LAYER } from "../layer/layout.ts";
 import { decode } from "../system/read.ts";
-import type { FileState } from "./compare.ts";
-import { generatedPart } from "./compare.ts";
-import type { Inventory } from "./inventory.ts";
+import { type FileState, generatedPart } from "./compare.ts";
 import { ATTRIBUTES } from "./locations.ts";
 import { hashOf } from "./plan.ts";
 
@@ -24,7 +22,7 @@ const MARKS_A_FILE = /^\/\S+ merge=derived\s*$/;
  */
 export async function unsavedAmong(
   place: Place,
-  { texts }: Inventory,
+  texts: ReadonlyMap<string, string>,
   states: readonly FileState[],
 ): Promise<FileState[]> {
   const partOf = ({ path }: FileState) => generatedPart(path, texts.get(path) ?? "") ?? "";

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import type { Agent } from "../clients/clients.ts";
-import { AGENTS, currentAgent } from "../clients/clients.ts";
+import { AGENTS, type Agent, currentAgent } from "../clients/clients.ts";
 import { type Dialect, listIn, MOMENTS, type Moment, type Payload, textIn, valueIn } from "../clients/dialect.ts";
 import type { Write } from "../guards/write-target.ts";
 

@@ -9,8 +9,7 @@ import { asWarning, isFailure } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { guardWrites } from "../guards/write-guard.ts";
 import { readInput } from "../system/read.ts";
-import type { HookEvent } from "./event.ts";
-import { eventOf } from "./event.ts";
+import { eventOf, type HookEvent } from "./event.ts";
 import { blockText, holdNote, noteText, takeNote, withoutRepeats } from "./notes.ts";
 import { begin, end } from "./session.ts";
 

@@ -3,8 +3,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { foldFindings, lineOf } from "../core/lines.ts";
-import type { Finding } from "../core/report.ts";
-import { isFailure, isWarning } from "../core/report.ts";
+import { type Finding, isFailure, isWarning } from "../core/report.ts";
 import { DAY } from "../core/time.ts";
 import { locateCheckout, ownPath } from "../git/whereabouts.ts";
 import { UNCHECKED } from "../guards/write-mode.ts";

@@ -1,5 +1,4 @@
-import type { Tool } from "../clients/clients.ts";
-import { DEFAULT_TOOLS } from "../clients/clients.ts";
+import { DEFAULT_TOOLS, type Tool } from "../clients/clients.ts";
 import { groupBy } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
 import { folded, tidyPath } from "../core/paths.ts";
@@ -7,8 +6,7 @@ import type { Finding } from "../core/report.ts";
 import { durationOf } from "../core/time.ts";
 import type { Tree } from "../core/tree.ts";
 import { LAYER } from "./layout.ts";
-import type { GuardMode, PolicyFile, SequenceKind } from "./policy-schema.ts";
-import { POLICY_FILE } from "./policy-schema.ts";
+import { type GuardMode, POLICY_FILE, type PolicyFile, type SequenceKind } from "./policy-schema.ts";
 import { parseYamlOnce } from "./yaml-file.ts";
 
 export interface SequenceRule {

@@ -1,7 +1,7 @@
 import { unique } from "../core/collections.ts";
 import { progress } from "../core/progress.ts";
 import { count, quoted } from "../core/text.ts";
-import type { PullRequest } from "../forge/client.ts";
+import type { PullRequest } from "../forge/listing.ts";
 import { isSetUp, listPullRequests, type PullRequestListing } from "../forge/pull-requests.ts";
 import { configValue, remotesIn } from "../git/config.ts";
 import { neutralEnvironment } from "../git/run.ts";

@@ -1,29 +1,24 @@
 // Adopts a repository: writes the starter layer, generates from it, and wires the guards.
 
-import type { Tool } from "../clients/clients.ts";
-import { CLIENTS, DEFAULT_TOOLS, TOOLS } from "../clients/clients.ts";
+import { CLIENTS, DEFAULT_TOOLS, TOOLS, type Tool } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { shownPath } from "../core/paths.ts";
 import { attempt, misuse, refused } from "../core/problem.ts";
-import type { Finding, Report } from "../core/report.ts";
-import { Exit, info, ok, report, warn } from "../core/report.ts";
+import { Exit, type Finding, info, ok, type Report, report, warn } from "../core/report.ts";
 import { excerpt, listed, nearest } from "../core/text.ts";
 import { generate, requireLayerOnDisk } from "../generate/generate.ts";
 import { ignoredAmong } from "../git/attributes.ts";
 import { listCheckouts } from "../git/checkouts.ts";
-import type { Repository } from "../git/repository.ts";
-import { absolutePath, requireCheckout } from "../git/repository.ts";
+import { absolutePath, type Repository, requireCheckout } from "../git/repository.ts";
 import { visiblePaths } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { policyOf } from "../layer/policy.ts";
 import { declaredAdrFolder, sequencesAmong } from "../numbers/folders.ts";
-import type { Project } from "../project/project.ts";
-import { openProject } from "../project/project.ts";
+import { openProject, type Project } from "../project/project.ts";
 import { entryAt, exists } from "../system/read.ts";
 import { createFile, removeAbandonedDrafts } from "../system/write.ts";
 import { catchUpSpare } from "../tasks/spare.ts";
-import type { WireOptions } from "../wiring/wire.ts";
-import { wire } from "../wiring/wire.ts";
+import { type WireOptions, wire } from "../wiring/wire.ts";
 import { ignoreLocalState, starterFiles } from "./starter-files.ts";
 
 export interface InitRequest {

@@ -1,24 +1,17 @@
 // An agent's hooks and MCP entry in its settings files: finding them, putting them in, and taking them out.
 
 import { isDeepStrictEqual } from "node:util";
-import type { Agent } from "../clients/clients.ts";
-import { AGENTS } from "../clients/clients.ts";
-import type { Moment } from "../clients/dialect.ts";
-import { MOMENTS } from "../clients/dialect.ts";
+import { AGENTS, type Agent } from "../clients/clients.ts";
+import { MOMENTS, type Moment } from "../clients/dialect.ts";
 import { valueAt } from "../core/collections.ts";
 import { tolerating } from "../core/problem.ts";
-import type { Finding } from "../core/report.ts";
-import { warn } from "../core/report.ts";
-import type { Repository } from "../git/repository.ts";
-import { absolutePath } from "../git/repository.ts";
+import { type Finding, warn } from "../core/report.ts";
+import { absolutePath, type Repository } from "../git/repository.ts";
 import { readText } from "../system/read.ts";
-import type { CallState } from "./call-state.ts";
-import { ABSENT, bestOf, callPattern, callStateIn, flawed, LIVE } from "./call-state.ts";
+import { ABSENT, bestOf, type CallState, callPattern, callStateIn, flawed, LIVE } from "./call-state.ts";
 import { agentHookCall, isOwnCall, serverCall } from "./calls.ts";
-import type { Content, FileEdit } from "./edit.ts";
-import { CATEGORY, isInProject, UnfitFile } from "./edit.ts";
-import type { Path } from "./settings/format.ts";
-import { isTable, itemsOf } from "./settings/format.ts";
+import { CATEGORY, type Content, type FileEdit, isInProject, UnfitFile } from "./edit.ts";
+import { isTable, itemsOf, type Path } from "./settings/format.ts";
 import { Settings } from "./settings/settings.ts";
 
 interface WiredEvent {
@@ -29,7 +22,7 @@ interface WiredEvent {
   matcher: string | undefined;
 }
 
-/** Before a write, a new numbered document may wait 8 for the forge and 10 for the board's remote. */
+/** Before a write, a new numbered document may wait 8 seconds for the forge and 10 for the board's remote. */
 const SECONDS: Record<Moment, number> = { before: 30, after: 15, start: 15, end: 15 };
 
 function eventsOf({ hooks }: Agent): WiredEvent[] {
@@ -100,16 +93,16 @@ const eventState = (settings: Settings, agent: Agent, event: WiredEvent): CallSt
 
 const startsServer = ({ command }: SettingsEntry): boolean => callPattern("mcp").test(command);
 
-type Step = (settings: Settings, agent: Agent) => void;
+type Splice = (settings: Settings, agent: Agent) => void;
 
-function editsOf(repo: Repository, agent: Agent, onHooks: Step, onServers: Step): FileEdit[] {
+function editsOf(repo: Repository, agent: Agent, onHooks: Splice, onServers: Splice): FileEdit[] {
   const { title, hooks, mcp } = agent;
-  const edit = (path: string, what: string, step: Step): FileEdit => ({
+  const edit = (path: string, what: string, splice: Splice): FileEdit => ({
     file: absolutePath(repo, path),
     what: `${title}'s ${what}`,
     apply(content): Content {
       const settings = new Settings(path, content);
-      step(settings, agent);
+      splice(settings, agent);
       if (settings.text === (content ?? "")) return content;
       const left = settings.text.replace(/\s/g, "");
       return ["", "{}", JSON.stringify(hooks.required ?? {})].includes(left) ? undefined : settings.text;
@@ -169,26 +162,26 @@ function removeServer(settings: Settings, agent: Agent): void {
   for (const { path, command } of serversOf(settings, agent)) if (isOwnCall(command)) settings.remove(path);
 }
 
-type Fault = { message: string; remedy?: string | undefined };
+type Flaw = { message: string; remedy?: string | undefined };
 
 export function inspectAgent(repo: Repository, agent: Agent): Finding[] {
-  const look = (path: string, faultIn: (settings: Settings, agent: Agent) => Fault | undefined) => {
+  const look = (path: string, flawIn: (settings: Settings, agent: Agent) => Flaw | undefined) => {
     // A file that is too large, or may not be read, is no reason to stop a commit.
-    const fault = tolerating(
-      () => faultIn(new Settings(path, readText(absolutePath(repo, path))), agent),
+    const flaw = tolerating(
+      () => flawIn(new Settings(path, readText(absolutePath(repo, path))), agent),
       ({ findings }) => findings[0],
     );
-    return fault ? [warn(CATEGORY, path, fault.message, fault.remedy ?? "majordomus wire")] : [];
+    return flaw ? [warn(CATEGORY, path, flaw.message, flaw.remedy ?? "majordomus wire")] : [];
   };
-  return [...look(agent.hooks.file, faultInHooks), ...look(agent.mcp.file, faultInServers)];
+  return [...look(agent.hooks.file, flawInHooks), ...look(agent.mcp.file, flawInServers)];
 }
 
-const faultInServers = (settings: Settings, agent: Agent): Fault | undefined =>
+const flawInServers = (settings: Settings, agent: Agent): Flaw | undefined =>
   serversOf(settings, agent).some(startsServer)
     ? undefined
     : { message: `nothing starts majordomus mcp for ${agent.title}` };
 
-function faultInHooks(settings: Settings, agent: Agent): Fault | undefined {
+function flawInHooks(settings: Settings, agent: Agent): Flaw | undefined {
   const call = `majordomus hook ${agent.name}`;
   const [beforeWrite, ...others] = eventsOf(agent);
   const state = beforeWrite ? eventState(settings, agent, beforeWrite) : ABSENT;

@@ -1,20 +1,18 @@
 import { dirname, join, relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import { tolerating } from "../core/problem.ts";
-import type { Finding } from "../core/report.ts";
-import { fail } from "../core/report.ts";
+import { type Finding, fail } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { digest, nameFor } from "../system/digest.ts";
 import { pruneEmptyFolders } from "../system/prune.ts";
 import { readText } from "../system/read.ts";
 import { parseRecord } from "../system/records.ts";
 import { isAllowed, removeFile, replaceFile } from "../system/write.ts";
-import type { Content, FileChange } from "./edit.ts";
-import { CATEGORY, nearestExisting, shownFile } from "./edit.ts";
+import { CATEGORY, type Content, nearestExisting, type PlannedChange, shownFile } from "./edit.ts";
 import { addMergeDriver, removeMergeDriver } from "./merge-driver.ts";
 
 interface WiringWork {
-  changes: FileChange[];
+  changes: PlannedChange[];
   withDriver: boolean;
 }
 
@@ -39,7 +37,7 @@ export async function takeOut(repo: Repository, { changes, withDriver }: WiringW
   if (withDriver) await removeMergeDriver(repo);
 }
 
-function write({ file, before, after, mode }: FileChange): void {
+function write({ file, before, after, mode }: PlannedChange): void {
   if (after === undefined) removeFile(file);
   else replaceFile(file, after, before === undefined && mode !== undefined ? { mode } : {});
 }
@@ -76,7 +74,7 @@ export function contentBeforeWiring(repo: Repository, file: string, content: Con
 export const isAsWired = (repo: Repository, file: string, content: string): boolean =>
   readReceipt(repo, file)?.after_sha256 === digest("sha256", content);
 
-function keepReceipt(repo: Repository, { file, before, after }: FileChange): void {
+function keepReceipt(repo: Repository, { file, before, after }: PlannedChange): void {
   const receipt: Receipt = {
     version: 1,
     before: contentBeforeWiring(repo, file, before) ?? null,

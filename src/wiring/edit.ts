@@ -2,8 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
 import { entryOf } from "../core/collections.ts";
 import { Problem, tolerating } from "../core/problem.ts";
-import type { Finding } from "../core/report.ts";
-import { Exit, fail } from "../core/report.ts";
+import { Exit, type Finding, fail } from "../core/report.ts";
 import { pathInside, type Repository } from "../git/repository.ts";
 import { entryAt, exists, readBytes, realPath } from "../system/read.ts";
 
@@ -23,7 +22,7 @@ export interface FileEdit {
   apply(content: Content): Content;
 }
 
-export interface FileChange {
+export interface PlannedChange {
   /** The real path, which several edits may have reached by several names. */
   file: string;
   what: string[];
@@ -74,8 +73,8 @@ export function planChanges(
   repo: Repository,
   edits: readonly FileEdit[],
   startFrom = (_file: string, content: Content): Content => content,
-): { changes: FileChange[]; blocked: Finding[] } {
-  const changes = new Map<string, FileChange>();
+): { changes: PlannedChange[]; blocked: Finding[] } {
+  const changes = new Map<string, PlannedChange>();
   const blocked = new Map<string, Finding[]>();
   const plan = (file: string, edit: FileEdit) => {
     const change = entryOf(changes, file, () => {

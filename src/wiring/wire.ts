@@ -4,18 +4,15 @@
 import { basename } from "node:path";
 import { agentsAmong } from "../clients/clients.ts";
 import { misuse } from "../core/problem.ts";
-import type { Finding, Report } from "../core/report.ts";
-import { asWarning, Exit, info, ok, report, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, info, ok, type Report, report, warn } from "../core/report.ts";
 import { readConfig } from "../git/config.ts";
 import { installLfsHooks, usesLfs } from "../git/lfs.ts";
-import type { Repository } from "../git/repository.ts";
-import { pathInside, requireCheckout } from "../git/repository.ts";
+import { pathInside, type Repository, requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { addAgent, removeAgents } from "./agents.ts";
 import { contentBeforeWiring, putIn, takeOut } from "./apply.ts";
 import { addCiJob, forgeNamed, forgesWithOwnJob, removeCiJobs } from "./ci/edits.ts";
-import type { FileChange } from "./edit.ts";
-import { CATEGORY, planChanges, shownFile } from "./edit.ts";
+import { CATEGORY, type PlannedChange, planChanges, shownFile } from "./edit.ts";
 import { callsLfs } from "./git-hooks/block.ts";
 import { addGitHooks, removeGitHooks } from "./git-hooks/edits.ts";
 import { hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
@@ -103,7 +100,7 @@ interface Step {
   localName: string | undefined;
 }
 
-function stepsOf(repo: Repository, changes: readonly FileChange[], withDriver: boolean): Step[] {
+function stepsOf(repo: Repository, changes: readonly PlannedChange[], withDriver: boolean): Step[] {
   const localName = (file: string) => {
     if (file === launcherPath(repo)) return "the path to majordomus";
     return pathInside(repo.commonDir, file) === undefined ? undefined : basename(file);

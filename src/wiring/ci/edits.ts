@@ -1,18 +1,13 @@
 import { isJustfileName } from "../../core/paths.ts";
 import { misuse } from "../../core/problem.ts";
-import type { Finding } from "../../core/report.ts";
-import { info, warn } from "../../core/report.ts";
+import { type Finding, info, warn } from "../../core/report.ts";
 import { excerpt } from "../../core/text.ts";
-import type { Repository } from "../../git/repository.ts";
-import { absolutePath } from "../../git/repository.ts";
+import { absolutePath, type Repository } from "../../git/repository.ts";
 import { digest } from "../../system/digest.ts";
 import { entriesOf, exists, readText } from "../../system/read.ts";
-import type { Content, FileEdit } from "../edit.ts";
-import { CATEGORY, isInProject, UnfitFile } from "../edit.ts";
-import type { Forge } from "./jobs.ts";
-import { FORGES, JOBS } from "./jobs.ts";
-import type { Fit } from "./pipeline.ts";
-import { fitInto } from "./pipeline.ts";
+import { CATEGORY, type Content, type FileEdit, isInProject, UnfitFile } from "../edit.ts";
+import { FORGES, type Forge, JOBS } from "./jobs.ts";
+import { type Fit, fitInto } from "./pipeline.ts";
 
 const WORKFLOW = ".github/workflows/majordomus.yml";
 const PIPELINE = ".gitlab-ci.yml";

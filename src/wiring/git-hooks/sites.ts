@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Config } from "../../git/config.ts";
-import { configValue } from "../../git/config.ts";
+import { type Config, configValue } from "../../git/config.ts";
 import { exists, ifPresent, readText } from "../../system/read.ts";
 import { callPattern } from "../call-state.ts";
 

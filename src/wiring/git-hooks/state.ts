@@ -8,8 +8,7 @@ import { isTable, itemsOf } from "../settings/format.ts";
 import { Settings } from "../settings/settings.ts";
 import { isShellScript } from "./block.ts";
 import { lefthookFiles, lefthookState } from "./lefthook.ts";
-import type { GitGuard } from "./sites.ts";
-import { type Hooks, isExecutable, readHook, type Site, siteOf } from "./sites.ts";
+import { type GitGuard, type Hooks, isExecutable, readHook, type Site, siteOf } from "./sites.ts";
 
 export interface HookState {
   site: Site;
