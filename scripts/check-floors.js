@@ -15,7 +15,7 @@ const FLOORS = [
   ["board"],
   ["project"],
   ["git", "forge", "layer"],
-  ["system"],
+  ["system", "clients"],
   ["core"],
 ];
 

@@ -3,13 +3,11 @@
 import { entryOf, unique } from "../core/collections.ts";
 import { fixedPart, folded, foldersAbove, shownPath } from "../core/paths.ts";
 import { patternsOverlap } from "../core/patterns.ts";
-import type { Finding } from "../core/report.ts";
-import { warn } from "../core/report.ts";
+import { type Finding, warn } from "../core/report.ts";
 import { listed, quoted } from "../core/text.ts";
 import { ago } from "../core/time.ts";
 import type { Project } from "../project/project.ts";
-import type { Peer } from "./entries.ts";
-import { describePeer, readPeers } from "./entries.ts";
+import { describePeer, type Peer, readPeers } from "./entries.ts";
 import type { Entry } from "./formats.ts";
 
 /** Who is asking. */

@@ -1,7 +1,6 @@
 import { LIMITS, shownSize } from "../core/limits.ts";
 import { misuse } from "../core/problem.ts";
-import type { Finding } from "../core/report.ts";
-import { warn } from "../core/report.ts";
+import { type Finding, warn } from "../core/report.ts";
 import { markCheckout } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
 import { nameFor } from "../system/digest.ts";

@@ -1,6 +1,15 @@
 import { onProgress } from "../core/progress.ts";
-import type { Finding, Level, Report } from "../core/report.ts";
-import { Exit, foldFindings, isNotable, lineOf, statementOf, toDocument } from "../core/report.ts";
+import {
+  Exit,
+  type Finding,
+  foldFindings,
+  isNotable,
+  type Level,
+  lineOf,
+  type Report,
+  statementOf,
+  toDocument,
+} from "../core/report.ts";
 import { oneLine, printable } from "../core/text.ts";
 
 export interface Style {

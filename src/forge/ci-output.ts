@@ -1,6 +1,5 @@
 import { appendFileSync } from "node:fs";
-import type { Finding } from "../core/report.ts";
-import { foldFindings } from "../core/report.ts";
+import { type Finding, foldFindings } from "../core/report.ts";
 import { oneLine } from "../core/text.ts";
 
 const COMMANDS: Partial<Record<Finding["level"], string>> = { FAIL: "error", WARN: "warning" };

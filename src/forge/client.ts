@@ -1,18 +1,15 @@
 import { count, excerpt } from "../core/text.ts";
 import { run } from "../system/process.ts";
 
-/** How many file lists are asked for at once. */
-export const PARALLEL_REQUESTS = 6;
-
 /** Where a client runs, how long all asking may take, and the moment at which it ends. */
-export interface Session {
+export interface Inquiry {
   cwd: string;
   env: NodeJS.ProcessEnv;
   seconds: number;
   deadline: number;
 }
 
-export type Client = "gh" | "glab";
+export type ForgeClient = "gh" | "glab";
 
 export interface Failure {
   reason: string;
@@ -46,16 +43,16 @@ const UNATTENDED = {
 
 /** Runs a client whose output is a list of objects that all have `key`, as one JSON array or as several, one a line. */
 export async function askForList(
-  session: Session,
-  client: Client,
+  inquiry: Inquiry,
+  client: ForgeClient,
   args: string[],
   key: string,
 ): Promise<Answer<Fields[]>> {
-  const timeout = session.deadline - Date.now();
-  const allowed = count(session.seconds, "second");
+  const timeout = inquiry.deadline - Date.now();
+  const allowed = count(inquiry.seconds, "second");
   const late = `${client} did not answer within ${allowed}; try again, or pass --offline`;
   if (timeout <= 0) return failed(late);
-  const outcome = await run(client, args, { cwd: session.cwd, env: { ...session.env, ...UNATTENDED }, timeout });
+  const outcome = await run(client, args, { cwd: inquiry.cwd, env: { ...inquiry.env, ...UNATTENDED }, timeout });
   if (outcome.status === "missing") return failed(`${client} is not installed; install it, or pass --offline`, true);
   const listOf = (text: string) => {
     const list = listIn(text);
@@ -78,7 +75,7 @@ export const itemsIn = (answer: Answer<Fields[]>): Fields[] =>
 
 export const failed = (reason: string, isStranger = false) => ({ failure: { reason, isStranger, arrived: [] } });
 
-function refusalOf(client: Client, stderr: string): { failure: Failure } {
+function refusalOf(client: ForgeClient, stderr: string): { failure: Failure } {
   const said = stderr.replace(/^\s*ERROR:?/, "").replace(/\s+/g, " ");
   if (/no git remotes|none of the git remotes|to get started|set the GH_TOKEN/i.test(said)) {
     return failed(`${client} is not logged in to the host of the base's remote; run: ${client} auth login`, true);

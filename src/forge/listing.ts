@@ -1,6 +1,9 @@
 import { mapConcurrently, unique } from "../core/collections.ts";
 import { listed } from "../core/text.ts";
-import { type Answer, PARALLEL_REQUESTS } from "./client.ts";
+import type { Answer } from "./client.ts";
+
+/** How many file lists are asked for at once. */
+const PARALLEL_REQUESTS = 6;
 
 export interface PullRequest {
   /** "#12" or "!12". */

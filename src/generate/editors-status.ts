@@ -1,13 +1,16 @@
-import { PRODUCTS, TOOLS, type Tool } from "../core/products.ts";
+import { parse } from "jsonc-parser";
+import type { CheckoutFiles } from "../clients/client.ts";
+import { CLIENTS, TOOLS, type Tool } from "../clients/clients.ts";
 import { asWarning, type Report, report } from "../core/report.ts";
 import { listed } from "../core/text.ts";
-import { requireCheckout } from "../git/repository.ts";
+import { absolutePath, type Repository, requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
-import { ADAPTERS } from "./adapters/all.ts";
+import { readText } from "../system/read.ts";
 import { compare } from "./compare.ts";
-import { workingFiles } from "./files.ts";
+import { type Files, workingFiles } from "./files.ts";
+import { type FrontMatterOf, withFrontMatter } from "./front-matter.ts";
+import { type Inventory, takeInventory } from "./inventory.ts";
 import { isPlannable } from "./locations.ts";
-import { type Survey, survey } from "./survey.ts";
 
 const KEY_EXPLAINED =
   "A key is the SHA-256 of the projection's version, the kind of document, and its inputs' paths and hashes in path order.";
@@ -16,37 +19,44 @@ const KEY_EXPLAINED =
 export async function editorsStatus({ repo, policy }: Project): Promise<Report> {
   requireCheckout(repo);
   const disk = workingFiles(repo);
-  const facts = await survey(disk, policy.tools);
+  const inventory = await takeInventory(repo, disk, policy.tools);
   const inUse = TOOLS.filter((tool) => policy.tools.includes(tool));
-  const remarks = await Promise.all(inUse.map((tool) => ADAPTERS[tool].inspect?.(disk) ?? []));
+  const remarks = withFrontMatter(repo, (read) =>
+    inUse.flatMap((tool) => CLIENTS[tool].reads.inspect?.(forClients(repo, disk, read)) ?? []),
+  );
   const products = TOOLS.map((tool) => productOf(tool, inUse.includes(tool)));
-  const files = filesOf(facts, inUse);
-  const findings = [...facts.unknown, ...facts.findings, ...remarks.flat()].map(asWarning);
+  const files = filesOf(inventory, inUse);
+  const findings = [...inventory.unknown, ...inventory.findings, ...remarks].map(asWarning);
   return { ...report(findings, { products, files, key: KEY_EXPLAINED }), body: bodyOf(products, files) };
 }
 
-function productOf(id: Tool, enabled: boolean) {
-  const { checkedAgainst, capabilities } = ADAPTERS[id];
+function forClients(repo: Repository, disk: Files, read: FrontMatterOf): CheckoutFiles {
+  const textOf = (path: string) => readText(absolutePath(repo, path))?.replaceAll("\r\n", "\n");
   return {
-    id,
-    title: PRODUCTS[id].title,
-    enabled,
-    checked_against: checkedAgainst,
-    capabilities: Object.entries(capabilities).map(([capability, { support, evidence, instead }]) => ({
-      capability,
-      support,
-      evidence,
-      instead: instead ?? null,
-    })),
+    has: (path) => disk.kindAt(path) !== undefined,
+    namesIn: disk.namesIn,
+    textOf,
+    jsonOf: (path) => parse(textOf(path) ?? ""),
+    fieldsOf(path) {
+      const text = textOf(path);
+      return text === undefined ? undefined : read(text).fields;
+    },
   };
 }
 
-function filesOf(facts: Survey, tools: Tool[]) {
-  const planned = new Map(facts.plan.map((file) => [file.path, file]));
-  const unjudged = facts.unknown.length > 0 ? tools.flatMap((tool) => ADAPTERS[tool].taskList?.path ?? []) : [];
+function productOf(id: Tool, enabled: boolean) {
+  const { title, reads } = CLIENTS[id];
+  const capabilities = Object.entries(reads.capabilities).map(([capability, facts]) => ({ capability, ...facts }));
+  return { id, title, enabled, checked_against: reads.checkedAgainst, capabilities };
+}
+
+function filesOf(inventory: Inventory, tools: Tool[]) {
+  const planned = new Map(inventory.plan.map((file) => [file.path, file]));
+  const uncompared =
+    inventory.unknown.length > 0 ? tools.flatMap((tool) => CLIENTS[tool].reads.taskList?.path ?? []) : [];
   return [
-    ...compare(facts).filter(({ path, state }) => isPlannable(path) || state !== "current"),
-    ...unjudged.map((path) => ({ path, state: "unknown", reason: undefined })),
+    ...compare(inventory).filter(({ path, state }) => isPlannable(path) || state !== "current"),
+    ...uncompared.map((path) => ({ path, state: "unknown", reason: undefined })),
   ].map(({ path, state, reason }) => {
     const { kind = null, key = null, inputs = [] } = planned.get(path) ?? {};
     return { path, state, reason: reason ?? null, kind, key, inputs };

@@ -1,13 +1,11 @@
+import { AGENTS_MD, SKILL_FILE } from "../clients/client.ts";
+import { CLIENTS, type Tool } from "../clients/clients.ts";
 import { byText, uniqueBy } from "../core/collections.ts";
-import type { Tool } from "../core/products.ts";
 import { digest } from "../system/digest.ts";
-import { ADAPTERS } from "./adapters/all.ts";
-import type { Catalogue, Source } from "./catalogue.ts";
+import type { Catalogue, SourceFile } from "./catalogue.ts";
 import { asBlock, instructionsText, skillText, taskListText } from "./documents.ts";
 import type { Justfile } from "./justfile.ts";
-import { AGENTS_MD, SKILL_FILE } from "./locations.ts";
-import type { ProviderFiles } from "./provider-files.ts";
-import { regionOf } from "./region.ts";
+import { regionOf } from "./marks.ts";
 
 /** Part of every key. It changes with the format of a generated file, never with a release as such. */
 const PROJECTION_VERSION = 1;
@@ -17,8 +15,17 @@ export interface PlannedFile {
   kind: "instructions" | "import" | "skill" | "tasks";
   /** The whole file, or its region. */
   text: string;
+  hash: string;
   inputs: { path: string; hash: string }[];
   key: string;
+}
+
+/** How a person has already joined AGENTS.md, CLAUDE.md and GEMINI.md. */
+export interface ProviderFiles {
+  /** The file that holds the instructions: AGENTS.md, or the one of the others that it links to. */
+  home: string;
+  /** Files that lead to the instructions as they are, by a link or by an import of their own. */
+  bridged: Set<string>;
 }
 
 export interface PlanFacts {
@@ -32,13 +39,13 @@ export const hashOf = (text: string): string => digest("sha256", text);
 
 /** Every file that the tools should have, each once, in path order. */
 export function planOf({ tools, catalogue, providers, tasks }: PlanFacts): PlannedFile[] {
-  const adapters = tools.map((tool) => ADAPTERS[tool]);
+  const readers = tools.map((tool) => CLIENTS[tool].reads);
   const skills = catalogue.documents.filter(({ kind }) => kind === "skill");
   const pages = catalogue.documents.filter(({ kind }) => kind !== "skill");
   const sources = catalogue.instructions ? [catalogue.instructions, ...pages] : pages;
   const files = [planned(providers.home, "instructions", regionOf(AGENTS_MD, instructionsText(catalogue)), sources)];
 
-  for (const { bridge, taskList } of adapters) {
+  for (const { bridge, taskList } of readers) {
     if (bridge && !providers.bridged.has(bridge.path)) {
       files.push(planned(bridge.path, "import", regionOf(bridge.path, asBlock(bridge.line)), []));
     }
@@ -49,15 +56,15 @@ export function planOf({ tools, catalogue, providers, tasks }: PlanFacts): Plann
   }
   for (const skill of skills) {
     const file = planned("", "skill", skillText(skill), [skill]);
-    files.push(...adapters.map((adapter) => ({ ...file, path: `${adapter.skills}/${skill.id}/${SKILL_FILE}` })));
+    files.push(...readers.map((reads) => ({ ...file, path: `${reads.skills}/${skill.id}/${SKILL_FILE}` })));
   }
   return uniqueBy(files, ({ path }) => path).sort((one, other) => byText(one.path, other.path));
 }
 
-function planned(path: string, kind: PlannedFile["kind"], text: string, sources: Source[]): PlannedFile {
+function planned(path: string, kind: PlannedFile["kind"], text: string, sources: SourceFile[]): PlannedFile {
   const inputs = sources
     .map((source) => ({ path: source.path.normalize("NFC"), hash: hashOf(source.text) }))
     .sort((one, other) => byText(one.path, other.path));
   const key = hashOf(JSON.stringify([PROJECTION_VERSION, kind, inputs.map(({ path, hash }) => [path, hash])]));
-  return { path, kind, text, inputs, key };
+  return { path, kind, text, hash: hashOf(text), inputs, key };
 }

@@ -1,6 +1,5 @@
 import { entryOf } from "../core/collections.ts";
-import type { Place } from "./run.ts";
-import { fieldsOf, git } from "./run.ts";
+import { fieldsOf, git, type Place } from "./run.ts";
 
 /** Every value of each key, from all of git's files. Section and variable names are in lower case. */
 export type Config = Map<string, string[]>;

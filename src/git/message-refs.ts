@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Outcome } from "../system/process.ts";
-import { BAD_TIMEOUT, secondsAllowed } from "../system/process.ts";
+import { BAD_TIMEOUT, type Outcome, secondsAllowed } from "../system/process.ts";
 import { inScratchFolder } from "../system/write.ts";
 import { gitOnline, whyUnreachable } from "./network.ts";
 import { EMPTY_TREE, objectId, readObjects } from "./objects.ts";

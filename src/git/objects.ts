@@ -1,6 +1,5 @@
 import { digest } from "../system/digest.ts";
-import type { Place } from "./run.ts";
-import { answerOf, asLines, git, gitBytes, linesOf, tryGit } from "./run.ts";
+import { answerOf, asLines, git, gitBytes, linesOf, type Place, tryGit } from "./run.ts";
 
 export const EMPTY_BLOBS: ReadonlySet<string> = new Set([
   "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",

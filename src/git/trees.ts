@@ -5,8 +5,7 @@ import { unmeasured } from "../core/problem.ts";
 import { decode } from "../system/read.ts";
 import type { Tree } from "../system/working-tree.ts";
 import { readObjectsIfAny } from "./objects.ts";
-import type { Place } from "./run.ts";
-import { asFields, fieldsOf, git } from "./run.ts";
+import { asFields, fieldsOf, git, type Place } from "./run.ts";
 
 export interface StoredFile {
   path: string;

@@ -2,8 +2,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { misuse, unmeasured } from "../core/problem.ts";
 import { excerpt, shellWord } from "../core/text.ts";
 import { realPath } from "../system/read.ts";
-import type { Repository } from "./repository.ts";
-import { absolutePath, pathInside } from "./repository.ts";
+import { absolutePath, pathInside, type Repository } from "./repository.ts";
 import { locateCheckout, superprojectOf } from "./whereabouts.ts";
 
 /** Matching takes time that grows with the name's length to the power of its wildcards. */

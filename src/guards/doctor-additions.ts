@@ -1,15 +1,12 @@
 import { isWithin } from "../core/paths.ts";
-import type { Report } from "../core/report.ts";
-import { asWarning, report } from "../core/report.ts";
+import { asWarning, type Report, report } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { CheckoutFiles } from "../holders/head.ts";
-import type { View } from "../holders/view.ts";
-import { readerOf, viewFrom } from "../holders/view.ts";
+import { readerOf, type View, viewFrom } from "../holders/view.ts";
 import { sequencesAddedTo } from "../numbers/check.ts";
 import { findingsOn } from "../numbers/findings.ts";
 import { isNumberedPath } from "../numbers/folders.ts";
-import type { Ruling } from "../numbers/ruling.ts";
-import { docketsOf, ruleOn } from "../numbers/ruling.ts";
+import { docketsOf, type Ruling, ruleOn } from "../numbers/ruling.ts";
 import { checkPaths } from "../paths/check.ts";
 import { warningsFor } from "../paths/findings.ts";
 

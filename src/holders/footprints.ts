@@ -8,8 +8,7 @@ import { tolerating } from "../core/problem.ts";
 import { progress } from "../core/progress.ts";
 import { walkChangedPaths } from "../git/changes.ts";
 import type { Clone } from "./clone.ts";
-import type { Holder } from "./holder.ts";
-import { isCopyApart } from "./holder.ts";
+import { type Holder, isCopyApart } from "./holder.ts";
 
 /** A mark for each file that a tip changed since it left the base, and for each folder above. Null: it may be anywhere. */
 type Footprint = number[] | null;

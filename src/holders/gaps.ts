@@ -5,10 +5,8 @@ import { listed, shellWord } from "../core/text.ts";
 import type { Checkout } from "../git/checkouts.ts";
 import type { Repository } from "../git/repository.ts";
 import { gitDirOf, linkedGitDirs, listedRootOf, superprojectOf } from "../git/whereabouts.ts";
-import type { Base } from "./base.ts";
-import { fetchAllCommand } from "./base.ts";
-import type { Listing } from "./listing.ts";
-import { fetchesOneBranch } from "./listing.ts";
+import { type Base, fetchAllCommand } from "./base.ts";
+import { fetchesOneBranch, type Listing } from "./listing.ts";
 
 /** The holders that could not be read. While one is a FAIL, finding nothing proves nothing. */
 export function gapsIn({ remote, config, checkouts, here }: Listing): Finding[] {

@@ -2,13 +2,11 @@ import { once, unique } from "../core/collections.ts";
 import { isWithin } from "../core/paths.ts";
 import { unmeasured } from "../core/problem.ts";
 import { changesSince } from "../git/changes.ts";
-import type { Checkout } from "../git/checkouts.ts";
-import { mergingCommits } from "../git/checkouts.ts";
+import { type Checkout, mergingCommits } from "../git/checkouts.ts";
 import { fullRefName, mergeBases, resolveCommit } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Uncommitted } from "../git/status.ts";
-import type { StoredFile } from "../git/trees.ts";
-import { filesInCommit, filesInIndex } from "../git/trees.ts";
+import { filesInCommit, filesInIndex, type StoredFile } from "../git/trees.ts";
 import type { Clone } from "./clone.ts";
 
 export interface HeadChoice {

@@ -2,8 +2,7 @@ import { groupBy, unique } from "../core/collections.ts";
 import type { Checkout } from "../git/checkouts.ts";
 import { type Ref, shortRefName } from "../git/refs.ts";
 import type { Base } from "./base.ts";
-import type { Listing } from "./listing.ts";
-import { type Branch, isCopyOf } from "./listing.ts";
+import { type Branch, isCopyOf, type Listing } from "./listing.ts";
 
 /** Someone who may have a path or a number. */
 export interface Holder {

@@ -1,12 +1,9 @@
 import { join } from "node:path";
 import { unique } from "../core/collections.ts";
-import type { Problem } from "../core/problem.ts";
-import { tolerating } from "../core/problem.ts";
-import type { Checkout } from "../git/checkouts.ts";
-import { listCheckouts } from "../git/checkouts.ts";
+import { type Problem, tolerating } from "../core/problem.ts";
+import { type Checkout, listCheckouts } from "../git/checkouts.ts";
 import { type Config, configValue, readConfig, remotesIn } from "../git/config.ts";
-import type { Ref } from "../git/refs.ts";
-import { readRefs } from "../git/refs.ts";
+import { type Ref, readRefs } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { exists } from "../system/read.ts";
 

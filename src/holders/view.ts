@@ -1,11 +1,8 @@
 import { typedPath } from "../git/typed-paths.ts";
 import type { Clone } from "./clone.ts";
-import type { Head, HeadChoice } from "./head.ts";
-import { resolveHead } from "./head.ts";
-import type { Holder } from "./holder.ts";
-import { branchHolder } from "./holder.ts";
-import type { Branch } from "./listing.ts";
-import { isCopyOf } from "./listing.ts";
+import { type Head, type HeadChoice, resolveHead } from "./head.ts";
+import { branchHolder, type Holder } from "./holder.ts";
+import { type Branch, isCopyOf } from "./listing.ts";
 
 /** The clone, seen from one head. */
 export interface View {

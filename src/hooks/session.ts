@@ -9,7 +9,7 @@ import { inProject } from "../project/project.ts";
 import { realPath } from "../system/read.ts";
 import { agentEnds, agentStarts } from "../tasks/session/agent.ts";
 import type { HookEvent } from "./event.ts";
-import { textOf } from "./wording.ts";
+import { textOf } from "./notes.ts";
 
 /** An agent may be started anywhere, and outside a checkout there is nothing to say. */
 async function repositoryOf({ directory }: HookEvent) {

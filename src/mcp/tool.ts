@@ -1,14 +1,11 @@
 import type { McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { Problem, reportOfError } from "../core/problem.ts";
-import type { Finding, Report } from "../core/report.ts";
-import { asWarning, Exit, fail, LEVELS, toDocument } from "../core/report.ts";
+import { asWarning, Exit, type Finding, fail, LEVELS, type Report, toDocument } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Clone } from "../holders/clone.ts";
-import { readClone } from "../holders/clone.ts";
-import type { Project } from "../project/project.ts";
-import { inProject } from "../project/project.ts";
+import { type Clone, readClone } from "../holders/clone.ts";
+import { inProject, type Project } from "../project/project.ts";
 import { withinLimit } from "./cut.ts";
 import type { Home } from "./home.ts";
 

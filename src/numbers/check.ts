@@ -1,23 +1,18 @@
 import { groupBy, unique } from "../core/collections.ts";
 import { isWithin, nameOf, shownPath } from "../core/paths.ts";
 import { unmeasured } from "../core/problem.ts";
-import type { Finding } from "../core/report.ts";
-import { asWarning, Exit, info, isFailure, ok, report, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, info, isFailure, ok, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
-import type { Clone } from "../holders/clone.ts";
-import { comparisonOf } from "../holders/clone.ts";
+import { type Clone, comparisonOf } from "../holders/clone.ts";
 import type { HeadChoice } from "../holders/head.ts";
-import type { Reader, View } from "../holders/view.ts";
-import { readerOf, viewFrom } from "../holders/view.ts";
+import { type Reader, readerOf, type View, viewFrom } from "../holders/view.ts";
 import { spelledAsOnDisk } from "../system/read.ts";
 import type { ClaimState } from "./claims.ts";
 import { documentsIn } from "./documents.ts";
 import { findingsOn } from "./findings.ts";
 import { adrFolderOf, declaredAdrFolder, isNumberedPath, numberedSequenceAt, sequencesAmong } from "./folders.ts";
-import type { Ruling } from "./ruling.ts";
-import { docketsOf, ruleOn } from "./ruling.ts";
-import type { Sequence } from "./sequence.ts";
-import { categoryOf } from "./sequence.ts";
+import { docketsOf, type Ruling, ruleOn } from "./ruling.ts";
+import { categoryOf, type Sequence } from "./sequence.ts";
 
 export interface NumberCheckRequest extends Pick<HeadChoice, "head"> {
   /** Repository paths. With none, the ADR folder for `adr check`, and every sequence for `number check`. */

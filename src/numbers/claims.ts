@@ -11,15 +11,13 @@ import { childOf } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
 import type { Finding } from "../core/report.ts";
 import { count } from "../core/text.ts";
-import type { Edit } from "../git/history.ts";
-import { walkEdits } from "../git/history.ts";
+import { type Edit, walkEdits } from "../git/history.ts";
 import { shortRefName, stashes } from "../git/refs.ts";
 import { wasOnceAt } from "../git/whereabouts.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { HolderSide } from "../holders/sides.ts";
 import { entriesOf } from "../system/read.ts";
-import type { Document, EntryName } from "./documents.ts";
-import { entryHolding, isPlaceholder, numberIn } from "./documents.ts";
+import { type Document, type EntryName, entryHolding, isPlaceholder, numberIn } from "./documents.ts";
 import type { OpenSequence } from "./folders.ts";
 import type { Sequence } from "./sequence.ts";
 

@@ -1,15 +1,11 @@
 import { unique } from "../core/collections.ts";
 import { shownPath } from "../core/paths.ts";
-import type { Finding } from "../core/report.ts";
-import { fail, warn } from "../core/report.ts";
+import { type Finding, fail, warn } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
 import type { Reader } from "../holders/view.ts";
-import type { Claim } from "./claims.ts";
-import { describeClaim } from "./claims.ts";
-import type { Ruling } from "./ruling.ts";
-import { cameFirst, hasToMove, refusing } from "./ruling.ts";
-import type { Sequence } from "./sequence.ts";
-import { categoryOf } from "./sequence.ts";
+import { type Claim, describeClaim } from "./claims.ts";
+import { cameFirst, hasToMove, type Ruling, refusing } from "./ruling.ts";
+import { categoryOf, type Sequence } from "./sequence.ts";
 
 export const nextCommand = ({ kind, dir }: Sequence): string =>
   kind === "adr" ? "majordomus adr next" : `majordomus number next ${shellWord(shownPath(dir))}`;

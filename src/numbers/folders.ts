@@ -6,12 +6,10 @@ import { excerpt, listed } from "../core/text.ts";
 import { filesInCommit, visiblePaths } from "../git/trees.ts";
 import { requireOutsideSubmodules } from "../git/typed-paths.ts";
 import type { Clone } from "../holders/clone.ts";
-import type { Policy } from "../layer/policy.ts";
-import { ruleFor } from "../layer/policy.ts";
+import { type Policy, ruleFor } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
 import { entriesOf, entryAt, readText, spelledAsOnDisk } from "../system/read.ts";
-import type { Document } from "./documents.ts";
-import { documentsIn, isProse, numberOf } from "./documents.ts";
+import { type Document, documentsIn, isProse, numberOf } from "./documents.ts";
 import { categoryOf, isAdrFolderName, type Sequence, sequenceAt } from "./sequence.ts";
 
 const DEFAULT_ADR_FOLDER = "docs/adr";

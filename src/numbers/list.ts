@@ -10,8 +10,7 @@ import { viewFrom } from "../holders/view.ts";
 import { decode, readText } from "../system/read.ts";
 import { outlineOf, statusIn, titleOf } from "./decision-text.ts";
 import { compareDocuments, type Document, textFileOf } from "./documents.ts";
-import type { SequenceChoice } from "./folders.ts";
-import { openSequence } from "./folders.ts";
+import { openSequence, type SequenceChoice } from "./folders.ts";
 import type { Sequence } from "./sequence.ts";
 import { distinctDocuments, readWritten } from "./written.ts";
 

@@ -2,8 +2,7 @@ import { readOnlyWarning } from "../board/post.ts";
 import { reserveFirstOf } from "../board/reserve.ts";
 import type { Finding } from "../core/report.ts";
 import { isReadOnly } from "../system/write.ts";
-import type { Claim } from "./claims.ts";
-import { isReservedBy, reservationSource } from "./claims.ts";
+import { type Claim, isReservedBy, reservationSource } from "./claims.ts";
 import { refusing } from "./ruling.ts";
 import { nextFree, numberAfter, type Survey } from "./survey.ts";
 

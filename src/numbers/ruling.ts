@@ -9,13 +9,10 @@ import type { HeadFiles } from "../holders/head.ts";
 import type { Holder } from "../holders/holder.ts";
 import type { Side } from "../holders/verdict.ts";
 import type { View } from "../holders/view.ts";
-import type { Claim, ClaimState } from "./claims.ts";
-import { isReservedBy, reservationSource } from "./claims.ts";
-import type { Document } from "./documents.ts";
-import { documentsIn, isPlaceholder } from "./documents.ts";
+import { type Claim, type ClaimState, isReservedBy, reservationSource } from "./claims.ts";
+import { type Document, documentsIn, isPlaceholder } from "./documents.ts";
 import type { Sequence } from "./sequence.ts";
-import type { Written, WrittenRequest } from "./written.ts";
-import { isDifferent, readWritten } from "./written.ts";
+import { isDifferent, readWritten, type Written, type WrittenRequest } from "./written.ts";
 
 /** What a number is wanted for. A document that is committed, or whose number is reserved, is `secured`. */
 export type Use = "migration" | "secured" | "unsecured" | "no document";

@@ -1,8 +1,7 @@
 import { groupBy } from "../core/collections.ts";
 import { isDated, isMigration, type NumberedName } from "../core/numbered-name.ts";
 import { childOf, nameOf } from "../core/paths.ts";
-import type { Policy } from "../layer/policy.ts";
-import { ruleFor } from "../layer/policy.ts";
+import { type Policy, ruleFor } from "../layer/policy.ts";
 import {
   entriesIn,
   type FolderEntry,

@@ -1,13 +1,11 @@
 import type { Caller } from "../board/board.ts";
-import type { Exchange } from "../board/exchange.ts";
-import { exchange, exchangeFindings } from "../board/exchange.ts";
+import { type Exchange, exchange, exchangeFindings } from "../board/exchange.ts";
 import { uniqueBy } from "../core/collections.ts";
 import type { NumberedName } from "../core/numbered-name.ts";
 import { shownPath } from "../core/paths.ts";
 import { asWarning, type Finding, info, warn } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
-import type { Claim, Source } from "./claims.ts";
-import { checkoutSources, refSource, reservationSource } from "./claims.ts";
+import { type Claim, checkoutSources, refSource, reservationSource, type Source } from "./claims.ts";
 import { isPlaceholder } from "./documents.ts";
 import type { OpenSequence } from "./folders.ts";
 import { askForge, pullRequestSource } from "./proposals.ts";

@@ -4,18 +4,12 @@ import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
 import type { Head } from "../holders/head.ts";
-import type { Holder } from "../holders/holder.ts";
-import { describeHolder } from "../holders/holder.ts";
-import type { Sides } from "../holders/sides.ts";
-import { readSides } from "../holders/sides.ts";
-import type { Facts, Side } from "../holders/verdict.ts";
-import { blobsOf, shareTheAddition, verdictOn } from "../holders/verdict.ts";
-import type { Change, Work } from "../holders/work.ts";
-import { readWork, workOfBase } from "../holders/work.ts";
-import type { Claim } from "./claims.ts";
-import { namesOnDisk } from "./claims.ts";
-import type { Document, EntryName } from "./documents.ts";
-import { documentsIn, entryHolding, numberIn } from "./documents.ts";
+import { describeHolder, type Holder } from "../holders/holder.ts";
+import { readSides, type Sides } from "../holders/sides.ts";
+import { blobsOf, type Facts, type Side, shareTheAddition, verdictOn } from "../holders/verdict.ts";
+import { type Change, readWork, type Work, workOfBase } from "../holders/work.ts";
+import { type Claim, namesOnDisk } from "./claims.ts";
+import { type Document, documentsIn, type EntryName, entryHolding, numberIn } from "./documents.ts";
 import type { Sequence } from "./sequence.ts";
 
 /** The documents that the base has, and those that a branch, tag or checkout has added and not landed. */

@@ -5,13 +5,11 @@ import type { Clone } from "../holders/clone.ts";
 import type { Holder } from "../holders/holder.ts";
 import { readSides, type Sides } from "../holders/sides.ts";
 import { verdictOn } from "../holders/verdict.ts";
-import type { Change, Work } from "../holders/work.ts";
-import { lookFor, readWork, workOfBase } from "../holders/work.ts";
+import { type Change, lookFor, readWork, type Work, workOfBase } from "../holders/work.ts";
 import type { PathCheck } from "./check.ts";
 import { claimOf, clashesWith } from "./claims.ts";
 import { bySubject, excusesAmong } from "./excuses.ts";
-import type { Filter, PathOptions } from "./filter.ts";
-import { filterOf } from "./filter.ts";
+import { type Filter, filterOf, type PathOptions } from "./filter.ts";
 import { type Addition, crowdsOf, onePairEach, type Pair, pairsWith } from "./pairing.ts";
 import { acceptancesAmong } from "./parties.ts";
 

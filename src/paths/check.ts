@@ -7,12 +7,9 @@ import type { FileChange } from "../git/raw-diff.ts";
 import { baseHolder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
 import { lookFor, readWork } from "../holders/work.ts";
-import type { PathClaim } from "./claims.ts";
-import { claimsAgainst, clashesWith, clashesWithPatterns, isCollision } from "./claims.ts";
-import type { Collision } from "./excuses.ts";
-import { bySubject, excusesFor } from "./excuses.ts";
-import type { Filter, PathOptions } from "./filter.ts";
-import { filterOf } from "./filter.ts";
+import { claimsAgainst, clashesWith, clashesWithPatterns, isCollision, type PathClaim } from "./claims.ts";
+import { bySubject, type Collision, excusesFor } from "./excuses.ts";
+import { type Filter, filterOf, type PathOptions } from "./filter.ts";
 
 export type PathQuestion =
   /** Files that the head adds, or is about to, and the new folders above them. */

@@ -4,13 +4,18 @@ import { matcherOf } from "../core/patterns.ts";
 import type { Edit } from "../git/history.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { Holder } from "../holders/holder.ts";
-import type { HolderSide } from "../holders/sides.ts";
-import { readSides } from "../holders/sides.ts";
-import type { Facts, Side, Verdict, Version } from "../holders/verdict.ts";
-import { areKin, shareTheAddition, verdictOn } from "../holders/verdict.ts";
+import { type HolderSide, readSides } from "../holders/sides.ts";
+import {
+  areKin,
+  type Facts,
+  type Side,
+  shareTheAddition,
+  type Verdict,
+  type Version,
+  verdictOn,
+} from "../holders/verdict.ts";
 import type { View } from "../holders/view.ts";
-import type { Work } from "../holders/work.ts";
-import { readWork } from "../holders/work.ts";
+import { readWork, type Work } from "../holders/work.ts";
 import type { Filter } from "./filter.ts";
 
 /** One holder's file, against one path of the head's. */

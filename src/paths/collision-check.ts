@@ -1,22 +1,18 @@
-import { currentAgent } from "../board/agent.ts";
 import { overlapWarnings, readBoard } from "../board/board.ts";
+import { currentAgent } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { isGlob, shownPath } from "../core/paths.ts";
 import { misuse } from "../core/problem.ts";
-import type { Finding } from "../core/report.ts";
-import { asWarning, Exit, info, isFailure, isWarning, ok, report, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, info, isFailure, isWarning, ok, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { repositoryPath, requireOutsideSubmodules } from "../git/typed-paths.ts";
-import type { Clone } from "../holders/clone.ts";
-import { comparisonOf } from "../holders/clone.ts";
+import { type Clone, comparisonOf } from "../holders/clone.ts";
 import { loneBaseIn } from "../holders/gaps.ts";
 import type { HeadChoice } from "../holders/head.ts";
-import type { View } from "../holders/view.ts";
-import { readerOf, viewFrom } from "../holders/view.ts";
+import { readerOf, type View, viewFrom } from "../holders/view.ts";
 import { checkAllPairs } from "./all-pairs.ts";
-import type { PathCheck } from "./check.ts";
-import { checkPaths, newFoldersAbove } from "./check.ts";
+import { checkPaths, newFoldersAbove, type PathCheck } from "./check.ts";
 import type { PathOptions } from "./filter.ts";
 import { claimData, findingsFor, passedFindings, passedSummary } from "./findings.ts";
 

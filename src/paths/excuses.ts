@@ -7,8 +7,7 @@ import { span } from "../core/time.ts";
 import type { View } from "../holders/view.ts";
 import type { Policy } from "../layer/policy.ts";
 import type { PathClaim } from "./claims.ts";
-import type { PathOptions } from "./filter.ts";
-import { ACCEPTING_LABEL } from "./filter.ts";
+import { ACCEPTING_LABEL, type PathOptions } from "./filter.ts";
 import { acceptancesAmong, acceptedName, headParty } from "./parties.ts";
 
 /** A collision, and why it only warns, if it does. */

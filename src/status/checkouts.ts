@@ -1,15 +1,13 @@
 import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { groupBy, mapConcurrently } from "../core/collections.ts";
-import type { Problem } from "../core/problem.ts";
-import { tolerating, warningsOf } from "../core/problem.ts";
+import { type Problem, tolerating, warningsOf } from "../core/problem.ts";
 import type { Finding } from "../core/report.ts";
 import type { Checkout } from "../git/checkouts.ts";
 import type { Uncommitted } from "../git/status.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { Holder } from "../holders/holder.ts";
-import type { Change } from "../holders/work.ts";
-import { readWork } from "../holders/work.ts";
+import { type Change, readWork } from "../holders/work.ts";
 import type { FileSide } from "./picture.ts";
 
 /** One checkout, and what it is changing. */

@@ -4,8 +4,7 @@ import { type Finding, warn } from "../core/report.ts";
 import { count, listed, shellWord, together } from "../core/text.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Clone } from "../holders/clone.ts";
-import type { CheckoutWork } from "./checkouts.ts";
-import { baseName } from "./checkouts.ts";
+import { baseName, type CheckoutWork } from "./checkouts.ts";
 import { MOST_PAIRS, type Trial } from "./forecast.ts";
 import type { Concern, PairRow } from "./picture.ts";
 

@@ -4,8 +4,7 @@ import type { UnmergedGraph } from "../git/graph.ts";
 import { type Forecast, forecastMerges, type Merge, missingFolders } from "../git/merge-forecast.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Clone } from "../holders/clone.ts";
-import type { CheckoutWork } from "./checkouts.ts";
-import { isCommitted } from "./checkouts.ts";
+import { type CheckoutWork, isCommitted } from "./checkouts.ts";
 
 /** Forecasts for pairs of checkouts grow with the square of those that share a file. */
 export const MOST_PAIRS = 2000;

@@ -1,5 +1,4 @@
-import type { Board } from "../board/board.ts";
-import { sharedWith } from "../board/board.ts";
+import { type Board, sharedWith } from "../board/board.ts";
 import type { Peer } from "../board/entries.ts";
 import { entryOf, groupBy, unique } from "../core/collections.ts";
 import { fixedPart, folded, isWithin, shownPath } from "../core/paths.ts";

@@ -5,8 +5,7 @@ import type { Clone } from "../holders/clone.ts";
 import { readerOf } from "../holders/view.ts";
 import { checkAllPairs } from "../paths/all-pairs.ts";
 import { findingsFor } from "../paths/findings.ts";
-import type { CheckoutWork } from "./checkouts.ts";
-import { namer, sideOf } from "./checkouts.ts";
+import { type CheckoutWork, namer, sideOf } from "./checkouts.ts";
 import type { Concern } from "./picture.ts";
 
 /** The path collisions that a checkout is in. Paths that the same holders collide on are one concern. */

@@ -8,20 +8,15 @@ import { listed, shellWord } from "../core/text.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Clone } from "../holders/clone.ts";
 import { headsWithin } from "../holders/head.ts";
-import type { Reader, View } from "../holders/view.ts";
-import { readerOf, viewOf } from "../holders/view.ts";
-import type { Claim } from "../numbers/claims.ts";
-import { reservationSource } from "../numbers/claims.ts";
+import { type Reader, readerOf, type View, viewOf } from "../holders/view.ts";
+import { type Claim, reservationSource } from "../numbers/claims.ts";
 import { textFileOf } from "../numbers/documents.ts";
 import { clashIn, findingsOn } from "../numbers/findings.ts";
 import { isNumberedPath, sequencesAmong } from "../numbers/folders.ts";
-import type { Ruling } from "../numbers/ruling.ts";
-import { claimsNeededBy, docketsOf, hasToMove, isRefused, ruleOn } from "../numbers/ruling.ts";
+import { claimsNeededBy, docketsOf, hasToMove, isRefused, type Ruling, ruleOn } from "../numbers/ruling.ts";
 import type { Sequence } from "../numbers/sequence.ts";
-import type { Written } from "../numbers/written.ts";
-import { distinctDocuments, readWritten } from "../numbers/written.ts";
-import type { CheckoutWork } from "./checkouts.ts";
-import { namer, sideOf } from "./checkouts.ts";
+import { distinctDocuments, readWritten, type Written } from "../numbers/written.ts";
+import { type CheckoutWork, namer, sideOf } from "./checkouts.ts";
 import type { ClaimRow, Concern, FileSide, SequenceRow } from "./picture.ts";
 
 interface SidedRow extends ClaimRow {

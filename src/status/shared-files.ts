@@ -2,8 +2,7 @@ import { byText, groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { listed, together } from "../core/text.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { Change } from "../holders/work.ts";
-import type { CheckoutWork } from "./checkouts.ts";
-import { sideOf } from "./checkouts.ts";
+import { type CheckoutWork, sideOf } from "./checkouts.ts";
 import type { Trial } from "./forecast.ts";
 import type { Concern } from "./picture.ts";
 

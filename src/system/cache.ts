@@ -41,10 +41,11 @@ export class CacheTable<Value> {
   }
 
   /** `value` is stored as JSON. */
-  set(key: string, value: Value): void {
+  set(key: string, value: Value): Value {
     this.#stored.set(key, value);
     this.#asked.set(key, value);
     this.#hasNews = true;
+    return value;
   }
 
   /** The values at `keys`. Those that are missing are computed together, and saved. */

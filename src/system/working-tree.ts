@@ -1,7 +1,6 @@
 import type { Dirent, Stats } from "node:fs";
 import { join } from "node:path";
-import type { PathTrie } from "../core/paths.ts";
-import { childOf, folded } from "../core/paths.ts";
+import { childOf, folded, type PathTrie } from "../core/paths.ts";
 import { entriesOf, entryAt, readText } from "./read.ts";
 
 export interface TreeFile {

@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
-import { Problem, refused } from "../core/problem.ts";
-import type { Finding } from "../core/report.ts";
+import { entryOf } from "../core/collections.ts";
+import { Problem, tolerating } from "../core/problem.ts";
+import { Exit, type Finding, fail } from "../core/report.ts";
 import { pathInside, type Repository } from "../git/repository.ts";
 import { entryAt, exists, readBytes, realPath } from "../system/read.ts";
 
@@ -11,17 +12,17 @@ export const CATEGORY = "wiring";
 export type Content = string | undefined;
 
 /** One thing to put into a file, or to take out of it. */
-export interface Edit {
+export interface FileEdit {
   /** Absolute. */
   file: string;
   what: string;
   /** For a file that the edit creates. */
   mode?: number;
   /** Gives back what it was given when there is nothing to do. */
-  apply(content: Content): Content | Promise<Content>;
+  apply(content: Content): Content;
 }
 
-export interface Change {
+export interface PlannedChange {
   /** The real path, which several edits may have reached by several names. */
   file: string;
   what: string[];
@@ -30,13 +31,14 @@ export interface Change {
   after: Content;
 }
 
-/** Why a file is left alone. Whoever knows the file's name turns it into a finding. */
-export class Obstacle extends Error {
+/** Why a file is left alone. Whoever knows the file's name words the finding. */
+export class UnfitFile extends Problem {
+  readonly reason: string;
   readonly remedy: string;
 
-  constructor(message: string, remedy: string) {
-    super(message);
-    this.remedy = remedy;
+  constructor(reason: string, remedy: string) {
+    super(Exit.refused, fail(CATEGORY, "a file", reason, remedy));
+    [this.reason, this.remedy] = [reason, remedy];
   }
 }
 
@@ -52,14 +54,14 @@ export function nearestExisting(path: string): string {
 function readEditable(repo: Repository, file: string): Content {
   const again = "then run this again";
   if (!isInProject(repo, file)) {
-    throw new Obstacle(`leads out of this checkout, to ${realPath(file)}`, `put a real file in its place, ${again}`);
+    throw new UnfitFile(`leads out of this checkout, to ${realPath(file)}`, `put a real file in its place, ${again}`);
   }
   const bytes = readBytes(file);
   const nearest = nearestExisting(file);
   if (!bytes && (nearest === file || !entryAt(realPath(nearest))?.isDirectory())) {
-    throw new Obstacle(`cannot be a file, as ${shownFile(repo, nearest)} is in the way`, `move that, ${again}`);
+    throw new UnfitFile(`cannot be a file, as ${shownFile(repo, nearest)} is in the way`, `move that, ${again}`);
   }
-  if (bytes && !isUtf8(bytes)) throw new Obstacle("is not UTF-8 text", `save it as UTF-8, ${again}`);
+  if (bytes && !isUtf8(bytes)) throw new UnfitFile("is not UTF-8 text", `save it as UTF-8, ${again}`);
   return bytes?.toString();
 }
 
@@ -67,28 +69,28 @@ function readEditable(repo: Repository, file: string): Content {
  * Works out every change, and writes nothing. A file that one edit cannot handle is left out whole. `startFrom` may
  * swap a file's content before its first edit.
  */
-export async function planChanges(
+export function planChanges(
   repo: Repository,
-  edits: readonly Edit[],
+  edits: readonly FileEdit[],
   startFrom = (_file: string, content: Content): Content => content,
-): Promise<{ changes: Change[]; blocked: Finding[] }> {
-  const changes = new Map<string, Change>();
+): { changes: PlannedChange[]; blocked: Finding[] } {
+  const changes = new Map<string, PlannedChange>();
   const blocked = new Map<string, Finding[]>();
+  const plan = (file: string, edit: FileEdit) => {
+    const change = entryOf(changes, file, () => {
+      const before = readEditable(repo, edit.file);
+      return { file, what: [], mode: edit.mode, before, after: startFrom(file, before) };
+    });
+    const after = edit.apply(change.after);
+    if (after !== change.after) change.what.push(edit.what);
+    change.after = after;
+  };
   for (const edit of edits) {
     const file = realPath(edit.file);
-    try {
-      let change = changes.get(file);
-      if (!change) {
-        const before = readEditable(repo, edit.file);
-        change = { file, what: [], mode: edit.mode, before, after: startFrom(file, before) };
-        changes.set(file, change);
-      }
-      const after = await edit.apply(change.after);
-      if (after !== change.after) change.what.push(edit.what);
-      change.after = after;
-    } catch (error) {
-      if (!blocked.has(file)) blocked.set(file, findingsOf(error, shownFile(repo, edit.file)));
-    }
+    tolerating(
+      () => plan(file, edit),
+      (problem) => entryOf(blocked, file, () => findingsOf(problem, shownFile(repo, edit.file))),
+    );
   }
   return {
     changes: [...changes.values()].filter(({ file, before, after }) => before !== after && !blocked.has(file)),
@@ -96,8 +98,7 @@ export async function planChanges(
   };
 }
 
-function findingsOf(error: unknown, subject: string): Finding[] {
-  if (error instanceof Problem) return error.findings;
-  if (!(error instanceof Obstacle)) throw error;
-  return refused(CATEGORY, subject, `is left alone: it ${error.message}`, error.remedy).findings;
-}
+const findingsOf = (problem: Problem, subject: string): Finding[] =>
+  problem instanceof UnfitFile
+    ? [fail(CATEGORY, subject, `is left alone: it ${problem.reason}`, problem.remedy)]
+    : problem.findings;

@@ -1,34 +1,32 @@
 // What an earlier release wired keeps running, and some of it does harm.
+
+import { agentsAmong } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
-import { attempt } from "../core/problem.ts";
-import { isAgent } from "../core/products.ts";
-import { type Finding, fail, info, report, warn } from "../core/report.ts";
+import { tolerating } from "../core/problem.ts";
+import { type Finding, fail, info, warn } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import type { Config } from "../git/config.ts";
 import { usesLfs } from "../git/lfs.ts";
 import { absolutePath, pathInside, type Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
-import { CLIENTS } from "./agents/clients.ts";
-import { putIn } from "./apply.ts";
+import { isAsWired, putIn } from "./apply.ts";
 import { hasOlderCall } from "./calls.ts";
 import { CATEGORY, planChanges, shownFile } from "./edit.ts";
 import { addBlock } from "./git-hooks/edits.ts";
-import { GIT_GUARDS } from "./git-hooks/guards.ts";
 import { lefthookFiles } from "./git-hooks/lefthook.ts";
-import { hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
+import { GIT_GUARDS, hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
 import { hasLossyMergeDriver, MERGE_DRIVER } from "./merge-driver.ts";
-import { isAsWired } from "./receipts.ts";
 
 const WIRE = "majordomus wire";
 
 /** A warning for what `wire` would renew. */
 export function olderWiring({ repo, policy }: Project, config: Config): Finding[] {
   const hooks = hooksOf(repo.root, repo.commonDir, config);
-  const clients = policy.tools.filter(isAgent).map((agent) => CLIENTS[agent]);
+  const clients = agentsAmong(policy.tools).map((agent) => agent.hooks);
   const [first, ...others] = unique([
     ...GIT_GUARDS.map(({ hook }) => siteOf(hooks, hook).script),
     ...lefthookFiles(hooks.root).slice(0, 1),
-    ...clients.flatMap(({ hooksFile, trustsByCommand }) => (trustsByCommand ? [] : absolutePath(repo, hooksFile))),
+    ...clients.flatMap(({ file, trustsByCommand }) => (trustsByCommand ? [] : absolutePath(repo, file))),
   ]).flatMap((file) => (hasOlderCall(textOf(file)) ? shownFile(repo, file) : []));
   const findings: Finding[] = [];
   if (hasLossyMergeDriver(config)) {
@@ -44,13 +42,11 @@ export function olderWiring({ repo, policy }: Project, config: Config): Finding[
 }
 
 /** One that cannot be read has a warning of its own. */
-function textOf(file: string): string {
-  try {
-    return readHook(file) ?? "";
-  } catch {
-    return "";
-  }
-}
+const textOf = (file: string): string =>
+  tolerating(
+    () => readHook(file) ?? "",
+    () => "",
+  );
 
 /**
  * Renews, unasked, the two things that lose work: the merge driver, and a push hook that keeps Git LFS from uploading.
@@ -64,13 +60,11 @@ export async function renewLossyWiring(repo: Repository, config: Config): Promis
   });
   const withDriver = hasLossyMergeDriver(config);
   if (edits.length === 0 && !withDriver) return [];
-  const { data } = await attempt(async () =>
-    report([], await putIn(repo, { changes: (await planChanges(repo, edits)).changes, withDriver })),
-  );
-  const renewed = [
-    ...(data.changes ?? []).map(({ file }) => shownFile(repo, file)),
-    ...(data.withDriver ? [MERGE_DRIVER] : []),
-  ];
+  const renew = async () => {
+    const done = await putIn(repo, { changes: planChanges(repo, edits).changes, withDriver });
+    return [...done.changes.map(({ file }) => shownFile(repo, file)), ...(done.withDriver ? [MERGE_DRIVER] : [])];
+  };
+  const renewed = await tolerating(renew, () => []);
   return renewed.map((name) => info(CATEGORY, name, "was wired by an earlier release, and is now renewed"));
 }
 

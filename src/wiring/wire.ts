@@ -1,22 +1,24 @@
+// Gives each guard a caller: git's hooks, the agents' hooks and MCP entries, CI jobs and the merge driver. Each part
+// returns edits, which are planned together and then put in or taken out.
+
+import { basename } from "node:path";
+import { agentsAmong } from "../clients/clients.ts";
 import { misuse } from "../core/problem.ts";
-import { isAgent } from "../core/products.ts";
-import { asWarning, Exit, info, ok, type Report, report, warn } from "../core/report.ts";
+import { asWarning, Exit, type Finding, info, ok, type Report, report, warn } from "../core/report.ts";
 import { readConfig } from "../git/config.ts";
 import { installLfsHooks, usesLfs } from "../git/lfs.ts";
-import { requireCheckout } from "../git/repository.ts";
+import { pathInside, type Repository, requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
-import { addAgent, removeAgents } from "./agents/edits.ts";
-import { putIn, takeOut } from "./apply.ts";
+import { addAgent, removeAgents } from "./agents.ts";
+import { contentBeforeWiring, putIn, takeOut } from "./apply.ts";
 import { addCiJob, forgeNamed, forgesWithOwnJob, removeCiJobs } from "./ci/edits.ts";
-import { CATEGORY, planChanges } from "./edit.ts";
+import { CATEGORY, type PlannedChange, planChanges, shownFile } from "./edit.ts";
 import { callsLfs } from "./git-hooks/block.ts";
 import { addGitHooks, removeGitHooks } from "./git-hooks/edits.ts";
 import { hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
 import { hooksThatNeverRun } from "./inspect.ts";
-import { addLauncher, removeLauncher } from "./launcher.ts";
-import { hasLossyMergeDriver, hasMergeDriver, hasOwnMergeDriver } from "./merge-driver.ts";
-import { contentBeforeWiring } from "./receipts.ts";
-import { preview, stepsOf, summary } from "./summary.ts";
+import { addLauncher, launcherPath, removeLauncher } from "./launcher.ts";
+import { hasLossyMergeDriver, hasMergeDriver, hasOwnMergeDriver, MERGE_DRIVER } from "./merge-driver.ts";
 
 export interface WireOptions {
   /** "github" or "gitlab". */
@@ -40,17 +42,12 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
   if (from !== undefined && ci === undefined) throw misuse("--from", "needs --ci", "add --ci github or --ci gitlab");
   if (ci !== undefined) requireCheckout(repo);
   const forges = ci === undefined ? forgesWithOwnJob(repo) : [forgeNamed(ci)];
-  const jobs = await Promise.all(forges.map((forge) => addCiJob(repo, forge, from)));
+  const jobs = forges.map((forge) => addCiJob(repo, forge, from));
   const config = await readConfig(repo);
   const hooks = hooksOf(repo.root, repo.commonDir, config);
-  const gitHooks = await addGitHooks(repo, hooks);
-  const agents = repo.hasCheckout ? policy.tools.filter(isAgent).flatMap((agent) => addAgent(repo, agent)) : [];
-  const plan = await planChanges(repo, [
-    ...gitHooks.edits,
-    addLauncher(repo),
-    ...agents,
-    ...jobs.map(({ edit }) => edit),
-  ]);
+  const gitHooks = addGitHooks(repo, hooks);
+  const agents = repo.hasCheckout ? agentsAmong(policy.tools).flatMap((agent) => addAgent(repo, agent)) : [];
+  const plan = planChanges(repo, [...gitHooks.edits, addLauncher(repo), ...agents, ...jobs.map(({ edit }) => edit)]);
   const outcome = { changes: plan.changes, withDriver: !hasMergeDriver(config) || hasLossyMergeDriver(config) };
   const { changes, withDriver, refusals } = dryRun ? { ...outcome, refusals: [] } : await putIn(repo, outcome);
 
@@ -61,7 +58,7 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
     ...(done.length === 0 && blocked.length === 0 ? [ok(CATEGORY, "guards", "are wired already")] : done),
     ...(repo.hasCheckout ? [] : [info(CATEGORY, "agents", "are wired in a checkout", "run majordomus wire in one")]),
     ...jobs.flatMap(({ notes }) => notes),
-    ...(dryRun ? [] : await hooksThatNeverRun(repo, hooks, blocked)),
+    ...(dryRun ? [] : hooksThatNeverRun(repo, hooks, blocked)),
     ...(skipBlocked ? blocked.map(asWarning) : blocked),
   ];
   return report(findings, { dry_run: dryRun, changed: steps.map(({ name }) => name) }, Exit.refused);
@@ -79,7 +76,7 @@ export async function unwire(
   const uploadsLfs = () => callsLfs(readHook(siteOf(hooks, "pre-push").script) ?? "");
   const uploadedLfs = usesLfs(repo, config) && uploadsLfs();
   const edits = [...gitHooks, ...removeAgents(repo), ...jobs.edits, removeLauncher(repo)];
-  const plan = await planChanges(repo, edits, (file, content) => contentBeforeWiring(repo, file, content));
+  const plan = planChanges(repo, edits, (file, content) => contentBeforeWiring(repo, file, content));
   const removesDriver = hasOwnMergeDriver(config);
 
   if (!dryRun) await takeOut(repo, { changes: plan.changes, withDriver: removesDriver });
@@ -93,4 +90,39 @@ export async function unwire(
   }
   const findings = done.length + rest.length === 0 ? [ok(CATEGORY, "guards", "none was wired")] : [...done, ...rest];
   return report(findings, { dry_run: dryRun, changed: steps.map(({ name }) => name) }, Exit.refused);
+}
+
+/** One file or setting that is changed. */
+interface Step {
+  name: string;
+  what: string;
+  /** For what stays in this clone, what to call it in a summary. The rest is the project's, to be committed. */
+  localName: string | undefined;
+}
+
+function stepsOf(repo: Repository, changes: readonly PlannedChange[], withDriver: boolean): Step[] {
+  const localName = (file: string) => {
+    if (file === launcherPath(repo)) return "the path to majordomus";
+    return pathInside(repo.commonDir, file) === undefined ? undefined : basename(file);
+  };
+  const driver = { name: MERGE_DRIVER, what: "the merge driver for generated files", localName: "the merge driver" };
+  return [
+    ...changes.map(({ file, what }) => ({
+      name: shownFile(repo, file),
+      what: what.join(", ") || "what wire added",
+      localName: localName(file),
+    })),
+    ...(withDriver ? [driver] : []),
+  ];
+}
+
+const preview = (steps: readonly Step[], verb: string): Finding[] =>
+  steps.map(({ name, what }) => info(CATEGORY, name, `${verb} ${what}`));
+
+function summary(steps: readonly Step[], verb: string): Finding[] {
+  const line = (subject: string, names: string[]) =>
+    names.length > 0 ? [ok(CATEGORY, subject, `${verb} ${names.join(", ")}`)] : [];
+  const local = steps.flatMap(({ localName }) => localName ?? []);
+  const shared = steps.flatMap(({ name, localName }) => (localName ? [] : [name]));
+  return [...line("this clone", local), ...line("files to commit", shared)];
 }

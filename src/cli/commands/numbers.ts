@@ -5,8 +5,7 @@ import { listDecisions } from "../../numbers/list.ts";
 import { newDecision } from "../../numbers/new-decision.ts";
 import { nextNumber } from "../../numbers/next.ts";
 import { renumber } from "../../numbers/renumber/renumber.ts";
-import type { Call, Command } from "../command.ts";
-import { BASE_OPTION, VIEW_OPTIONS } from "../command.ts";
+import { BASE_OPTION, type Call, type Command, VIEW_OPTIONS } from "../command.ts";
 
 const DIR = { "--dir <folder>": "the ADR folder, where it is not found by itself" };
 const OFFLINE = { "--offline": "ask neither the forge nor the board's remote" };

@@ -1,8 +1,7 @@
 import { doctor } from "../../guards/doctor.ts";
 import { gate } from "../../guards/gate.ts";
 import { statusOf } from "../../status/status.ts";
-import type { Command } from "../command.ts";
-import { BASE_OPTION, cloneChoice, VIEW_OPTIONS } from "../command.ts";
+import { BASE_OPTION, type Command, cloneChoice, VIEW_OPTIONS } from "../command.ts";
 
 const statusCommand: Command = {
   usage: "status",

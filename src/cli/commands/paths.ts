@@ -2,8 +2,7 @@ import { misuse } from "../../core/problem.ts";
 import { repositoryPath } from "../../git/typed-paths.ts";
 import { acceptHolder, acceptPaths } from "../../paths/accept.ts";
 import { collisionCheck } from "../../paths/collision-check.ts";
-import type { Command } from "../command.ts";
-import { BASE_OPTION, VIEW_OPTIONS } from "../command.ts";
+import { BASE_OPTION, type Command, VIEW_OPTIONS } from "../command.ts";
 
 const collisionCheckCommand: Command = {
   usage: "collision-check [paths...]",

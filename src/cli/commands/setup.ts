@@ -1,10 +1,9 @@
+import { AGENT_NAMES } from "../../clients/clients.ts";
 import { misuse } from "../../core/problem.ts";
-import { AGENTS } from "../../core/products.ts";
 import { editorsStatus } from "../../generate/editors-status.ts";
 import { generate } from "../../generate/generate.ts";
-import { init } from "../../setup/init.ts";
+import { init, wireUp } from "../../setup/init.ts";
 import { migrate } from "../../setup/migrate.ts";
-import { wireUp } from "../../setup/wire-up.ts";
 import { unwire } from "../../wiring/wire.ts";
 import type { Command, CommandGroup } from "../command.ts";
 
@@ -65,7 +64,7 @@ const servedElsewhere = async () => undefined;
 
 export const agentCommands: Command[] = [
   {
-    usage: `hook <${AGENTS.join("|")}>`,
+    usage: `hook <${AGENT_NAMES.join("|")}>`,
     summary: "answer an agent's event on stdin: guard a write, or open and close its session",
     examples: ["hook claude < event.json"],
     runAnywhere: servedElsewhere,

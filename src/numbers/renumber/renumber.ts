@@ -7,8 +7,7 @@ import { type Finding, info, ok, type Report, report, warn } from "../../core/re
 import { count, excerpt, listed } from "../../core/text.ts";
 import { absolutePath, type Repository, requireCheckout } from "../../git/repository.ts";
 import type { Clone } from "../../holders/clone.ts";
-import type { View } from "../../holders/view.ts";
-import { viewFrom } from "../../holders/view.ts";
+import { type View, viewFrom } from "../../holders/view.ts";
 import { entryAt, exists } from "../../system/read.ts";
 import { finishInterrupted, updateFiles } from "../../system/transaction.ts";
 import { describeClaim } from "../claims.ts";
@@ -17,8 +16,7 @@ import { regenerateAdvice } from "../findings.ts";
 import { numberedFoldersAbove, openSequence } from "../folders.ts";
 import { obstacleTo, reserveNext, takeIfFree } from "../reserve.ts";
 import { categoryOf } from "../sequence.ts";
-import type { Survey } from "../survey.ts";
-import { padded, survey, surveyFindings } from "../survey.ts";
+import { padded, type Survey, survey, surveyFindings } from "../survey.ts";
 import { type Plan, planRenumbering } from "./plan.ts";
 import { readSituation } from "./situation.ts";
 

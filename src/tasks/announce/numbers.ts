@@ -12,11 +12,9 @@ import { clashIn, nextCommand } from "../../numbers/findings.ts";
 import { openSequence } from "../../numbers/folders.ts";
 import { numbersCitedIn, numbersClaimedIn } from "../../numbers/proposals.ts";
 import { takeIfFree } from "../../numbers/reserve.ts";
-import type { Ruling } from "../../numbers/ruling.ts";
-import { docketsOf, isRefused, ruleOn } from "../../numbers/ruling.ts";
+import { docketsOf, isRefused, type Ruling, ruleOn } from "../../numbers/ruling.ts";
 import { categoryOf } from "../../numbers/sequence.ts";
-import type { Survey } from "../../numbers/survey.ts";
-import { padded, survey, surveyFindings } from "../../numbers/survey.ts";
+import { padded, type Survey, survey, surveyFindings } from "../../numbers/survey.ts";
 
 export interface AnnouncedNumbers {
   exit: Exit;

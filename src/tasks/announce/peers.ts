@@ -1,11 +1,9 @@
-import { UNNAMED } from "../../board/agent.ts";
 import { readBoard } from "../../board/board.ts";
-import type { Peer } from "../../board/entries.ts";
-import { describePeer, timesOf } from "../../board/entries.ts";
+import { describePeer, type Peer, timesOf } from "../../board/entries.ts";
 import { exchange, exchangeFindings, lostWarning } from "../../board/exchange.ts";
+import { UNNAMED } from "../../clients/clients.ts";
 import { shownPath } from "../../core/paths.ts";
-import type { Finding, Report } from "../../core/report.ts";
-import { Exit, info, ok, report, warn } from "../../core/report.ts";
+import { Exit, type Finding, info, ok, type Report, report, warn } from "../../core/report.ts";
 import { count, excerpt, listed, quoted } from "../../core/text.ts";
 import { ago, span } from "../../core/time.ts";
 import type { Clone } from "../../holders/clone.ts";

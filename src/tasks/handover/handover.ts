@@ -2,8 +2,7 @@ import { resolve } from "node:path";
 import { writingBoard } from "../../board/post.ts";
 import { LIMITS, requireNote } from "../../core/limits.ts";
 import { misuse, refused, unmeasured } from "../../core/problem.ts";
-import type { Finding, Report } from "../../core/report.ts";
-import { ok, report, warn } from "../../core/report.ts";
+import { type Finding, ok, type Report, report, warn } from "../../core/report.ts";
 import { shellWord, withLineFeeds } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Clone } from "../../holders/clone.ts";
@@ -15,8 +14,15 @@ import { finishTask } from "../task/finish.ts";
 import { ownTaskIfAny, readTask, requireOwnTask } from "../task/record.ts";
 import { deriveHandover } from "./derive.ts";
 import { findHandover, NO_HANDOVER } from "./find.ts";
-import type { Handover } from "./store.ts";
-import { handoverText, missingSections, putOnBoard, readHandoverFile, SECTIONS, storeHandover } from "./store.ts";
+import {
+  type Handover,
+  handoverText,
+  missingSections,
+  putOnBoard,
+  readHandoverFile,
+  SECTIONS,
+  storeHandover,
+} from "./store.ts";
 
 export interface HandoverRequest {
   /** Undefined derives it from the records. */

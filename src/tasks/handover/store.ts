@@ -13,8 +13,7 @@ import { nameFor } from "../../system/digest.ts";
 import { entriesOf, readText } from "../../system/read.ts";
 import { timeSchema } from "../../system/records.ts";
 import { replaceFile } from "../../system/write.ts";
-import type { Identity } from "../ledger.ts";
-import { appendEvent, identityShape, newId } from "../ledger.ts";
+import { appendEvent, type Identity, identityShape, newId } from "../ledger.ts";
 import { statePath, storedPath } from "../spare.ts";
 
 // One of the older layout has only its time and its place.

@@ -1,7 +1,6 @@
-import { currentAgent } from "../../board/agent.ts";
-import type { Caller } from "../../board/board.ts";
-import { readBoard } from "../../board/board.ts";
+import { type Caller, readBoard } from "../../board/board.ts";
 import { describePeer } from "../../board/entries.ts";
+import { currentAgent } from "../../clients/clients.ts";
 import { attempt } from "../../core/problem.ts";
 import { asWarning, type Finding, type Report, report } from "../../core/report.ts";
 import { count, excerpt, listed, quoted } from "../../core/text.ts";

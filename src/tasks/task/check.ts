@@ -1,13 +1,10 @@
 import { attempt } from "../../core/problem.ts";
-import type { Report } from "../../core/report.ts";
-import { asWarning, Exit, type Finding, ok, report } from "../../core/report.ts";
+import { asWarning, Exit, type Finding, ok, type Report, report } from "../../core/report.ts";
 import { count, excerpt, shellWord } from "../../core/text.ts";
 import { readConfig } from "../../git/config.ts";
-import type { Repository } from "../../git/repository.ts";
-import { requireCheckout } from "../../git/repository.ts";
+import { type Repository, requireCheckout } from "../../git/repository.ts";
 import { typedPath } from "../../git/typed-paths.ts";
-import type { Project } from "../../project/project.ts";
-import { inProject } from "../../project/project.ts";
+import { inProject, type Project } from "../../project/project.ts";
 import { renewBeforePush } from "../../wiring/upgrade.ts";
 import { absenceOf, readTask, type Task } from "./record.ts";
 import { outsideScope, scopeOf, shownScope } from "./scope.ts";

@@ -4,8 +4,7 @@ import { exchange, exchangeFindings } from "../../board/exchange.ts";
 import { removeEntries, writingBoard } from "../../board/post.ts";
 import { refused } from "../../core/problem.ts";
 import { progress } from "../../core/progress.ts";
-import type { Finding, Report } from "../../core/report.ts";
-import { fail, isFailure, ok, report } from "../../core/report.ts";
+import { type Finding, fail, isFailure, ok, type Report, report } from "../../core/report.ts";
 import { excerpt, quoted } from "../../core/text.ts";
 import { timestamp } from "../../core/time.ts";
 import { neutralEnvironment } from "../../git/run.ts";
@@ -14,8 +13,7 @@ import { run } from "../../system/process.ts";
 import { appendEvent, openState } from "../ledger.ts";
 import { readQuestions } from "../notes/questions.ts";
 import { judgeScope } from "./check.ts";
-import type { Task } from "./record.ts";
-import { requireOwnTask } from "./record.ts";
+import { requireOwnTask, type Task } from "./record.ts";
 import { archiveTask, changingTask } from "./store.ts";
 
 /** How a task can end. Only "completed" has to be earned. */

@@ -1,12 +1,11 @@
 import { unique } from "../../core/collections.ts";
 import { isLockFile, isWithin, shownPath } from "../../core/paths.ts";
 import { matcherOf } from "../../core/patterns.ts";
-import type { Finding } from "../../core/report.ts";
-import { fail } from "../../core/report.ts";
+import { type Finding, fail } from "../../core/report.ts";
 import { excerpt, listed } from "../../core/text.ts";
-import { couldBeGenerated, generatedPaths } from "../../generate/generated-paths.ts";
-import type { Repository } from "../../git/repository.ts";
-import { absolutePath } from "../../git/repository.ts";
+import { couldBeGenerated } from "../../generate/locations.ts";
+import { generatedPaths } from "../../generate/manifest.ts";
+import { absolutePath, type Repository } from "../../git/repository.ts";
 import { repositoryPath } from "../../git/typed-paths.ts";
 import { LAYER } from "../../layer/layout.ts";
 import { exists } from "../../system/read.ts";

@@ -1,14 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { currentAgent } from "../../board/agent.ts";
 import type { Caller } from "../../board/board.ts";
 import type { Entry } from "../../board/formats.ts";
 import { removeEntries, writingBoard } from "../../board/post.ts";
+import { currentAgent } from "../../clients/clients.ts";
 import { requireNote } from "../../core/limits.ts";
 import { shownPath } from "../../core/paths.ts";
 import { misuse, refused, tolerating, unmeasured } from "../../core/problem.ts";
-import type { Finding, Report } from "../../core/report.ts";
-import { info, ok } from "../../core/report.ts";
+import { type Finding, info, ok, type Report } from "../../core/report.ts";
 import { excerpt, quoted } from "../../core/text.ts";
 import { timestamp } from "../../core/time.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -23,8 +22,7 @@ import { announceTask } from "../announce/announce.ts";
 import { appendEvent, newId, openState } from "../ledger.ts";
 import { statePath, TASK } from "../spare.ts";
 import { baselineFile, takeBaseline } from "./baseline.ts";
-import type { Task, TaskState } from "./record.ts";
-import { ownTaskIfAny, readTask, START } from "./record.ts";
+import { ownTaskIfAny, readTask, START, type Task, type TaskState } from "./record.ts";
 import { shownScope } from "./scope.ts";
 import { archiveFile, changingTask, taskText, writeTask } from "./store.ts";
 
