@@ -2,9 +2,8 @@ import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build } from "esbuild";
+import { recordCodeCaches } from "./code-cache.js";
 import { noticesFor } from "./notices.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -54,16 +53,6 @@ async function bundleProgram() {
   return metafile;
 }
 
-/** V8's code cache of a door, with every function compiled, for `openDoor` in bin.ts. */
-function compileDoor(name) {
-  const source = `(function(module,require,__dirname){${readFileSync(join(dist, `${name}.cjs`), "utf8")}\n})`;
-  setFlagsFromString("--no-lazy");
-  const script = new Script(source);
-  // The cache is valid only under the flags that were set when it was made.
-  setFlagsFromString("--lazy");
-  writeFileSync(join(dist, `${name}.${process.versions.v8}.cache`), script.createCachedData());
-}
-
 /** The page that `ui` serves. */
 async function bundlePage() {
   const { metafile } = await build({
@@ -83,6 +72,6 @@ async function bundlePage() {
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 const metafiles = await Promise.all([bundleProgram(), bundlePage()]);
-Object.keys(DOORS).forEach(compileDoor);
+recordCodeCaches(dist, Object.keys(DOORS));
 chmodSync(join(dist, "bin.cjs"), 0o755);
 writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), noticesFor(root, metafiles));

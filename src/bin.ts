@@ -30,7 +30,7 @@ else if (command === "mcp" && rest.length === 1 && args.at(-1) !== "--repo")
   openDoor<typeof import("./mcp/main.ts")>("mcp").main(directory);
 else void openDoor<typeof import("./cli/main.ts")>("cli").main(args);
 
-/** Each door is one file, and the build leaves V8's compiled form of it beside it, so that a start parses nothing. */
+/** Each door is one file, and the build leaves V8's compiled form of it beside it, so that a start parses little. */
 function openDoor<Door>(name: string): Door {
   const file = join(import.meta.dirname, `${name}.cjs`);
   const compiled = join(import.meta.dirname, `${name}.${process.versions.v8}.cache`);
@@ -39,7 +39,6 @@ function openDoor<Door>(name: string): Door {
     require("node:module").enableCompileCache?.();
     return require(file);
   }
-  // Wrapped as the build wrapped it: V8 takes the compiled form only for a source of the same length.
   const source = `(function(module,require,__dirname){${readFileSync(file, "utf8")}\n})`;
   const door = { exports: {} as Door };
   const script = new Script(source, { filename: file, cachedData: readFileSync(compiled) });

@@ -56,7 +56,7 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
     const { here } = clone.listing;
     // The detached merge commit that CI checks out is the pull request itself.
     const isOwn = event && here && !here.branch;
-    return isOwn ? { ...seen, holders: seen.holders.filter(({ checkout }) => checkout !== here) } : seen;
+    return isOwn ? { ...seen, holders: () => seen.holders().filter(({ checkout }) => checkout !== here) } : seen;
   });
 
   const runners: Record<Gate, () => Promise<Report>> = {

@@ -13,9 +13,10 @@ export interface Base {
 }
 
 function firstBranch({ refs, branches }: Listing, names: readonly string[]): Base | undefined {
-  for (const name of names) {
-    const target = refs.find((ref) => ref.name === name)?.target ?? name;
-    const branch = branches.find((each) => each.name === target);
+  const wanted = new Set(names);
+  const known = new Map(refs.filter(({ name }) => wanted.has(name)).map(({ name, target }) => [name, target ?? name]));
+  for (const target of names.flatMap((name) => known.get(name) ?? [])) {
+    const branch = branches.find(({ name }) => name === target);
     if (branch) return { name: shortRefName(branch.name), commit: branch.commit, branch };
   }
   return undefined;

@@ -10,7 +10,7 @@ import { UnmergedGraph } from "../git/graph.ts";
 import { type Edit, readEdits } from "../git/history.ts";
 import { fetchEveryRemote, lastFetchOf } from "../git/network.ts";
 import type { FileChange } from "../git/raw-diff.ts";
-import { readRefs } from "../git/refs.ts";
+import { mergeBases, readRefs } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { hashWorkingFiles, readUncommitted, type Uncommitted } from "../git/status.ts";
 import { filesInCommit } from "../git/trees.ts";
@@ -78,6 +78,10 @@ export class Clone implements Project {
   }
 
   get base(): Base {
+    return this.requireBase();
+  }
+
+  requireBase(): Base {
     const base = this.baseIfAny;
     if (!base) throw missingBase(undefined, this.listing.remote);
     return base;
@@ -108,6 +112,13 @@ export class Clone implements Project {
   /** The one graph, once it covers `tips`. With few branches, its first walk covers them all. */
   graph(tips: readonly string[]): Promise<UnmergedGraph> {
     return this.#graph().cover(this.hasManyBranches ? tips : [...this.tips(), ...tips]);
+  }
+
+  /** The merge bases of the base and a merge of `commits`. */
+  async forksOf(commits: readonly string[]): Promise<string[]> {
+    const key = [this.base.commit, ...commits].join(" ");
+    const read = async () => [[key, await mergeBases(this.repo, this.base.commit, commits)] as const];
+    return (await this.cached<string[]>("forks").rememberAll([key], read)).get(key) ?? [];
   }
 
   /** The blob of each of the base's files, by path. */

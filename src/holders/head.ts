@@ -3,7 +3,7 @@ import { isWithin } from "../core/paths.ts";
 import { unmeasured } from "../core/problem.ts";
 import { changesSince } from "../git/changes.ts";
 import { type Checkout, mergingCommits } from "../git/checkouts.ts";
-import { fullRefName, mergeBases, resolveCommit } from "../git/refs.ts";
+import { fullRefName, resolveCommit } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Uncommitted } from "../git/status.ts";
 import { filesInCommit, filesInIndex, type StoredFile } from "../git/trees.ts";
@@ -57,12 +57,12 @@ export interface HeadFiles {
 }
 
 export async function resolveHead(clone: Clone, choice: HeadChoice): Promise<Head> {
-  const { repo, base } = clone;
+  const { repo } = clone;
   const { here } = clone.listing;
   const revision = choice.head ?? (here ? undefined : "HEAD");
   const place = here && !revision ? placeOf(here, repo) : await named(clone, revision ?? "HEAD");
   const { commits } = place;
-  const forks = once(() => mergeBases(repo, base.commit, commits));
+  const forks = once(() => clone.forksOf(commits));
   const list = async (): Promise<CheckoutFiles> => {
     if (revision || !here) return { stored: await filesInCommit(repo, commits[0] ?? ""), changes: [] };
     const [stored, changes] = await Promise.all([filesInIndex(repo), clone.uncommittedIn(here)]);

@@ -1,3 +1,4 @@
+import { once } from "../core/collections.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Clone } from "./clone.ts";
 import { type Head, type HeadChoice, resolveHead } from "./head.ts";
@@ -9,13 +10,21 @@ export interface View {
   clone: Clone;
   head: Head;
   /** Every branch and checkout that is neither the base nor the head's own. */
-  holders: Holder[];
+  holders(): Holder[];
 }
 
-export const viewFrom = async (clone: Clone, choice: HeadChoice = {}): Promise<View> =>
-  viewOf(clone, await resolveHead(clone, choice));
+export async function viewFrom(clone: Clone, choice: HeadChoice = {}): Promise<View> {
+  clone.requireBase();
+  return viewOf(clone, await resolveHead(clone, choice));
+}
 
-export function viewOf(clone: Clone, head: Head): View {
+export const viewOf = (clone: Clone, head: Head): View => ({
+  clone,
+  head,
+  holders: once(() => othersThan(clone, head)),
+});
+
+function othersThan(clone: Clone, head: Head): Holder[] {
   const { branches, config } = clone.listing;
   const { branch: own, ref: ownRef, commits } = head;
   const isOwnCopy = (branch: Branch) => own !== undefined && isCopyOf(branch, own, config);
@@ -27,7 +36,7 @@ export function viewOf(clone: Clone, head: Head): View {
     .flatMap((branch) =>
       ownRef && !commits.includes(branch.commit) ? { ...branchHolder(branch), copyOf: { ref: ownRef, commits } } : [],
     );
-  return { clone, head, holders: [...clone.holders().filter((holder) => !isOwn(holder)), ...movedCopies] };
+  return [...clone.holders().filter((holder) => !isOwn(holder)), ...movedCopies];
 }
 
 /** Who is being told of a verdict, and where they stand. */

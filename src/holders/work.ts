@@ -41,14 +41,14 @@ export async function lookFor(
   clone: Clone,
   holders: readonly Holder[],
   wanted: readonly string[],
-  forks: Promise<string[]> | string[] = [],
+  { isIn, forks = [] }: { isIn: (holder: Holder) => boolean; forks?: readonly string[] },
 ): Promise<FirstLook> {
   const trie = trieOf(wanted);
   const treeOf = (commit: string) => `${commit}^{tree}`;
-  const [isSuspect, forked] = await Promise.all([mayHaveChanged(clone, holders, wanted), forks]);
-  const suspects = holders.filter((holder) => holder.checkout || isSuspect(holder));
+  const isSuspect = await mayHaveChanged(clone, holders, wanted);
+  const suspects = holders.filter((holder) => (holder.checkout || isSuspect(holder)) && isIn(holder));
   progress("looking on every branch");
-  const roots = [...suspects.flatMap(({ commit }) => commit ?? []), ...forked].map(treeOf);
+  const roots = [...suspects.flatMap(({ commit }) => commit ?? []), ...forks].map(treeOf);
   const inTrees = await probeTrees(clone.repo, roots, trie);
   const foundIn = (commit: string | undefined) => (commit && inTrees.get(treeOf(commit))) || [];
   const look = { suspects, holders: [] as Holder[], onDisk: new Set<Holder>() };
@@ -60,7 +60,7 @@ export async function lookFor(
     if (onDisk.length > 0) look.onDisk.add(holder);
     for (const path of found) paths.add(path);
   }
-  return { ...look, paths: [...paths], atFork: new Set(forked.flatMap(foundIn)) };
+  return { ...look, paths: [...paths], atFork: new Set(forks.flatMap(foundIn)) };
 }
 
 export interface WorkFilter extends ChangeFilter {

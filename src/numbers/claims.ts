@@ -13,6 +13,7 @@ import type { Finding } from "../core/report.ts";
 import { count } from "../core/text.ts";
 import { type Edit, walkEdits } from "../git/history.ts";
 import { shortRefName, stashes } from "../git/refs.ts";
+import type { Repository } from "../git/repository.ts";
 import { wasOnceAt } from "../git/whereabouts.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { HolderSide } from "../holders/sides.ts";
@@ -52,8 +53,10 @@ export interface Source {
   isAbsent?: boolean;
 }
 
+type NameOfHolder = EntryName & { holder: string };
+
 /** A placeholder is a real number only where the base has it, or as Drizzle's first migration. */
-function spentBy(sequence: OpenSequence, names: readonly (EntryName & { holder: string })[]): Claim[] {
+function spentBy(sequence: OpenSequence, names: readonly NameOfHolder[]): Claim[] {
   const isReal = ({ value }: NumberedName) =>
     (sequence.kind === "migrations" && value === 0) || sequence.inBase.some((each) => each.value === value);
   return names.flatMap((entry): Claim[] => {
@@ -85,17 +88,20 @@ export function checkoutSources({ repo, listing }: Clone, sequence: OpenSequence
 }
 
 /** Every name that the folder has ever had on any branch, tag or stash, with the ref that touched it last. */
-export async function refSource({ repo, listing }: Clone, sequence: OpenSequence): Promise<Source> {
-  const { dir } = sequence;
+export async function namesEverIn(repo: Repository, dir: string): Promise<NameOfHolder[]> {
   progress(`reading the history of ${dir}`);
-  const names = new Map<string, EntryName & { holder: string }>();
+  const names = new Map<string, NameOfHolder>();
   const walk = { revisions: await stashes(repo), flags: ["--exclude=refs/notes/*", "--all"], paths: [dir] };
   await walkEdits(repo, walk, (edit) => {
     const entry = entryHolding(dir, edit.path);
     if (entry && !names.has(entry.name)) names.set(entry.name, { ...entry, holder: refBehind(edit) });
   });
+  return [...names.values()];
+}
+
+export function refSource({ listing }: Clone, sequence: OpenSequence, names: readonly NameOfHolder[]): Source {
   const extent = count(new Set(listing.branches.map(({ short }) => short)).size, "branch", "branches");
-  return { name: "refs", claims: spentBy(sequence, [...names.values()]), extent, isReached: true };
+  return { name: "refs", claims: spentBy(sequence, names), extent, isReached: true };
 }
 
 function refBehind({ kind, commit: { source } }: Edit): string {

@@ -134,17 +134,24 @@ export interface OpenSequence extends Sequence {
   inBase: Document[];
 }
 
+export async function folderChosen(clone: Clone, { dir }: SequenceChoice): Promise<string> {
+  const { repo } = clone;
+  const named = dir === undefined ? declaredAdrFolder(clone) : spelledAsOnDisk(repo.root, dir);
+  if (named === undefined) return adrFolderOf(clone, repo.hasCheckout ? await visiblePaths(repo) : []);
+  if (entryAt(join(repo.root, named))?.isFile())
+    throw misuse(shownPath(named), "is a file", "name the folder that holds it");
+  requireOutsideSubmodules(repo, named);
+  return named;
+}
+
 /** Unlike a check, giving out numbers needs no base. */
 export async function openSequence(clone: Clone, choice: SequenceChoice): Promise<OpenSequence> {
   const { repo, baseIfAny: base } = clone;
-  const named = choice.dir === undefined ? declaredAdrFolder(clone) : spelledAsOnDisk(repo.root, choice.dir);
-  if (named && entryAt(join(repo.root, named))?.isFile())
-    throw misuse(shownPath(named), "is a file", "name the folder that holds it");
-  if (named) requireOutsideSubmodules(repo, named);
-
-  const visible = Promise.resolve(repo.hasCheckout ? visiblePaths(repo, [named ?? ""]) : []);
-  const dir = named ?? (await adrFolderOf(clone, await visible));
-  const [paths, stored] = await Promise.all([visible, base ? filesInCommit(repo, base.commit, [dir]) : []]);
+  const dir = await folderChosen(clone, choice);
+  const [paths, stored] = await Promise.all([
+    repo.hasCheckout ? visiblePaths(repo, [dir]) : [],
+    base ? filesInCommit(repo, base.commit, [dir]) : [],
+  ]);
   const basePaths = stored.map(({ path }) => path);
   const isAdrFolder = choice.isAdrFolder || choice.dir === undefined;
   const sequence = numberedSequenceAt(clone, dir, new Set([...paths, ...basePaths]), isAdrFolder);

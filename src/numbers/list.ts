@@ -24,7 +24,7 @@ interface ListedDecision {
 }
 
 async function documentsElsewhere(clone: Clone, sequence: Sequence): Promise<ListedDecision[]> {
-  const written = await readWritten(clone, { sequences: [sequence], holders: (await viewFrom(clone)).holders });
+  const written = await readWritten(clone, { sequences: [sequence], holders: (await viewFrom(clone)).holders() });
   return distinctDocuments(written, sequence).map(({ side: { holder, isBase, versions }, document }) => {
     const { uncommitted, blob } = versions.get(textFileOf(document)) ?? {};
     return { document, holder: holder.name, isMerged: isBase, root: uncommitted && holder.checkout?.root, blob };

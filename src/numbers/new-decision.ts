@@ -30,7 +30,7 @@ export async function newDecision(clone: Clone, request: NewDecision) {
   const { dir, kind } = sequence;
   if (kind === "migrations") throw misuse(shownPath(dir), "holds migrations", "generate one with its framework");
   const old = request.supersedes === undefined ? undefined : decisionNumbered(repo, sequence, request.supersedes);
-  const result = await survey(clone, sequence, request);
+  const result = await survey(clone, { ...request, dir, isAdrFolder: true });
 
   const model = modelName(result);
   const separator = /^[-_]+/.exec(model?.rest ?? "")?.[0] ?? "-";

@@ -4,7 +4,7 @@ import { type Finding, info, ok, report, warn } from "../core/report.ts";
 import { absolutePath } from "../git/repository.ts";
 import type { Clone } from "../holders/clone.ts";
 import { exists } from "../system/read.ts";
-import { openSequence, type SequenceChoice } from "./folders.ts";
+import type { SequenceChoice } from "./folders.ts";
 import { reserveNext } from "./reserve.ts";
 import { categoryOf } from "./sequence.ts";
 import { padded, type Survey, sourceData, survey, surveyFindings } from "./survey.ts";
@@ -16,7 +16,7 @@ export interface NextRequest extends SequenceChoice {
 }
 
 export async function nextNumber(clone: Clone, request: NextRequest) {
-  const result = await survey(clone, await openSequence(clone, request), request);
+  const result = await survey(clone, request);
   const { sequence, claims } = result;
   const [category, dir] = [categoryOf(sequence), shownPath(sequence.dir)];
   const isMissing = claims.length === 0 && !exists(absolutePath(clone.repo, sequence.dir));

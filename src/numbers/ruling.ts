@@ -89,7 +89,7 @@ export async function claimsNeededBy(clone: Clone, dockets: readonly Docket[]): 
   const views = unique(dockets.map(({ view }) => view));
   return {
     sequences: unique(dockets.map(({ sequence }) => sequence)),
-    holders: [...unique(views.flatMap(({ holders }) => holders)), ...(await clone.tags())],
+    holders: [...unique(views.flatMap((view) => view.holders())), ...(await clone.tags())],
     heads: views.map(({ head }) => head),
     alsoPaths: dockets.flatMap(({ documents }) => documents.flatMap(({ files }) => files)),
     isWanted: (sequence, number) => numbers.has(keyOf(sequence, number)),
@@ -127,7 +127,7 @@ function rulingsOn(
   const { clone, head } = view;
   const { facts, sideOf } = written.sides;
   const ours = sideOf(head);
-  const inView = new Set(view.holders);
+  const inView = new Set(view.holders());
   const isOthers = (holder: Holder) => holder.kind === "base" || holder.kind === "tag" || inView.has(holder);
   const inherited = new Set(documentsIn(sequence, files.atFork).map(({ stem }) => stem));
   const isCommitted = (document: Document) =>

@@ -5,9 +5,9 @@ import type { NumberedName } from "../core/numbered-name.ts";
 import { shownPath } from "../core/paths.ts";
 import { asWarning, type Finding, info, warn } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
-import { type Claim, checkoutSources, refSource, reservationSource, type Source } from "./claims.ts";
+import { type Claim, checkoutSources, namesEverIn, refSource, reservationSource, type Source } from "./claims.ts";
 import { isPlaceholder } from "./documents.ts";
-import type { OpenSequence } from "./folders.ts";
+import { folderChosen, type OpenSequence, openSequence, type SequenceChoice } from "./folders.ts";
 import { askForge, pullRequestSource } from "./proposals.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
 
@@ -26,17 +26,17 @@ export interface Survey {
   damage: Finding[];
 }
 
-export async function survey(
-  clone: Clone,
-  sequence: OpenSequence,
-  { offline = false }: Pick<Caller, "offline"> = {},
-): Promise<Survey> {
-  const [refs, pullRequests, exchanged] = await Promise.all([
-    refSource(clone, sequence),
-    offline ? undefined : askForge(clone),
-    exchange(clone, { offline }),
+export async function survey(clone: Clone, choice: SequenceChoice & Pick<Caller, "offline">): Promise<Survey> {
+  const { offline = false } = choice;
+  const dir = await folderChosen(clone, choice);
+  const opening = openSequence(clone, { dir, isAdrFolder: choice.isAdrFolder || choice.dir === undefined });
+  const [sequence, names, pullRequests, exchanged] = await Promise.all([
+    opening,
+    namesEverIn(clone.repo, dir),
+    opening.then(() => (offline ? undefined : askForge(clone))),
+    opening.then(() => exchange(clone, { offline })),
   ]);
-  const files = [...checkoutSources(clone, sequence), refs];
+  const files = [...checkoutSources(clone, sequence), refSource(clone, sequence, names)];
   const highestFile = highestOf(
     followed(
       sequence,

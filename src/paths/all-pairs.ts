@@ -22,8 +22,8 @@ export async function checkAllPairs(
   options: PathOptions,
   isInFocus?: (holder: Holder) => boolean,
 ): Promise<PathCheck> {
-  const filter = filterOf(clone, clone.holders(), options);
-  const focus = isInFocus && filter.holders.filter(isInFocus);
+  const filter = filterOf(clone, options);
+  const focus = isInFocus && clone.holders().filter(isInFocus).filter(filter.isIn);
   const { pairs, excuseOf, damage } = await collidingPairs(clone, filter, focus);
   // A pair only warns when either side is excused by the other.
   const sides = pairs.flatMap(([one, other]) =>
@@ -110,20 +110,16 @@ const additionsIn = ({ holders, facts }: Sides): Addition[] =>
       .map((theirs) => ({ ...claimOf(side, theirs, theirs.path, "collision"), side })),
   );
 
-async function readAdditions(clone: Clone, { holders, isIgnored }: Filter, focus?: readonly Holder[]): Promise<Work[]> {
+async function readAdditions(clone: Clone, { isIn, isIgnored }: Filter, focus?: readonly Holder[]): Promise<Work[]> {
   const keep = ({ kind, path }: FileChange) => kind !== "changed" && !isIgnored(path);
-  const works = await readWork(clone, focus ?? holders, { paths: [""], keep });
+  const works = await readWork(clone, focus ?? clone.holders().filter(isIn), { paths: [""], keep });
   if (!focus) return works;
 
   const added = unique(
     works.flatMap(({ changes }) => changes.flatMap(({ kind, path }) => (kind === "added" ? [path] : []))),
   );
   const focused = new Set(focus);
-  const look = await lookFor(
-    clone,
-    holders.filter((holder) => !focused.has(holder)),
-    added,
-  );
+  const look = await lookFor(clone, clone.holders(), added, { isIn: (holder) => !focused.has(holder) && isIn(holder) });
   const clashes = clashesWith(added);
   const isClash = (change: FileChange) => keep(change) && clashes(change.path).length > 0;
   return [

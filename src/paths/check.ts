@@ -4,7 +4,7 @@ import { unique } from "../core/collections.ts";
 import { fixedPart, folded, foldersAbove, isGlob } from "../core/paths.ts";
 import type { Finding } from "../core/report.ts";
 import type { FileChange } from "../git/raw-diff.ts";
-import { baseHolder } from "../holders/holder.ts";
+import { baseHolder, type Holder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
 import { lookFor, readWork } from "../holders/work.ts";
 import { claimsAgainst, clashesWith, clashesWithPatterns, isCollision, type PathClaim } from "./claims.ts";
@@ -35,7 +35,7 @@ export interface PathCheck {
 
 export async function checkPaths(view: View, question: PathQuestion, options: PathOptions = {}): Promise<PathCheck> {
   const { clone } = view;
-  const filter = filterOf(clone, [baseHolder(clone.base), ...view.holders], options);
+  const filter = filterOf(clone, options);
   const found = await ("files" in question ? onFiles(view, filter, question) : onPatterns(view, filter, question));
   const { claims, sharedFolders = [], existing = [], respelled = new Map() } = found;
   const colliding = claims.filter(isCollision);
@@ -51,6 +51,8 @@ export async function checkPaths(view: View, question: PathQuestion, options: Pa
   };
 }
 
+const withBase = ({ clone, holders }: View): Holder[] => [baseHolder(clone.base), ...holders()];
+
 type Found = { claims: PathClaim[] } & Partial<Pick<PathCheck, "sharedFolders" | "existing" | "respelled">>;
 
 async function onFiles(
@@ -62,13 +64,13 @@ async function onFiles(
   const newFolders = new Set(folders);
   const newFolderOf = (path: string) => foldersAbove(path).find((folder) => newFolders.has(folder));
   const wanted = [...folders, ...files.filter((path) => !newFolderOf(path))];
-  const [{ holders, paths, onDisk }, forks] = await Promise.all([lookFor(clone, filter.holders, wanted), head.forks()]);
+  const { holders, paths, onDisk } = await lookFor(clone, withBase(view), wanted, filter);
   if (holders.length === 0) return { claims: [] };
 
   const subjectsOf = clashesWith([...files, ...folders]);
   const keep = ({ kind, path }: FileChange) =>
     kind === "added" && !filter.isIgnored(path) && subjectsOf(path).length > 0;
-  const works = await readWork(clone, holders, { paths, keep, onDisk, forks });
+  const works = await readWork(clone, holders, { paths, keep, onDisk, forks: await head.forks() });
   const all = await claimsAgainst(view, filter, works, subjectsOf);
 
   // A file of the merge base that is deleted and written again is not new.
@@ -97,7 +99,11 @@ async function onPatterns(
   { patterns, withChanges }: Extract<PathQuestion, { patterns: unknown }>,
 ): Promise<Found> {
   const { clone, head } = view;
-  const look = await lookFor(clone, filter.holders, unique([...patterns, ...patterns.map(fixedPart)]), head.forks());
+  const forks = await head.forks();
+  const look = await lookFor(clone, withBase(view), unique([...patterns, ...patterns.map(fixedPart)]), {
+    ...filter,
+    forks,
+  });
   const existing = new Set(patterns.filter((pattern) => look.atFork.has(pattern)));
   const fresh = patterns.filter((pattern) => !existing.has(pattern));
   const known = { existing: [...existing], respelled: spellingsOf(fresh, look.atFork) };
@@ -109,7 +115,7 @@ async function onPatterns(
   const paths = asked.some(isGlob) ? seen : seen.filter((path) => subjectsOf(path).length > 0);
   if (paths.length === 0) return { ...known, claims: [] };
 
-  const [{ present, atFork }, forks] = await Promise.all([head.files(), head.forks()]);
+  const { present, atFork } = await head.files();
   const counts = ({ kind, path }: FileChange) =>
     withChanges ? kind === "added" || present.has(path) || atFork.has(path) : kind === "added" && !atFork.has(path);
   const keep = (change: FileChange) =>

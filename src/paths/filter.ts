@@ -14,22 +14,18 @@ export interface PathOptions {
 
 /** The holders and paths that the policy and the caller leave in. */
 export interface Filter {
-  holders: readonly Holder[];
+  isIn: (holder: Holder) => boolean;
   isIgnored: (path: string) => boolean;
   attributesFrom?: string | undefined;
 }
 
-export function filterOf(
-  { policy, listing }: Clone,
-  holders: readonly Holder[],
-  { exclude = [], ci }: PathOptions,
-): Filter {
+export function filterOf({ policy, listing }: Clone, { exclude = [], ci }: PathOptions): Filter {
   // Naming a branch's remote copy leaves out its local twin too.
   const names = [...policy.collisions.ignoreBranches, ...exclude.map((name) => shortNameOf(listing.branches, name))];
   const isLeftOut = nameMatcherOf(names);
   const isIn = ({ kind, name, branch }: Holder) => kind === "base" || (!isLeftOut(name) && !isLeftOut(branch ?? name));
   return {
-    holders: names.length > 0 ? holders.filter(isIn) : holders,
+    isIn,
     isIgnored: matcherOf(policy.collisions.ignorePaths),
     attributesFrom: ci?.trustedCommit,
   };

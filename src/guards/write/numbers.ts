@@ -8,7 +8,7 @@ import { readerOf, type View } from "../../holders/view.ts";
 import { describeClaim } from "../../numbers/claims.ts";
 import { type Document, documentsIn, isPlaceholder } from "../../numbers/documents.ts";
 import { clashIn } from "../../numbers/findings.ts";
-import { numberedFoldersAbove, openSequence, sequencesAmong } from "../../numbers/folders.ts";
+import { numberedFoldersAbove, sequencesAmong } from "../../numbers/folders.ts";
 import { reserveExactly } from "../../numbers/reserve.ts";
 import { type Docket, type Ruling, refusing, ruleOn } from "../../numbers/ruling.ts";
 import { categoryOf } from "../../numbers/sequence.ts";
@@ -38,8 +38,8 @@ export async function guardNumbers(
   drafts: readonly Drafts[],
 ): Promise<Finding[]> {
   // A migration's framework picks its number, so there is none to reserve or to offer.
-  const surveyOf = async ({ sequence: { dir, kind } }: Drafts) =>
-    kind === "migrations" ? undefined : survey(clone, await openSequence(clone, { dir, isAdrFolder: kind === "adr" }));
+  const surveyOf = ({ sequence: { dir, kind } }: Drafts) =>
+    kind === "migrations" ? undefined : survey(clone, { dir, isAdrFolder: kind === "adr" });
   // Side by side, so that the forge's deadline is waited for once.
   const [{ rulings }, surveys] = await Promise.all([
     ruleOn(clone, view ? drafts.map((each) => ({ ...each, view })) : []),

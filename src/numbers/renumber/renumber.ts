@@ -31,7 +31,7 @@ export interface Renumbering {
 
 export async function renumber(clone: Clone, request: Renumbering): Promise<Report> {
   const { repo } = clone;
-  const { to, dryRun = false, offline = false } = request;
+  const { to, dryRun = false } = request;
   requireCheckout(repo);
   if (to !== undefined && (!/^0{0,8}\d{1,7}$/.test(to) || isPlaceholder({ number: unpadded(to) }))) {
     throw misuse(
@@ -48,7 +48,7 @@ export async function renumber(clone: Clone, request: Renumbering): Promise<Repo
   const view = await viewFrom(clone);
   const { sequence, document } = await movableDocument(view, request);
   const [surveyed, { situation, unreadable }] = await Promise.all([
-    survey(clone, sequence, { offline }),
+    survey(clone, { ...request, dir: sequence.dir }),
     readSituation(view, sequence, document),
   ]);
   const pathAt = (number: string) => childOf(sequence.dir, document.prefix + padded(surveyed, number) + document.rest);

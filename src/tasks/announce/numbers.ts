@@ -9,7 +9,6 @@ import type { Clone } from "../../holders/clone.ts";
 import { readerOf, viewFrom } from "../../holders/view.ts";
 import { describeClaim } from "../../numbers/claims.ts";
 import { clashIn, nextCommand } from "../../numbers/findings.ts";
-import { openSequence } from "../../numbers/folders.ts";
 import { numbersCitedIn, numbersClaimedIn } from "../../numbers/proposals.ts";
 import { takeIfFree } from "../../numbers/reserve.ts";
 import { docketsOf, isRefused, type Ruling, ruleOn } from "../../numbers/ruling.ts";
@@ -50,9 +49,7 @@ export async function reserveAnnounced(
   for (const dir of dirs) {
     const named = asked.flatMap((each) => (each.dir === dir ? [each.value] : []));
     const { exit, findings } = await attempt(async () => {
-      const result = await survey(clone, await openSequence(clone, { dir }), {
-        offline: offline || outcome.isRemoteDown,
-      });
+      const result = await survey(clone, { dir, offline: offline || outcome.isRemoteDown });
       outcome.isRemoteDown = clone.policy.board.remote !== undefined && result.exchanged.remote === undefined;
       const claimed =
         dir === undefined
