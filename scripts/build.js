@@ -28,7 +28,7 @@ function digestOfSources() {
 }
 
 async function bundleProgram() {
-  const { metafile } = await build({
+  const { metafile, outputFiles } = await build({
     absWorkingDir: root,
     entryPoints: Object.entries({ bin: "bin.ts", ui: "web/serve.ts", ...DOORS }).map(([out, source]) => ({
       in: `src/${source}`,
@@ -49,7 +49,11 @@ async function bundleProgram() {
     alias: { yaml: "./node_modules/yaml/browser/index.js" },
     define: { "import.meta.dirname": "__dirname", "process.env.MAJORDOMUS_BUILD": JSON.stringify(digestOfSources()) },
     metafile: true,
+    write: false,
   });
+  // esbuild leaves a regular expression as it is, and one letter outside ASCII doubles the size of the source in memory.
+  const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
   return metafile;
 }
 

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { escapeRegExp } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { randomHex } from "../system/digest.ts";
+import { built } from "../system/records.ts";
 import { createFile } from "../system/write.ts";
 import { type Peer, timesOf } from "./entries.ts";
 import { boardPath } from "./folders.ts";
@@ -55,5 +56,9 @@ export function entryMessage(peer: Peer, clone: string): string {
 /** Parsing puts the keys in the schema's order, so that every process publishes the same bytes. */
 export const reservationMessage = (reservation: Reservation, clone: string): string =>
   JSON.stringify(
-    reservationSchema.parse({ ...reservation, ...publicOrigin(reservation.checkout, clone), provisional: undefined }),
+    built(reservationSchema).parse({
+      ...reservation,
+      ...publicOrigin(reservation.checkout, clone),
+      provisional: undefined,
+    }),
   );

@@ -5,7 +5,7 @@ import type { Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { nameFor } from "../system/digest.ts";
 import { readText } from "../system/read.ts";
-import { parseRecord } from "../system/records.ts";
+import { type Parsed, parseRecord } from "../system/records.ts";
 import { boardPath } from "./folders.ts";
 import { publishedEntrySchema, type Reservation, reservationSchema } from "./formats.ts";
 
@@ -24,13 +24,14 @@ export function folderKey(dir: string): string {
 export const reservationRef = ({ dir, number }: Pick<Reservation, "dir" | "number">): string =>
   `${NUMBER_REFS}${folderKey(dir)}/${number}`;
 
-const snapshotSchema = z.object({
-  version: z.literal(1),
-  refs: z.array(z.object({ ref: z.string(), id: z.string(), message: z.nullable(z.string()) })),
-});
+const snapshotSchema = () =>
+  z.object({
+    version: z.literal(1),
+    refs: z.array(z.object({ ref: z.string(), id: z.string(), message: z.nullable(z.string()) })),
+  });
 
 /** One of the remote's refs, as last fetched. It has no message when its object was too large, or no commit. */
-export type FetchedRef = z.infer<typeof snapshotSchema>["refs"][number];
+export type FetchedRef = Parsed<typeof snapshotSchema>["refs"][number];
 
 const SNAPSHOT_LIMIT = 128 * 1024 * 1024;
 

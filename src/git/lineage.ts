@@ -143,7 +143,8 @@ export async function markBranches(
   );
 }
 
-export const branchMarkSchema = z.object({
-  born: z._default(z.nullable(z.string()), null),
-  work: z._default(z.nullable(z.string()), null),
-});
+export const branchMarkSchema = () =>
+  z.object({
+    born: z._default(z.nullable(z.string()), null),
+    work: z._default(z.nullable(z.string()), null),
+  });

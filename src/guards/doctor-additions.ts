@@ -11,7 +11,7 @@ import { checkPaths } from "../paths/check.ts";
 import { warningsFor } from "../paths/findings.ts";
 
 /** Numbers in every sequence that the head adds to, and the paths that are staged as new. */
-export async function judgeAdditions(clone: Clone, files: CheckoutFiles, staged: boolean): Promise<Report> {
+export async function judgeAdditions(clone: Clone, files: Promise<CheckoutFiles>, staged: boolean): Promise<Report> {
   const { here, branches, failure } = clone.listing;
   // A first commit has nobody to collide with, and no base yet.
   if (!failure && !here?.commit && branches.every(({ remote }) => remote)) return report([], {});

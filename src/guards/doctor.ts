@@ -55,9 +55,8 @@ export async function doctor(
   const clone = once(() => readClone(project, { base }));
 
   const additions = async () => {
-    const files = await listing;
-    const isAnyNew = !staged || files.changes.some(({ isStaged, inHead }) => isStaged && !inHead);
-    return isAnyNew ? judgeAdditions(await clone(), files, staged) : report([], {});
+    const isAnyNew = !staged || (await listing).changes.some(({ isStaged, inHead }) => isStaged && !inHead);
+    return isAnyNew ? judgeAdditions(await clone(), listing, staged) : report([], {});
   };
   const generated = () =>
     checkGenerated(project, { index: staged ? storedTree(repo, async () => (await listing).stored) : undefined });

@@ -16,8 +16,8 @@ export interface HeadChoice {
   ownBranch?: string | undefined;
   /** Judges the index in place of the working files. */
   staged?: boolean | undefined;
-  /** This checkout's files, where the caller has read them. */
-  files?: CheckoutFiles | undefined;
+  /** This checkout's files, where the caller is reading them anyway. */
+  files?: Promise<CheckoutFiles> | undefined;
 }
 
 /** What git has of a checkout, and how the disk differs from that. */

@@ -17,28 +17,33 @@ import { broken, errorMessage, Problem } from "../core/problem.ts";
 import { Exit, type Finding, fail, warn } from "../core/report.ts";
 import { excerpt, listed, nearest, withLineFeeds } from "../core/text.ts";
 import { CacheTable } from "../system/cache.ts";
+import { built, type Schema } from "../system/records.ts";
 
 export interface YamlFile<Value> {
   /** Named in findings, with a line. */
   path: string;
   category: string;
-  schema: z.ZodMiniType<Value>;
+  schema: Schema<Value>;
   /** The keys that belong in the mapping at `at`, to suggest one for an unknown key. */
   keysAt?: (at: readonly PropertyKey[]) => readonly string[];
 }
 
-export const formatVersion = z.literal(1, "the number 1, the only version that this release of majordomus reads");
+export const formatVersion = () => z.literal(1, "the number 1, the only version that this release of majordomus reads");
 
 const MOST_WARNINGS = 50;
 
-interface Parsed<Value> {
+interface YamlContent<Value> {
   value: Value;
   warnings: Finding[];
 }
 
 /** `parseYamlFile` for a file that every edit reads: the parser's first run takes longer than the rest of the hook. */
-export function parseYamlOnce<Value>(clone: { commonDir: string }, file: YamlFile<Value>, text: string): Parsed<Value> {
-  const table = new CacheTable<Parsed<Value>>(clone, file.category);
+export function parseYamlOnce<Value>(
+  clone: { commonDir: string },
+  file: YamlFile<Value>,
+  text: string,
+): YamlContent<Value> {
+  const table = new CacheTable<YamlContent<Value>>(clone, file.category);
   const known = table.get(text);
   if (known) return known;
   const parsed = parseYamlFile(file, text);
@@ -49,7 +54,7 @@ export function parseYamlOnce<Value>(clone: { commonDir: string }, file: YamlFil
 }
 
 /** Reads a file that a person may have edited. A wrong value is a problem at its line; an unknown key only warns. */
-export function parseYamlFile<Value>(file: YamlFile<Value>, saved: string): Parsed<Value> {
+export function parseYamlFile<Value>(file: YamlFile<Value>, saved: string): YamlContent<Value> {
   // YAML ends a line at a lone CR too, but the parser does not.
   const text = withLineFeeds(saved);
   const lineCounter = new LineCounter();
@@ -77,7 +82,7 @@ export function parseYamlFile<Value>(file: YamlFile<Value>, saved: string): Pars
 
   const warnings: Finding[] = [];
   const failures: Finding[] = [];
-  for (const issue of file.schema.safeParse(data).error?.issues ?? []) {
+  for (const issue of built(file.schema).safeParse(data).error?.issues ?? []) {
     if (issue.code !== "unrecognized_keys") {
       const message = `${issue.path.join(".") || "the file"} must be ${expectation(issue)}${keysHint(file, issue)}`;
       failures.push(fail(file.category, placeAt(offsetOf(document, issue.path)), message, "correct that line"));
@@ -92,7 +97,7 @@ export function parseYamlFile<Value>(file: YamlFile<Value>, saved: string): Pars
     }
   }
   if (failures.length > 0) throw new Problem(Exit.broken, ...failures, ...warnings);
-  return { value: file.schema.parse(data), warnings };
+  return { value: built(file.schema).parse(data), warnings };
 }
 
 function firstRepeatedKey(document: Document): Scalar | undefined {

@@ -8,7 +8,7 @@ import { lineEndOf } from "../core/text.ts";
 import { absolutePath, type Repository } from "../git/repository.ts";
 import { GATES } from "../layer/gates.ts";
 import { LAYER } from "../layer/layout.ts";
-import { policySchemas } from "../layer/policy-schema.ts";
+import { policySchema } from "../layer/policy-schema.ts";
 import type { Sequence } from "../numbers/sequence.ts";
 import { entryAt, readText } from "../system/read.ts";
 
@@ -33,7 +33,7 @@ ${(listed.length > 0 ? ["sequences:", ...listed] : ["# sequences:", "#   - { dir
 }
 
 function schemaText(): string {
-  const schema = z.toJSONSchema(policySchemas().policy, { target: "draft-7" });
+  const schema = z.toJSONSchema(policySchema(), { target: "draft-7" });
   return `${JSON.stringify({ title: "majordomus policy", ...schema, patternProperties: { "^x-": {} } }, null, 2)}\n`;
 }
 

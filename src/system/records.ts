@@ -1,15 +1,23 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { entryOf } from "../core/collections.ts";
 import { LIMITS, shownSize } from "../core/limits.ts";
 import { type Finding, warn } from "../core/report.ts";
 import { shellWord } from "../core/text.ts";
 import { entriesOf, entryAt, readText } from "./read.ts";
 
-export const timeSchema = z.string().check(z.refine((text) => !Number.isNaN(Date.parse(text))));
+/** A function, since most runs read no record of its kind. */
+export type Schema<Value> = () => z.ZodMiniType<Value>;
+export type Parsed<Of extends Schema<unknown>> = z.infer<ReturnType<Of>>;
 
-export function parseRecord<Value>(schema: z.ZodMiniType<Value>, text: string): Value | undefined {
+const schemas = new Map<unknown, unknown>();
+export const built = <Value>(schema: Schema<Value>) => entryOf(schemas, schema, schema) as z.ZodMiniType<Value>;
+
+export const timeSchema = () => z.string().check(z.refine((text) => !Number.isNaN(Date.parse(text))));
+
+export function parseRecord<Value>(schema: Schema<Value>, text: string): Value | undefined {
   try {
-    return schema.safeParse(JSON.parse(text)).data;
+    return built(schema).safeParse(JSON.parse(text)).data;
   } catch {
     return undefined;
   }
@@ -22,7 +30,7 @@ export interface Stored<Value> {
 }
 
 /** Every record in a folder of JSON files. One that cannot be read is named, and hides no other. */
-export function readRecords<Value>(folder: string, schema: z.ZodMiniType<Value>, limit: number = LIMITS.boardRecord) {
+export function readRecords<Value>(folder: string, schema: Schema<Value>, limit: number = LIMITS.boardRecord) {
   const stored: Stored<Value>[] = [];
   const damage: Finding[] = [];
   for (const file of recordFilesIn(folder)) {

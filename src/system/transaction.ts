@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { broken, refused } from "../core/problem.ts";
 import { digest } from "./digest.ts";
 import { exists, readBytes, readText } from "./read.ts";
-import { parseRecord } from "./records.ts";
+import { type Parsed, parseRecord } from "./records.ts";
 import { isAllowed, pruneEmptyFolders, removeFile, replaceFile } from "./write.ts";
 
 /** A person's file as text that can be written back byte for byte; undefined when it is not UTF-8. */
@@ -23,15 +23,16 @@ export interface FileUpdate {
 
 type Rename = [from: string, to: string];
 
-const journalSchema = z.object({
-  version: z.literal(1),
-  /** Whether every draft is whole. Until then nothing has changed. */
-  isReady: z.boolean(),
-  /** Each file that gets a new text, with the digest of its old one. */
-  edits: z.array(z.object({ path: z.string(), digest: z.string() })),
-  moves: z.array(z.tuple([z.string(), z.string()])),
-});
-type Journal = z.infer<typeof journalSchema>;
+const journalSchema = () =>
+  z.object({
+    version: z.literal(1),
+    /** Whether every draft is whole. Until then nothing has changed. */
+    isReady: z.boolean(),
+    /** Each file that gets a new text, with the digest of its old one. */
+    edits: z.array(z.object({ path: z.string(), digest: z.string() })),
+    moves: z.array(z.tuple([z.string(), z.string()])),
+  });
+type Journal = Parsed<typeof journalSchema>;
 
 const pendingOf = (path: string): string => `${path}.majordomus-draft`;
 const digestOf = (bytes: Buffer | undefined): string => (bytes ? digest("sha256", bytes) : "");

@@ -18,12 +18,12 @@ export interface Identity extends Position {
   worktree: string;
 }
 
-export const identityShape = {
+export const identityShape = () => ({
   repository_id: z.string(),
   worktree: z.optional(z.string()),
   branch: z.nullish(z.string()),
   head: z.nullish(z.string()),
-};
+});
 
 /** Readies this checkout's state for a write, and says who is writing. */
 export async function openState(repo: Repository): Promise<Identity> {

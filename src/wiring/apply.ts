@@ -5,7 +5,7 @@ import { type Finding, fail } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { digest, nameFor } from "../system/digest.ts";
 import { readText } from "../system/read.ts";
-import { parseRecord } from "../system/records.ts";
+import { type Parsed, parseRecord } from "../system/records.ts";
 import { isAllowed, pruneEmptyFolders, removeFile, replaceFile } from "../system/write.ts";
 import { CATEGORY, type Content, nearestExisting, type PlannedChange, shownFile } from "./edit.ts";
 import { addMergeDriver, removeMergeDriver } from "./merge-driver.ts";
@@ -43,15 +43,16 @@ function write({ file, before, after, mode }: PlannedChange): void {
 
 // Taking an entry out cannot tell whether its file, its folder or an empty `"hooks": {}` was there first. A receipt can.
 
-const receiptSchema = z.object({
-  version: z.literal(1),
-  /** Null when `wire` created the file. */
-  before: z.nullable(z.string()),
-  after_sha256: z.string(),
-  /** From the file, the nearest folder that was there before. */
-  folder: z.string(),
-});
-type Receipt = z.infer<typeof receiptSchema>;
+const receiptSchema = () =>
+  z.object({
+    version: z.literal(1),
+    /** Null when `wire` created the file. */
+    before: z.nullable(z.string()),
+    after_sha256: z.string(),
+    /** From the file, the nearest folder that was there before. */
+    folder: z.string(),
+  });
+type Receipt = Parsed<typeof receiptSchema>;
 
 const receiptPath = (repo: Repository, file: string): string =>
   join(repo.commonDir, "majordomus", "wired", `${nameFor(relative(repo.commonDir, file))}.json`);

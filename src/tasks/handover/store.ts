@@ -11,27 +11,28 @@ import type { Repository } from "../../git/repository.ts";
 import { formatVersion, parseYamlFile } from "../../layer/yaml-file.ts";
 import { nameFor } from "../../system/digest.ts";
 import { entriesOf, readText } from "../../system/read.ts";
-import { timeSchema } from "../../system/records.ts";
+import { type Parsed, timeSchema } from "../../system/records.ts";
 import { replaceFile } from "../../system/write.ts";
 import { appendEvent, type Identity, identityShape, newId } from "../ledger.ts";
 import { statePath, storedPath } from "../spare.ts";
 
 // One of the older layout has only its time and its place.
-const schema = z.object({
-  version: z._default(formatVersion, 1),
-  id: z._default(z.string(), "unnamed"),
-  task: z.nullish(z.string()),
-  created_at: timeSchema,
-  derived: z._default(z.boolean(), false),
-  /** When and at which commit it was first written, for one that was imported. */
-  original: z.optional(z.object({ created_at: timeSchema, head: z.nullish(z.string()) })),
-  ...identityShape,
-  branch_mark: z.optional(branchMarkSchema),
-  repository_id: z.optional(z.string()),
-});
+const schema = () =>
+  z.object({
+    version: z._default(formatVersion(), 1),
+    id: z._default(z.string(), "unnamed"),
+    task: z.nullish(z.string()),
+    created_at: timeSchema(),
+    derived: z._default(z.boolean(), false),
+    /** When and at which commit it was first written, for one that was imported. */
+    original: z.optional(z.object({ created_at: timeSchema(), head: z.nullish(z.string()) })),
+    ...identityShape(),
+    branch_mark: z.optional(branchMarkSchema()),
+    repository_id: z.optional(z.string()),
+  });
 
 /** Markdown with front matter, whether it is in a checkout, on the board or exported. */
-export type Handover = z.infer<typeof schema> & { body: string };
+export type Handover = Parsed<typeof schema> & { body: string };
 
 export const handoverText = ({ body, ...fields }: Handover): string =>
   `---\n${stringify(fields, { lineWidth: 0 })}---\n\n${body}\n`;

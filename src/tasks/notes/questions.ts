@@ -13,15 +13,16 @@ import { appendEvent, identityShape, openState } from "../ledger.ts";
 import { statePath, storedPath } from "../spare.ts";
 import { isRecordOf, ownTaskIfAny } from "../task/record.ts";
 
-const schema = z.object({
-  version: z.literal(1),
-  number: z.int(),
-  task: z.nullable(z.string()),
-  text: z.string(),
-  asked_at: timeSchema,
-  answer: z.nullable(z.string()),
-  ...identityShape,
-});
+const schema = () =>
+  z.object({
+    version: z.literal(1),
+    number: z.int(),
+    task: z.nullable(z.string()),
+    text: z.string(),
+    asked_at: timeSchema(),
+    answer: z.nullable(z.string()),
+    ...identityShape(),
+  });
 
 const fileOf = (repo: Repository, number: number) => statePath(repo, "questions", `${number}.json`);
 

@@ -12,29 +12,30 @@ import { absolutePath, type Repository } from "../../git/repository.ts";
 import { readUncommitted } from "../../git/status.ts";
 import { nameFor } from "../../system/digest.ts";
 import { entryAt } from "../../system/read.ts";
-import { readRecords, serialized, timeSchema } from "../../system/records.ts";
+import { type Parsed, readRecords, serialized, timeSchema } from "../../system/records.ts";
 import { createFile, removeFile, replaceFile } from "../../system/write.ts";
 import { appendEvent, identityShape, newId, openState, readLedger } from "../ledger.ts";
 import { saidIn } from "../notes/notes.ts";
 import { statePath, storedPath } from "../spare.ts";
 import { isRecordOf, ownTaskIfAny } from "../task/record.ts";
 
-const schema = z.object({
-  version: z.literal(1),
-  id: z.string().check(z.regex(/^[\w-]+$/)),
-  agent: z.string(),
-  started_at: timeSchema,
-  /** A digest of the uncommitted files at the start, to tell later whether any changed. */
-  uncommitted: z.string(),
-  tasks: z.array(z.string()),
-  closed_at: z.optional(timeSchema),
-  commits: z.optional(z.array(z.object({ id: z.string(), subject: z.string() }))),
-  notes: z.optional(z.array(z.object({ event: z.string(), text: z.string() }))),
-  ...identityShape,
-});
+const schema = () =>
+  z.object({
+    version: z.literal(1),
+    id: z.string().check(z.regex(/^[\w-]+$/)),
+    agent: z.string(),
+    started_at: timeSchema(),
+    /** A digest of the uncommitted files at the start, to tell later whether any changed. */
+    uncommitted: z.string(),
+    tasks: z.array(z.string()),
+    closed_at: z.optional(timeSchema()),
+    commits: z.optional(z.array(z.object({ id: z.string(), subject: z.string() }))),
+    notes: z.optional(z.array(z.object({ event: z.string(), text: z.string() }))),
+    ...identityShape(),
+  });
 
 /** One agent's run. */
-export type Session = z.infer<typeof schema>;
+export type Session = Parsed<typeof schema>;
 
 const MOST_LISTED = 200;
 const SESSION_LIMIT = 1024 * 1024;

@@ -6,19 +6,20 @@ import type { Repository } from "../../git/repository.ts";
 import { readUncommitted } from "../../git/status.ts";
 import { readWorkingVersions } from "../../git/submodules.ts";
 import { readText } from "../../system/read.ts";
-import { parseRecord } from "../../system/records.ts";
+import { type Parsed, parseRecord } from "../../system/records.ts";
 import { statePath, storedPath } from "../spare.ts";
 
-const schema = z.object({
-  version: z.literal(1),
-  /** Every local branch's commit: whatever they held then is not this task's work. */
-  tips: z.array(z.string().check(z.regex(/^[0-9a-f]+$/))),
-  /** Each uncommitted file with its blob; null for one that was deleted. */
-  dirty: z.array(z.tuple([z.string(), z.nullable(z.string())])),
-});
+const schema = () =>
+  z.object({
+    version: z.literal(1),
+    /** Every local branch's commit: whatever they held then is not this task's work. */
+    tips: z.array(z.string().check(z.regex(/^[0-9a-f]+$/))),
+    /** Each uncommitted file with its blob; null for one that was deleted. */
+    dirty: z.array(z.tuple([z.string(), z.nullable(z.string())])),
+  });
 
 /** What was already there when a task started. It can be long, so it is kept out of the record that every edit reads. */
-export type Baseline = z.infer<typeof schema>;
+export type Baseline = Parsed<typeof schema>;
 
 const nameOf = (id: string): string => `baselines/${encodeURIComponent(id)}.json`;
 

@@ -9,27 +9,29 @@ import { locateCheckout, wasOnceAt } from "../../git/whereabouts.ts";
 import { LAYER } from "../../layer/layout.ts";
 import { formatVersion, parseYamlOnce } from "../../layer/yaml-file.ts";
 import { readText, realPath } from "../../system/read.ts";
+import type { Parsed } from "../../system/records.ts";
 import { storedPath, TASK } from "../spare.ts";
 
 // YAML reads a branch named 123 as a number.
-const text = z.pipe(z.union([z.string(), z.number()], "text"), z.transform(String));
+const text = () => z.pipe(z.union([z.string(), z.number()], "text"), z.transform(String));
 
 // The older layout has no version, calls the title `task`, may have no scope, and keeps a finished task in place.
-const schema = z
-  .looseObject({
-    version: z.optional(formatVersion),
-    id: text,
-    title: z.optional(text),
-    scope: z.optional(z.union([z.array(text), z.string()], "a list of paths")),
-    started_at: z.optional(text),
-    repository_id: z.optional(text),
-    worktree: z.optional(z.string()),
-    branch: z.optional(text),
-    head: z.optional(text),
-  })
-  .check(z.refine(({ version, scope }) => !version || !!scope, { path: ["scope"], error: "a list of paths" }));
+const schema = () =>
+  z
+    .looseObject({
+      version: z.optional(formatVersion()),
+      id: text(),
+      title: z.optional(text()),
+      scope: z.optional(z.union([z.array(text()), z.string()], "a list of paths")),
+      started_at: z.optional(text()),
+      repository_id: z.optional(text()),
+      worktree: z.optional(z.string()),
+      branch: z.optional(text()),
+      head: z.optional(text()),
+    })
+    .check(z.refine(({ version, scope }) => !version || !!scope, { path: ["scope"], error: "a list of paths" }));
 
-type StoredTask = z.infer<typeof schema>;
+type StoredTask = Parsed<typeof schema>;
 
 export type Task = StoredTask & { title: string; scope: string[] };
 
