@@ -17,7 +17,6 @@ vm.Script = class extends vm.Script {
 };`;
 
 const COMMANDS = [
-  "start work --scope src/**",
   "collision-check --new src/free.ts",
   "collision-check --added",
   "adr next --offline",
@@ -52,23 +51,29 @@ function rehearse(bin, home) {
     git("add -A");
     git("commit -q --no-verify -m change");
   };
-  const run = (line, input = "", flags = ["--require", join(home, "recorder.cjs")]) => {
+  const run = (line, input = "", flags = []) => {
     const { status, stderr } = spawnSync(process.execPath, [...flags, bin, ...line.split(" ")], { cwd, env, input });
     if (status !== 0) throw new Error(`majordomus ${line} exited with ${status}: ${stderr}`);
+  };
+  // The first run fills the repository's cache, as all but a user's first will find it.
+  const record = (line, input) => {
+    run(line, input);
+    run(line, input, ["--require", join(home, "recorder.cjs")]);
   };
 
   write("../recorder.cjs", RECORDER);
   write("docs/adr/0001-start.md", "# 1. Start\n");
   write(".ai/repo/skills/review/SKILL.md", "---\nname: review\ndescription: Reviews a change\n---\n");
   git("init -q -b main");
-  run("init", "", []);
+  run("init");
   commit("src/app.ts", "");
   git("switch -qc theirs");
   commit("src/theirs.ts", "");
   git("switch -qc ours main");
   commit("src/ours.ts", "");
-  for (const line of COMMANDS) run(line);
+  run("start work --scope src/**");
+  for (const line of COMMANDS) record(line);
   for (const file_path of ["src/app.ts", "src/new.ts"]) {
-    run("hook claude", JSON.stringify({ cwd, tool_name: "Write", tool_input: { file_path } }));
+    record("hook claude", JSON.stringify({ cwd, tool_name: "Write", tool_input: { file_path } }));
   }
 }

@@ -22,6 +22,7 @@ const DATE = /^(?:[1-9]\d{7,}|(?:19|20)\d\d[-_.](?:0[1-9]|1[0-2])(?!\d))/;
 
 /** The parts of any name that could be numbered. Whether it belongs to a sequence depends on its folder. */
 export function parseNumberedName(name: string): NumberedName | undefined {
+  if (!/\d/.test(name)) return undefined;
   const [, prefix = "", written = "", digits = "", rest = ""] = FLYWAY.exec(name) ?? GENERAL.exec(name) ?? [];
   if (digits === "" || isDated(name) || Number(digits) > 99_999_999) return undefined;
   return { prefix, written, rest, number: unpadded(written), value: Number(digits), width: digits.length };

@@ -21,11 +21,12 @@ const SHARE_UNKNOWN = 1 / 20;
 const markOf = (text: string): number => crc32(text) >>> 2;
 const folderMark = (folder: string): number => markOf(`${folder}/`);
 
-/** Tells the holders whose commits may have changed something at, below or in the way of `wanted`. */
+/** Tells the holders whose commits may have changed something at, below or in the way of `wanted`. The base's are those since `fork`. */
 export async function mayHaveChanged(
   clone: Clone,
   holders: readonly Holder[],
   wanted: readonly string[],
+  fork?: string,
 ): Promise<(holder: Holder) => boolean> {
   if (wanted.includes("")) return () => true;
   const table = clone.cached<Footprint>(`footprints-${clone.base.commit}`);
@@ -44,8 +45,21 @@ export async function mayHaveChanged(
     wanted.map(folded).flatMap((path) => [folderMark(path), ...[...foldersAbove(path), path].map(markOf)]),
   );
   const isMarked = (mark: number) => marks.has(mark);
-  return (holder) =>
-    holder.kind === "base" || isCopyApart(holder) || (table.get(holder.commit ?? "")?.some(isMarked) ?? true);
+  const ofBase = fork ? await footprintOfBase(clone, fork) : null;
+  const footprintOf = (holder: Holder) => (holder.kind === "base" ? ofBase : table.get(holder.commit ?? ""));
+  return (holder) => isCopyApart(holder) || (footprintOf(holder)?.some(isMarked) ?? true);
+}
+
+async function footprintOfBase(clone: Clone, fork: string): Promise<Footprint | undefined> {
+  const [span, table] = [`${clone.base.commit} ${fork}`, clone.cached<Footprint>("footprints-of-base")];
+  const read = async () =>
+    table.canSave()
+      ? tolerating(
+          () => readFootprints(clone, [span]),
+          () => [],
+        )
+      : [];
+  return (await table.rememberAll([span], read)).get(span);
 }
 
 /** Of every tip. Most of them left the base where they did before it moved, and those are not read again. */

@@ -32,8 +32,15 @@ export interface FirstLook {
   onDisk: Set<Holder>;
   /** The paths as those holders spell them. */
   paths: string[];
-  /** The paths that the commits in `forks` have. */
+  /** With `readsForks`, the paths that those have. */
   atFork: Set<string>;
+}
+
+interface LookChoice {
+  isIn: (holder: Holder) => boolean;
+  /** Where the head left the base. */
+  forks?: readonly string[];
+  readsForks?: boolean;
 }
 
 /** Reads no history. When it sees nothing, which is usual, no more is read. */
@@ -41,14 +48,16 @@ export async function lookFor(
   clone: Clone,
   holders: readonly Holder[],
   wanted: readonly string[],
-  { isIn, forks = [] }: { isIn: (holder: Holder) => boolean; forks?: readonly string[] },
+  { isIn, forks = [], readsForks = false }: LookChoice,
 ): Promise<FirstLook> {
   const trie = trieOf(wanted);
   const treeOf = (commit: string) => `${commit}^{tree}`;
-  const isSuspect = await mayHaveChanged(clone, holders, wanted);
+  const isSuspect = await mayHaveChanged(clone, holders, wanted, forks[0]);
   const suspects = holders.filter((holder) => (holder.checkout || isSuspect(holder)) && isIn(holder));
   progress("looking on every branch");
-  const roots = [...suspects.flatMap(({ commit }) => commit ?? []), ...forks].map(treeOf);
+  const roots = [...suspects.filter(isSuspect).flatMap(({ commit }) => commit ?? []), ...(readsForks ? forks : [])].map(
+    treeOf,
+  );
   const inTrees = await probeTrees(clone.repo, roots, trie);
   const foundIn = (commit: string | undefined) => (commit && inTrees.get(treeOf(commit))) || [];
   const look = { suspects, holders: [] as Holder[], onDisk: new Set<Holder>() };

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { byText, groupBy, unique } from "../core/collections.ts";
+import { byText, unique } from "../core/collections.ts";
 import { childOf, folded, foldersAbove, nameOf, parentOf, shownPath, tidyPath } from "../core/paths.ts";
 import { broken, misuse, unmeasured } from "../core/problem.ts";
 import { excerpt, listed } from "../core/text.ts";
@@ -9,7 +9,7 @@ import type { Clone } from "../holders/clone.ts";
 import { type Policy, ruleFor } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
 import { entriesOf, entryAt, readText, spelledAsOnDisk } from "../system/read.ts";
-import { type Document, documentsIn, isProse, numberOf } from "./documents.ts";
+import { type Document, documentsIn, type EntryName, entriesIn, isProse, numberOf } from "./documents.ts";
 import { categoryOf, isAdrFolderName, type Sequence, sequenceAt } from "./sequence.ts";
 
 const DEFAULT_ADR_FOLDER = "docs/adr";
@@ -84,19 +84,20 @@ export function sequencesAmong(
   paths: readonly string[],
   touchedBy: readonly string[] = paths,
 ): Sequence[] {
-  const folders = new Map(unique(touchedBy.flatMap(numberedFoldersAbove)).map((dir) => [dir, [] as string[]]));
+  const folders = new Map(unique(touchedBy.flatMap(numberedFoldersAbove)).map((dir) => [dir, [] as EntryName[]]));
   if (folders.size === 0) return [];
-  for (const [parent, files] of groupBy(paths, parentOf)) {
-    for (const dir of unique(["", ...foldersAbove(parent), parent])) {
-      const within = folders.get(dir);
-      if (within) for (const path of files) within.push(path);
+  const seen = new Set<string>();
+  for (const file of paths) {
+    for (let path = file; path && !seen.has(path); path = parentOf(path)) {
+      seen.add(path);
+      folders.get(parentOf(path))?.push({ name: nameOf(path), isFolder: path !== file });
     }
   }
   const adrFolder = declaredAdrFolder(project);
   const isDeclared = (dir: string) => dir === adrFolder || ruleFor(project.policy, dir) !== undefined;
   const sequences = [...folders]
     .filter(([dir]) => isDeclared(dir) || !NOT_OURS.test(dir))
-    .map(([dir, files]) => sequenceAt(dir, files, project.policy, { isAdrFolder: dir === adrFolder }))
+    .map(([dir, entries]) => sequenceAt(dir, entries, project.policy, { isAdrFolder: dir === adrFolder }))
     .filter(({ isEvident }) => isEvident);
   // What is numbered inside a document's own folder is that document's business.
   const dirs = new Set(sequences.map(({ dir }) => dir));
@@ -113,7 +114,7 @@ export function numberedSequenceAt(
   paths: Iterable<string>,
   isAdrFolder = false,
 ): Sequence {
-  const sequence = sequenceAt(dir, paths, project.policy, {
+  const sequence = sequenceAt(dir, entriesIn(dir, paths), project.policy, {
     isAdrFolder: isAdrFolder || dir === declaredAdrFolder(project),
   });
   if (!sequence.isByDate) return sequence;

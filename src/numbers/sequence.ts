@@ -2,15 +2,7 @@ import { groupBy } from "../core/collections.ts";
 import { isDated, isMigration, type NumberedName } from "../core/numbered-name.ts";
 import { childOf, nameOf } from "../core/paths.ts";
 import { type Policy, ruleFor } from "../layer/policy.ts";
-import {
-  entriesIn,
-  type FolderEntry,
-  hasAdrPrefix,
-  isProse,
-  type Naming,
-  numberOf,
-  usualExtensionOf,
-} from "./documents.ts";
+import { type EntryName, hasAdrPrefix, isProse, type Naming, numberOf, usualExtensionOf } from "./documents.ts";
 
 /** A folder of numbered documents. */
 export interface Sequence extends Naming {
@@ -31,12 +23,11 @@ const isProposalFolderName = (dir: string): boolean =>
 /** Reads a folder's habits from its files, and the policy's word on it. */
 export function sequenceAt(
   dir: string,
-  paths: Iterable<string>,
+  entries: readonly EntryName[],
   policy: Policy,
   { isAdrFolder = false } = {},
 ): Sequence {
   const rule = ruleFor(policy, dir);
-  const entries = entriesIn(dir, paths);
   const numbered = entries.flatMap((entry) => {
     const name = numberOf(entry);
     return name && (name.prefix === "" || name.width >= 3 || hasAdrPrefix(name.prefix) || isMigration(entry.name))
@@ -69,8 +60,8 @@ export function sequenceAt(
 /** Chapters (`01-intro.md`), status pages (`404-not-found.md`) and test data are numbered too, and are no sequence. */
 function looksLikeASequence(
   dir: string,
-  entries: readonly FolderEntry[],
-  usual: readonly { entry: FolderEntry; name: NumberedName }[],
+  entries: readonly EntryName[],
+  usual: readonly { entry: EntryName; name: NumberedName }[],
 ): boolean {
   const documents = usual.filter(({ entry, name }) => name.width >= 3 && (entry.isFolder || isProse(entry.name)));
   if (isProposalFolderName(dir)) return documents.length > 0;

@@ -64,13 +64,14 @@ async function onFiles(
   const newFolders = new Set(folders);
   const newFolderOf = (path: string) => foldersAbove(path).find((folder) => newFolders.has(folder));
   const wanted = [...folders, ...files.filter((path) => !newFolderOf(path))];
-  const { holders, paths, onDisk } = await lookFor(clone, withBase(view), wanted, filter);
+  const forks = await head.forks();
+  const { holders, paths, onDisk } = await lookFor(clone, withBase(view), wanted, { ...filter, forks });
   if (holders.length === 0) return { claims: [] };
 
   const subjectsOf = clashesWith([...files, ...folders]);
   const keep = ({ kind, path }: FileChange) =>
     kind === "added" && !filter.isIgnored(path) && subjectsOf(path).length > 0;
-  const works = await readWork(clone, holders, { paths, keep, onDisk, forks: await head.forks() });
+  const works = await readWork(clone, holders, { paths, keep, onDisk, forks });
   const all = await claimsAgainst(view, filter, works, subjectsOf);
 
   // A file of the merge base that is deleted and written again is not new.
@@ -103,6 +104,7 @@ async function onPatterns(
   const look = await lookFor(clone, withBase(view), unique([...patterns, ...patterns.map(fixedPart)]), {
     ...filter,
     forks,
+    readsForks: true,
   });
   const existing = new Set(patterns.filter((pattern) => look.atFork.has(pattern)));
   const fresh = patterns.filter((pattern) => !existing.has(pattern));
