@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { onProgress } from "../core/progress.ts";
 import {
   Exit,
@@ -48,7 +49,7 @@ const CLEAR_LINE = "\r\x1b[K";
 
 /** Shows the current step on a terminal, once the work has taken a second. */
 export async function withProgress<Result>(work: () => Promise<Result>): Promise<Result> {
-  if (!process.stderr.isTTY) return work();
+  if (!isatty(2)) return work();
   const started = Date.now();
   let step = "";
   let isShown = false;

@@ -22,8 +22,7 @@ export interface Listing {
 }
 
 export async function readListing(repo: Repository): Promise<Listing> {
-  const [config, { refs, checkouts, failure }] = await Promise.all([
-    readConfig(repo),
+  const [{ refs, checkouts, failure }, config] = await Promise.all([
     tolerating(
       async () => {
         const prefixes = ["refs/heads", "refs/remotes", "refs/replace"];
@@ -32,6 +31,7 @@ export async function readListing(repo: Repository): Promise<Listing> {
       },
       (failure) => ({ refs: [], checkouts: [] as Checkout[], failure }),
     ),
+    readConfig(repo),
   ]);
   const branches = branchesAmong(refs, config);
   const remote = defaultRemoteIn(

@@ -9,7 +9,7 @@ import { readMoves } from "../git/reflog.ts";
 import type { Uncommitted } from "../git/status.ts";
 import { probeDisk } from "../system/working-tree.ts";
 import type { Clone } from "./clone.ts";
-import { mayHaveChanged } from "./footprints.ts";
+import { mayHave, mayHaveChanged } from "./footprints.ts";
 import { baseHolder, type Holder, isCopyApart } from "./holder.ts";
 
 export interface Change extends FileChange {
@@ -54,10 +54,10 @@ export async function lookFor(
   const treeOf = (commit: string) => `${commit}^{tree}`;
   const isSuspect = await mayHaveChanged(clone, holders, wanted, forks[0]);
   const suspects = holders.filter((holder) => (holder.checkout || isSuspect(holder)) && isIn(holder));
+  const readForks: string[] = [];
+  for (const fork of readsForks ? forks : []) if (await mayHave(clone, fork, wanted)) readForks.push(fork);
   progress("looking on every branch");
-  const roots = [...suspects.filter(isSuspect).flatMap(({ commit }) => commit ?? []), ...(readsForks ? forks : [])].map(
-    treeOf,
-  );
+  const roots = [...suspects.filter(isSuspect).flatMap(({ commit }) => commit ?? []), ...readForks].map(treeOf);
   const inTrees = await probeTrees(clone.repo, roots, trie);
   const foundIn = (commit: string | undefined) => (commit && inTrees.get(treeOf(commit))) || [];
   const look = { suspects, holders: [] as Holder[], onDisk: new Set<Holder>() };
@@ -69,7 +69,7 @@ export async function lookFor(
     if (onDisk.length > 0) look.onDisk.add(holder);
     for (const path of found) paths.add(path);
   }
-  return { ...look, paths: [...paths], atFork: new Set(forks.flatMap(foundIn)) };
+  return { ...look, paths: [...paths], atFork: new Set(readForks.flatMap(foundIn)) };
 }
 
 export interface WorkFilter extends ChangeFilter {
