@@ -16,17 +16,28 @@ import { entriesOf } from "../../system/read.ts";
 import { failingOpen, unchecked, underMode } from "./mode.ts";
 import { draftsAmong, guardNumbers } from "./numbers.ts";
 
-/** Paths first, since they are offline; a number is reserved only for a write that will go through. */
+/** An ignored file is nobody's business. Git is asked which those are only when there is something to say or to reserve. */
 export async function guardNewFiles(root: string, created: readonly string[]): Promise<Finding[]> {
-  const repo = await openRepository(root);
-  const [clone, ignored] = await Promise.all([openProject(repo).then(readClone), ignoredAmong(repo, created)]);
-  const paths = created.filter((path) => !ignored.has(path));
+  const clone = await readClone(await openProject(await openRepository(root)));
+  const findings = created.some(isNumberedPath) ? undefined : await guardShared(clone, created);
+  if (findings?.length === 0) return [];
+  const ignored = await ignoredAmong(clone.repo, created);
+  return findings && ignored.size === 0
+    ? findings
+    : guardShared(
+        clone,
+        created.filter((path) => !ignored.has(path)),
+      );
+}
+
+/** Paths first, since they are offline; a number is reserved only for a write that will go through. */
+async function guardShared(clone: Clone, paths: readonly string[]): Promise<Finding[]> {
   const { guard } = clone.policy;
   const isNumbered = guard.numbers !== "off" && paths.some(isNumberedPath);
   if (paths.length === 0 || (guard.paths === "off" && !isNumbered)) return [];
 
   const { view, gaps } = await viewIfAny(clone);
-  if (repo.isShallow) return gaps;
+  if (clone.repo.isShallow) return gaps;
   const drafts = isNumbered ? await draftsAmong(clone, paths) : [];
   const drafted = new Set(drafts.flatMap(({ documents }) => documents.flatMap(({ files }) => files)));
   // A draft gets the advice on numbers in place of that on paths, so long as that blocks too.
