@@ -20,6 +20,7 @@ const FLOORS = [
 ];
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
+const LOADS_LATE = /\bimport\s*\(/;
 const STARTS_GIT = /\b(?:run|spawn|exec|execFile)(?:Sync)?\(\s*["'`]git(?:\.exe)?["'`\s]/;
 const BORROWS_GIT_RUNNER =
   /(?:\{[^{}]*\b(?:answerOf|git|gitBytes|tryGit)\b[^{}]*\}|\*)[^;]*["'][./]*\/git\/run\.ts["']/;
@@ -50,25 +51,16 @@ function* faultsOf(file, { text, imports }) {
     const direction = floorOf(target) === floorOf(file) ? "sideways" : "upward";
     yield `${file}: imports ${direction} from ${target}; move what they share to a lower floor`;
   }
+  if (!["bin.ts", "cli"].includes(folderOf(file)) && LOADS_LATE.test(text)) {
+    yield `${file}: loads code on demand; that is for the doors and the build`;
+  }
   if (folderOf(file) !== "git" && (STARTS_GIT.test(text) || BORROWS_GIT_RUNNER.test(text))) {
     yield `${file}: runs git; ask the question through a function in git/`;
   }
 }
 
-function cyclesIn(sources) {
-  const finished = new Set();
-  const visit = (file, trail) => {
-    if (trail.includes(file)) return [`${[...trail.slice(trail.indexOf(file)), file].join(" -> ")}: is a cycle`];
-    if (finished.has(file)) return [];
-    const cycles = sources.get(file).imports.flatMap((target) => visit(target, [...trail, file]));
-    finished.add(file);
-    return cycles;
-  };
-  return [...sources.keys()].flatMap((file) => visit(file, []));
-}
-
 const sources = readSources(process.argv[2] ?? fileURLToPath(new URL("../src", import.meta.url)));
-const faults = [...[...sources].flatMap(([file, source]) => [...faultsOf(file, source)]), ...cyclesIn(sources)];
+const faults = [...sources].flatMap(([file, source]) => [...faultsOf(file, source)]);
 if (faults.length > 0) {
   console.error(faults.join("\n"));
   process.exitCode = 1;

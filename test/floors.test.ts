@@ -23,7 +23,7 @@ test.each([
   ["core/a.ts: imports upward from cli/main.ts", { "core/a.ts": 'await import(\n  "../cli/main.js"\n);' }],
   ["forge/a.ts: imports sideways from git/run.ts", { "forge/a.ts": 'export { linesOf } from "../git/run";' }],
   ["misc/a.ts: misc has no floor", { "misc/a.ts": "" }],
-  ["core/a.ts -> core/b.ts -> core/a.ts", { "core/a.ts": 'import "./b.ts";', "core/b.ts": 'import "./a.ts";' }],
+  ["tasks/a.ts: loads code on demand", { "tasks/a.ts": 'await import("../core/text.ts");' }],
   ["tasks/a.ts: runs git", { "tasks/a.ts": 'execFileSync(\n  "git", ["status"]);' }],
   ["tasks/b.ts: runs git", { "tasks/b.ts": 'import { linesOf, tryGit } from "../git/run.ts";' }],
 ])("the check fails with: %s", async (message, files) => {

@@ -1,3 +1,5 @@
+// The command line: parses the arguments, opens what a command needs, and prints its report.
+
 import { CommanderError } from "commander";
 import { errorCode, misuse, reportOfError } from "../core/problem.ts";
 import { Exit, type Report } from "../core/report.ts";

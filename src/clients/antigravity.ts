@@ -1,7 +1,7 @@
 import { unique } from "../core/collections.ts";
 import { tidyPath } from "../core/paths.ts";
 import { type Finding, warn } from "../core/report.ts";
-import { type CheckoutFiles, type Client, limited, SHARED_SKILLS, SKILL_FILE, supported } from "./client.ts";
+import { type Client, type ClientFiles, limited, SHARED_SKILLS, SKILL_FILE, supported } from "./client.ts";
 import { listIn, valueIn } from "./dialect.ts";
 
 const RULES = ".agents/rules";
@@ -43,7 +43,7 @@ export const antigravity: Client = {
   },
 };
 
-function inspectRules(files: CheckoutFiles): Finding[] {
+function inspectRules(files: ClientFiles): Finding[] {
   const paths = files.namesIn(RULES).flatMap((name) => (name.endsWith(".md") ? `${RULES}/${name}` : []));
   return paths.flatMap((path) => {
     const text = files.textOf(path);
@@ -57,7 +57,7 @@ function inspectRules(files: CheckoutFiles): Finding[] {
   });
 }
 
-function inspectSkillIndex(files: CheckoutFiles): Finding[] {
+function inspectSkillIndex(files: ClientFiles): Finding[] {
   const paths = listIn(files.jsonOf(SKILL_INDEX), "entries")
     .map((entry) => tidyPath(String(valueIn(entry, "path") ?? "..")))
     .filter((folder) => !folder.split("/").includes(".."))

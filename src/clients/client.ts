@@ -56,11 +56,11 @@ export interface Reads {
   taskList?: { path: string; of(recipes: string[]): object };
   capabilities: Record<"instructions" | "skills" | "tasks" | "mcp" | "hooks", Capability> & Record<string, Capability>;
   /** What it would do with the hand-written files that are there. */
-  inspect?(files: CheckoutFiles): Finding[];
+  inspect?(files: ClientFiles): Finding[];
 }
 
 /** A checkout, by paths from its root. */
-export interface CheckoutFiles {
+export interface ClientFiles {
   has(path: string): boolean;
   namesIn(folder: string): string[];
   textOf(path: string): string | undefined;
@@ -77,7 +77,7 @@ export const SKILL_FILE = "SKILL.md";
 export const isSkillId = (id: string): boolean => id.length <= 64 && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(id);
 
 /** Each skill that `folder` defines. */
-export const skillsIn = (files: CheckoutFiles, folder: string) =>
+export const skillsIn = (files: ClientFiles, folder: string) =>
   files.namesIn(folder).flatMap((id) => {
     const path = `${folder}/${id}/${SKILL_FILE}`;
     const fields = files.fieldsOf(path);

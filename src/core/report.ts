@@ -1,3 +1,5 @@
+// What every feature returns and every door renders: findings, and an exit code.
+
 import { groupBy, uniqueBy } from "./collections.ts";
 import { oneLine } from "./text.ts";
 

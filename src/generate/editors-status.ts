@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser";
-import type { CheckoutFiles } from "../clients/client.ts";
+import type { ClientFiles } from "../clients/client.ts";
 import { CLIENTS, TOOLS, type Tool } from "../clients/clients.ts";
 import { asWarning, type Report, report } from "../core/report.ts";
 import { listed } from "../core/text.ts";
@@ -30,7 +30,7 @@ export async function editorsStatus({ repo, policy }: Project): Promise<Report> 
   return { ...report(findings, { products, files, key: KEY_EXPLAINED }), body: bodyOf(products, files) };
 }
 
-function forClients(repo: Repository, disk: Files, read: FrontMatterOf): CheckoutFiles {
+function forClients(repo: Repository, disk: Files, read: FrontMatterOf): ClientFiles {
   const textOf = (path: string) => readText(absolutePath(repo, path))?.replaceAll("\r\n", "\n");
   return {
     has: (path) => disk.kindAt(path) !== undefined,

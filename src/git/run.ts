@@ -1,3 +1,5 @@
+// Starts git. Every other file of this folder asks git one kind of question, and no other folder runs it.
+
 import { once } from "../core/collections.ts";
 import { unmeasured } from "../core/problem.ts";
 import { excerpt, isOlder } from "../core/text.ts";

@@ -147,11 +147,12 @@ export class Clone implements Project {
     };
   }
 
+  readonly uncommittedHere = once(() => readUncommitted(this.repo));
+
   uncommittedIn(checkout: Checkout): Promise<Uncommitted[]> {
     if (!checkout.gitDir) return Promise.resolve([]);
-    return entryOf(this.#statuses, checkout, () =>
-      checkout === this.listing.here ? readUncommitted(this.repo) : readUncommitted(checkout, { isOneOfMany: true }),
-    );
+    if (checkout === this.listing.here) return this.uncommittedHere();
+    return entryOf(this.#statuses, checkout, () => readUncommitted(checkout, { isOneOfMany: true }));
   }
 
   /** From now on only its commits count, like those of a checkout whose folder is gone. */

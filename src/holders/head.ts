@@ -64,8 +64,8 @@ export async function resolveHead(clone: Clone, choice: HeadChoice): Promise<Hea
   const { commits } = place;
   const forks = once(() => clone.forksOf(commits));
   const list = async (): Promise<CheckoutFiles> => {
-    if (revision || !here) return { stored: await filesInCommit(repo, commits[0] ?? ""), changes: [] };
-    const [stored, changes] = await Promise.all([filesInIndex(repo), clone.uncommittedIn(here)]);
+    if (revision) return { stored: await filesInCommit(repo, commits[0] ?? ""), changes: [] };
+    const [stored, changes] = await Promise.all([filesInIndex(repo), clone.uncommittedHere()]);
     return { stored, changes };
   };
   const pathsIn = async (revisions: readonly string[]) =>

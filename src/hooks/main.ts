@@ -1,16 +1,21 @@
 // The hook's door: reads one event of an agent from standard input, and answers in that client's dialect.
 
+import { resolve } from "node:path";
 import { AGENT_NAMES, AGENTS } from "../clients/clients.ts";
 import type { Payload, Reply } from "../clients/dialect.ts";
 import { LIMITS, shownSize } from "../core/limits.ts";
-import { errorMessage, misuse, reportOfError } from "../core/problem.ts";
+import { attempt, errorMessage, misuse, reportOfError } from "../core/problem.ts";
 import { asWarning, isFailure, lineOf } from "../core/report.ts";
-import { excerpt } from "../core/text.ts";
+import { excerpt, printable } from "../core/text.ts";
+import { openRepository } from "../git/repository.ts";
+import { locateCheckout } from "../git/whereabouts.ts";
 import { guardWrites } from "../guards/write/guard.ts";
-import { readInput } from "../system/read.ts";
+import { readClone } from "../holders/clone.ts";
+import { inProject } from "../project/project.ts";
+import { readInput, realPath } from "../system/read.ts";
+import { agentEnds, agentStarts } from "../tasks/session/agent.ts";
 import { eventOf, type HookEvent } from "./event.ts";
-import { blockText, holdNote, noteText, takeNote, withoutRepeats } from "./notes.ts";
-import { begin, end } from "./session.ts";
+import { blockText, holdNote, noteText, takeNote, textOf, withoutRepeats } from "./notes.ts";
 
 const SILENCE: Reply = { exit: 0 };
 
@@ -73,3 +78,25 @@ async function beforeWrite(event: HookEvent): Promise<Reply> {
 
 const tell = ({ dialect, moment }: HookEvent, text: string | undefined): Reply =>
   text ? dialect.tell(text, dialect.events[moment] ?? "") : SILENCE;
+
+/** An agent may be started anywhere, and outside a checkout there is nothing to say. */
+async function repositoryOf({ directory }: HookEvent) {
+  const checkout = locateCheckout(realPath(resolve(directory)));
+  return checkout && openRepository(checkout.root);
+}
+
+/** The briefing, or what stands in its way. */
+export async function begin(event: HookEvent): Promise<string | undefined> {
+  const repo = await repositoryOf(event);
+  if (!repo) return undefined;
+  const { body, findings } = await attempt(() =>
+    inProject(repo, async (project) => agentStarts(await readClone(project), event.agent)),
+  );
+  const heading = body ? `From majordomus context:\n${printable(body)}` : "majordomus cannot guard this checkout:";
+  return textOf(heading, findings.map(asWarning));
+}
+
+export async function end(event: HookEvent): Promise<void> {
+  const repo = await repositoryOf(event);
+  if (repo) await agentEnds(repo, event.agent);
+}

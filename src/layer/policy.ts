@@ -1,3 +1,5 @@
+// The repository's policy, from `.ai/`.
+
 import { DEFAULT_TOOLS, type Tool } from "../clients/clients.ts";
 import { groupBy } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";

@@ -1,3 +1,5 @@
+// The door of `mcp`: the same features as tools, over stdio.
+
 import { resolve } from "node:path";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";

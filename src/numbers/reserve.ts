@@ -1,4 +1,4 @@
-import { readOnlyWarning } from "../board/post.ts";
+import { readOnlyWarning } from "../board/entries.ts";
 import { reserveFirstOf } from "../board/reserve.ts";
 import type { Finding } from "../core/report.ts";
 import { isReadOnly } from "../system/write.ts";

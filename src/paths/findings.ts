@@ -1,14 +1,15 @@
+import { join } from "node:path";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { folded, isWithin, shownPath } from "../core/paths.ts";
 import { asWarning, type Finding, fail, info, warn } from "../core/report.ts";
-import { listed, quoted } from "../core/text.ts";
+import { listed, quoted, shellWord } from "../core/text.ts";
 import { ago, timestamp } from "../core/time.ts";
 import { describeHolder } from "../holders/holder.ts";
 import type { Reader } from "../holders/view.ts";
 import type { PathCheck } from "./check.ts";
 import type { PathClaim } from "./claims.ts";
 import type { Collision } from "./excuses.ts";
-import { readingCommand, remedyFor } from "./remedies.ts";
+import { ACCEPTING_LABEL } from "./filter.ts";
 
 /** All that a check has to say to a reader whom it does not stop: a collision and a gap both only warn. */
 export const warningsFor = (check: PathCheck, reader: Reader): Finding[] =>
@@ -112,3 +113,51 @@ export const claimData = ({ subject, holder, verdict, theirs, lastEdit, excuse }
   committed_at: lastEdit ? timestamp(lastEdit.commit.committedAt) : null,
   excuse: excuse ?? null,
 });
+
+/** What to do about the collisions that block one path. */
+function remedyFor(blocking: readonly [Collision, ...Collision[]], reader: Reader): string {
+  const [first] = blocking;
+  const inBase = blocking.find(({ holder }) => holder.kind === "base");
+  const read = (claim: PathClaim) => readingCommand(claim, reader.base, reader.typed);
+  const base = shellWord(reader.base);
+  if (reader.role === "agent") {
+    // An agent takes the shortest way round a block, so none is offered that would only hide the duplicate.
+    const build = `read that work (${read(inBase ?? first)}) and build on it${inBase ? ` (git rebase ${base})` : ""}`;
+    const ask = "stop and ask the user, who can allow both with majordomus accept";
+    return `${build}, or ${ask}. Do not write it elsewhere: the duplicate is the work itself`;
+  }
+  if (reader.role === "onlooker") {
+    const mover = blocking.find((each) => each !== inBase) ?? first;
+    const rival = inBase ?? blocking.find(({ holder }) => holder.name !== mover.holder.name) ?? first;
+    const settle = inBase ? `rebase ${mover.holder.name} onto ${base}` : "keep one";
+    const accept = "majordomus accept --holder BRANCH --why TEXT";
+    return `read both (${read(mover)}; ${read(rival)}), then ${settle}; if one is abandoned: ${accept}`;
+  }
+  const accept =
+    reader.role === "pull request"
+      ? `add the label ${ACCEPTING_LABEL}`
+      : `majordomus accept ${shellWord(reader.typed(first.subject))} --why TEXT`;
+  if (!inBase) return `read it (${read(first)}), then build on it or ask; if both are wanted: ${accept}`;
+  if (inBase.isMigration) {
+    return `read it (${read(inBase)}), then drop your migration, git rebase ${base}, and generate it again`;
+  }
+  return `read it (${read(inBase)}), then git rebase ${base}: it may be your parent branch, squashed; to go on anyway: ${accept}`;
+}
+
+/** A command that shows the other side's work, and needs only git. */
+function readingCommand(
+  { subject, holder, theirs }: Pick<PathClaim, "subject" | "holder" | "theirs">,
+  base: string,
+  typed: Reader["typed"],
+): string {
+  const isFolder = subject !== theirs.path && isWithin(theirs.path, subject);
+  const path = isFolder ? subject : theirs.path;
+  const root = holder.checkout?.root;
+  if (root && theirs.uncommitted) {
+    if (!isFolder && theirs.kind === "added") return `cat ${shellWord(join(root, path))}`;
+    return `git -C ${shellWord(root)} ${isFolder ? "status -uall" : "diff HEAD"} -- ${shellWord(shownPath(path))}`;
+  }
+  if (theirs.kind === "added" && !isFolder) return `git show ${shellWord(`${holder.revision}:${path}`)}`;
+  const range = `${holder.kind === "base" ? "HEAD" : base}...${holder.revision}`;
+  return `git diff ${shellWord(range)} -- ${shellWord(typed(path))}`;
+}

@@ -1,3 +1,5 @@
+// The whole picture: every checkout, and where they collide or would conflict. It asks what the other commands ask.
+
 import { readBoard } from "../board/board.ts";
 import { byText } from "../core/collections.ts";
 import { tolerating } from "../core/problem.ts";
@@ -12,13 +14,11 @@ import { unguardedCheckouts } from "../wiring/inspect.ts";
 import { type CheckoutWork, notedIn, readCheckouts } from "./checkouts.ts";
 import { conflictConcerns, forecastGaps, pairRows } from "./conflicts.ts";
 import { forecastCheckouts } from "./forecast.ts";
-import { overlapConcerns } from "./overlaps.ts";
-import { pathCollisions } from "./path-collisions.ts";
+import { overlapConcerns, pathCollisions, sharedConcerns } from "./paths.ts";
 import { type CheckoutRow, type Concern, KINDS, type Picture } from "./picture.ts";
 import { checkoutRows, peerRows } from "./rows.ts";
 import { screenOf } from "./screen.ts";
 import { readNumbers } from "./sequences.ts";
-import { sharedConcerns } from "./shared-files.ts";
 
 export interface StatusChoice {
   base?: string | undefined;

@@ -73,7 +73,7 @@ export function appOf(repo: Repository, feed: Feed): Hono {
 const LARGEST = 512 * 1024;
 
 /** What one side has in a contested file, or why that is not shown. */
-export async function readSide(repo: Repository, { checkout, path, object }: FileSide): Promise<SideText> {
+async function readSide(repo: Repository, { checkout, path, object }: FileSide): Promise<SideText> {
   const content = checkout ? onDisk(join(checkout, path)) : object ? await readBlob(repo, object, LARGEST) : undefined;
   if (content === undefined) return { note: "No such file on this side." };
   if (content === "too large") return { note: `Larger than ${shownSize(LARGEST)}, so not shown.` };

@@ -1,3 +1,5 @@
+// The door of `ui`: a read-only page of the picture, on this machine.
+
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
 import { attempt, errorCode, errorMessage, misuse, unmeasured } from "../core/problem.ts";

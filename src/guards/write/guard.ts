@@ -9,7 +9,7 @@ import { inSuperprojects, type Target, targetOf, type Write } from "./target.ts"
 
 /**
  * Judges what one tool call is about to write. A FAIL blocks it, and a WARN is worth telling the agent.
- * The cheap tests come first: an in-scope edit of a file that exists loads little, and starts no process.
+ * The cheap tests come first: an in-scope edit of a file that exists starts no process.
  */
 export async function guardWrites(writes: readonly Write[]): Promise<Finding[]> {
   const written = writes.flatMap(targetOf);
@@ -25,12 +25,12 @@ export async function guardWrites(writes: readonly Write[]): Promise<Finding[]> 
         return [];
       })),
     );
-    findings.push(...(await failingOpen(async () => guardScope(checkout, targets))));
+    findings.push(...(await failingOpen(() => guardScope(checkout, targets))));
   }
   for (const [root, targets] of byCheckout(written)) {
     const created = unique(targets.flatMap(({ path, isNew }) => (isNew ? [path] : [])));
     if (created.length === 0 || findings.some(isFailure)) continue;
-    findings.push(...(await failingOpen(async () => guardNewFiles(root, created))));
+    findings.push(...(await failingOpen(() => guardNewFiles(root, created))));
   }
   return distinct(findings);
 }

@@ -22,12 +22,8 @@ export async function guardNewFiles(root: string, created: readonly string[]): P
   const findings = created.some(isNumberedPath) ? undefined : await guardShared(clone, created);
   if (findings?.length === 0) return [];
   const ignored = await ignoredAmong(clone.repo, created);
-  return findings && ignored.size === 0
-    ? findings
-    : guardShared(
-        clone,
-        created.filter((path) => !ignored.has(path)),
-      );
+  const shared = created.filter((path) => !ignored.has(path));
+  return findings && ignored.size === 0 ? findings : guardShared(clone, shared);
 }
 
 /** Paths first, since they are offline; a number is reserved only for a write that will go through. */

@@ -1,8 +1,7 @@
 import { type Caller, overlapWarnings, readBoard, sharedWith } from "../../board/board.ts";
-import { readPeers } from "../../board/entries.ts";
+import { postEntry, readPeers, removeEntries, slotOf, writingBoard } from "../../board/entries.ts";
 import { exchange, exchangeFindings } from "../../board/exchange.ts";
 import type { Entry } from "../../board/formats.ts";
-import { postEntry, removeEntries, slotOf, writingBoard } from "../../board/post.ts";
 import { currentAgent } from "../../clients/clients.ts";
 import { uniqueBy } from "../../core/collections.ts";
 import { requireNote } from "../../core/limits.ts";
@@ -17,9 +16,8 @@ import type { Clone } from "../../holders/clone.ts";
 import { readerOf, viewFrom } from "../../holders/view.ts";
 import { checkPaths } from "../../paths/check.ts";
 import { warningsFor } from "../../paths/findings.ts";
-import { ownTaskIfAny, type Task } from "../task/record.ts";
+import { changingTask, ownTaskIfAny, type Task } from "../task/record.ts";
 import { shownScope } from "../task/scope.ts";
-import { changingTask } from "../task/store.ts";
 import { reserveAnnounced } from "./numbers.ts";
 import { peerData } from "./peers.ts";
 

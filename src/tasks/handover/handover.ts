@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { writingBoard } from "../../board/post.ts";
+import { writingBoard } from "../../board/entries.ts";
 import { LIMITS, requireNote } from "../../core/limits.ts";
 import { misuse, refused, unmeasured } from "../../core/problem.ts";
 import { type Finding, ok, type Report, report, warn } from "../../core/report.ts";

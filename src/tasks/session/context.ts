@@ -1,13 +1,12 @@
 import { type Caller, readBoard } from "../../board/board.ts";
 import { describePeer } from "../../board/entries.ts";
 import { currentAgent } from "../../clients/clients.ts";
-import { attempt } from "../../core/problem.ts";
+import { attempt, tolerating } from "../../core/problem.ts";
 import { asWarning, type Finding, type Report, report } from "../../core/report.ts";
 import { count, excerpt, listed, quoted } from "../../core/text.ts";
 import { ago } from "../../core/time.ts";
 import { distanceFrom, positionOf } from "../../git/position.ts";
 import { requireCheckout } from "../../git/repository.ts";
-import { readUncommitted } from "../../git/status.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { unguardedCheckouts } from "../../wiring/inspect.ts";
 import { findHandover, textWithSequel } from "../handover/find.ts";
@@ -16,7 +15,6 @@ import { saidIn } from "../notes/notes.ts";
 import { readQuestions } from "../notes/questions.ts";
 import { absenceOf, readTask } from "../task/record.ts";
 import { shownScope } from "../task/scope.ts";
-import { type Section, withinBudget } from "./briefing.ts";
 
 const DEFAULT_LINES = 60;
 
@@ -91,24 +89,25 @@ export async function context(
 
 async function gitSection(clone: Clone): Promise<Section> {
   const { repo } = clone;
-  const [{ branch, head }, uncommitted, { data, findings }] = await Promise.all([
+  const [{ branch, head }, uncommitted, distance] = await Promise.all([
     positionOf(repo),
-    readUncommitted(repo),
-    attempt(async () => {
-      const { base } = clone;
-      return report([], { base: base.name, distance: await distanceFrom(repo, base.commit) });
-    }),
+    clone.uncommittedHere(),
+    tolerating(
+      () => distanceToBase(clone),
+      ({ findings: [first] }) => `not compared: ${first?.subject} ${first?.message}`,
+    ),
   ]);
   const paths = uncommitted.map(({ path }) => excerpt(path));
   return {
     name: "git",
-    heading: `Git: ${branch ?? "detached"} at ${head?.slice(0, 8) ?? "no commit"} in ${repo.root}, ${findings[0] ? `not compared: ${findings[0].subject} ${findings[0].message}` : distanceTo(data.base, data.distance)}`,
+    heading: `Git: ${branch ?? "detached"} at ${head?.slice(0, 8) ?? "no commit"} in ${repo.root}, ${distance}`,
     lines: paths.length > 0 ? [`${count(paths.length, "uncommitted file")}: ${listed(paths, 5)}`] : [],
     command: "git status",
   };
 }
 
-function distanceTo(base: string | undefined, distance: { ahead: number; behind: number } | undefined): string {
+async function distanceToBase({ repo, base: { name: base, commit } }: Clone): Promise<string> {
+  const distance = await distanceFrom(repo, commit);
   if (!distance) return "no base to compare with";
   const { ahead, behind } = distance;
   return ahead + behind === 0 ? `level with ${base}` : `${ahead} ahead of ${base} and ${behind} behind`;
@@ -139,4 +138,55 @@ function taskSection({ repo }: Clone, most: number): Report<{ id: string | null;
     id: task.id,
     section: { ...section(`${excerpt(task.id)} ${quoted(task.title)}, scope ${shownScope(task)}`, notes), total },
   });
+}
+
+export interface Section {
+  name: string;
+  heading: string;
+  /** The most useful first. */
+  lines: string[];
+  /** How many lines there are, when only the first were read. */
+  total?: number;
+  /** What shows all of it. */
+  command: string;
+}
+
+interface Cut {
+  name: string;
+  missing: number;
+  command: string;
+}
+
+/** Claude Code cuts what a hook hands it at 10,000 characters, which would drop the line that says what is left out. */
+const MOST_CHARACTERS = 8000;
+
+/** Every heading, and then the sections' lines in turn, so that a long one cannot crowd out the rest. */
+function withinBudget(
+  sections: readonly Section[],
+  budget: number,
+  cutAlready: readonly Cut[] = [],
+): { text: string; leftOut: Record<string, number> } {
+  const total = sections.reduce((sum, { lines }) => sum + 1 + lines.length, 0);
+  const shown = sections.map(({ heading }) => [heading]);
+  let room = budget - sections.length - (total > budget || cutAlready.length > 0 ? 1 : 0);
+  let characters = MOST_CHARACTERS - shown.join().length;
+  for (let turn = 0; turn < total && room > 0 && characters > 0; turn++) {
+    for (const [index, { lines }] of sections.entries()) {
+      const line = lines[turn];
+      if (line === undefined || room <= 0 || characters <= 0) continue;
+      shown[index]?.push(`  ${line}`);
+      room--;
+      characters -= line.length;
+    }
+  }
+  const cutHere = sections.flatMap(({ name, command, lines, total = lines.length }, index): Cut[] => {
+    const missing = total + 1 - (shown[index]?.length ?? 0);
+    return missing > 0 ? [{ name, command, missing }] : [];
+  });
+  const cut = [...cutHere, ...cutAlready];
+  const note = cut.map(({ name, missing, command }) => `${count(missing, "line")} of ${name} (${command})`).join(", ");
+  return {
+    text: [...shown.flat(), ...(note ? [`Left out: ${note}`] : [])].join("\n"),
+    leftOut: Object.fromEntries(cut.map(({ name, missing }) => [name, missing])),
+  };
 }

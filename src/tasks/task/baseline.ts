@@ -3,8 +3,8 @@ import { unique } from "../../core/collections.ts";
 import { type Finding, warn } from "../../core/report.ts";
 import { localBranchTips } from "../../git/position.ts";
 import type { Repository } from "../../git/repository.ts";
-import { readUncommitted } from "../../git/status.ts";
 import { readWorkingVersions } from "../../git/submodules.ts";
+import type { Clone } from "../../holders/clone.ts";
 import { readText } from "../../system/read.ts";
 import { type Parsed, parseRecord } from "../../system/records.ts";
 import { statePath, storedPath } from "../spare.ts";
@@ -25,8 +25,9 @@ const nameOf = (id: string): string => `baselines/${encodeURIComponent(id)}.json
 
 export const baselineFile = (repo: Repository, id: string): string => statePath(repo, nameOf(id));
 
-export async function takeBaseline(repo: Repository): Promise<Baseline> {
-  const [tips, uncommitted] = await Promise.all([localBranchTips(repo), readUncommitted(repo)]);
+export async function takeBaseline(clone: Clone): Promise<Baseline> {
+  const { repo } = clone;
+  const [tips, uncommitted] = await Promise.all([localBranchTips(repo), clone.uncommittedHere()]);
   const paths = uncommitted.map(({ path }) => path);
   const versions = await readWorkingVersions(repo, paths);
   return { version: 1, tips: unique(tips), dirty: paths.map((path) => [path, versions.get(path)?.id ?? null]) };

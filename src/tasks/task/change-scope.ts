@@ -7,9 +7,8 @@ import { excerpt, listed, shellWord } from "../../core/text.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { announceTask } from "../announce/announce.ts";
 import { appendEvent, openState } from "../ledger.ts";
-import { requireOwnTask, type Task } from "./record.ts";
+import { changingTask, requireOwnTask, type Task, writeTask } from "./record.ts";
 import { shownScope } from "./scope.ts";
-import { changingTask, writeTask } from "./store.ts";
 
 export async function changeScope(
   clone: Clone,

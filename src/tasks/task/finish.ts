@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Caller } from "../../board/board.ts";
+import { removeEntries, writingBoard } from "../../board/entries.ts";
 import { exchange, exchangeFindings } from "../../board/exchange.ts";
-import { removeEntries, writingBoard } from "../../board/post.ts";
 import { refused } from "../../core/problem.ts";
 import { progress } from "../../core/progress.ts";
 import { type Finding, fail, isFailure, ok, type Report, report } from "../../core/report.ts";
@@ -13,8 +13,7 @@ import { run } from "../../system/process.ts";
 import { appendEvent, openState } from "../ledger.ts";
 import { readQuestions } from "../notes/questions.ts";
 import { judgeScope } from "./check.ts";
-import { requireOwnTask, type Task } from "./record.ts";
-import { archiveTask, changingTask } from "./store.ts";
+import { archiveTask, changingTask, requireOwnTask, type Task } from "./record.ts";
 
 /** How a task can end. Only "completed" has to be earned. */
 export const OUTCOMES = ["completed", "partial", "blocked", "failed"] as const;

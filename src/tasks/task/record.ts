@@ -1,16 +1,23 @@
+// A checkout's task: its record, read and written.
+
 import { isAbsolute } from "node:path";
+import { stringify } from "yaml";
 import * as z from "zod/mini";
-import { LIMITS } from "../../core/limits.ts";
-import { tidyPath } from "../../core/paths.ts";
-import { Problem, refused, tolerating, unmeasured } from "../../core/problem.ts";
+import { LIMITS, shownSize } from "../../core/limits.ts";
+import { shownPath, tidyPath } from "../../core/paths.ts";
+import { misuse, Problem, refused, tolerating, unmeasured } from "../../core/problem.ts";
 import { Exit, type Finding, info } from "../../core/report.ts";
 import { excerpt, shellWord } from "../../core/text.ts";
+import type { Repository } from "../../git/repository.ts";
 import { locateCheckout, wasOnceAt } from "../../git/whereabouts.ts";
 import { LAYER } from "../../layer/layout.ts";
 import { formatVersion, parseYamlOnce } from "../../layer/yaml-file.ts";
+import { exclusively, type Hold } from "../../system/lock.ts";
 import { readText, realPath } from "../../system/read.ts";
 import type { Parsed } from "../../system/records.ts";
-import { storedPath, TASK } from "../spare.ts";
+import { removeFile } from "../../system/write.ts";
+import { keepSpare, statePath, storedPath, TASK } from "../spare.ts";
+import { baselineFile } from "./baseline.ts";
 
 // YAML reads a branch named 123 as a number.
 const text = () => z.pipe(z.union([z.string(), z.number()], "text"), z.transform(String));
@@ -99,3 +106,40 @@ export const absenceOf = (record: TaskState): Finding =>
         excerpt(record.task.id),
         `belongs to ${record.task.worktree}, not this checkout; nothing enforced here`,
       );
+
+export const changingTask = <Result>(repo: Repository, change: (hold: Hold) => Result): Promise<Result> =>
+  exclusively(statePath(repo, "current.lock"), change);
+
+/** A record as it is stored. One that could not be read back is refused. */
+export function taskText(record: object): string {
+  const text = stringify(record, { lineWidth: 0 });
+  if (Buffer.byteLength(text) <= LIMITS.settings) return text;
+  throw misuse(
+    "scope",
+    `makes the task record larger than the limit of ${shownSize(LIMITS.settings)}`,
+    "name folders or globs",
+  );
+}
+
+/** A task that was read, as it is stored again: reading leaves out the keys that are null. */
+const stored = (task: Task) => ({
+  ...task,
+  scope: task.scope.map(shownPath),
+  branch: task.branch ?? null,
+  head: task.head ?? null,
+});
+
+export const writeTask = (repo: Repository, hold: Hold, task: Task): void =>
+  hold.replace(statePath(repo, TASK), taskText(stored(task)));
+
+export const archiveFile = (repo: Repository, id: string): string =>
+  statePath(repo, "tasks", `${encodeURIComponent(id)}.yaml`);
+
+/** The archive is written first, so a kill between the two leaves the task active and nothing lost. */
+export function archiveTask(repo: Repository, hold: Hold, task: Task, ending: object): void {
+  hold.replace(archiveFile(repo, task.id), stringify({ ...stored(task), ...ending }, { lineWidth: 0 }));
+  keepSpare(repo);
+  hold.remove(statePath(repo, TASK));
+  removeFile(baselineFile(repo, task.id));
+  keepSpare(repo);
+}

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Caller } from "../../board/board.ts";
+import { removeEntries, writingBoard } from "../../board/entries.ts";
 import type { Entry } from "../../board/formats.ts";
-import { removeEntries, writingBoard } from "../../board/post.ts";
 import { currentAgent } from "../../clients/clients.ts";
 import { requireNote } from "../../core/limits.ts";
 import { shownPath } from "../../core/paths.ts";
@@ -22,9 +22,18 @@ import { announceTask } from "../announce/announce.ts";
 import { appendEvent, newId, openState } from "../ledger.ts";
 import { statePath, TASK } from "../spare.ts";
 import { baselineFile, takeBaseline } from "./baseline.ts";
-import { ownTaskIfAny, readTask, START, type Task, type TaskState } from "./record.ts";
+import {
+  archiveFile,
+  changingTask,
+  ownTaskIfAny,
+  readTask,
+  START,
+  type Task,
+  type TaskState,
+  taskText,
+  writeTask,
+} from "./record.ts";
 import { shownScope } from "./scope.ts";
-import { archiveFile, changingTask, taskText, writeTask } from "./store.ts";
 
 export interface Start extends Caller {
   title: string;
@@ -39,7 +48,7 @@ export async function startTask(clone: Clone, request: Start): Promise<Report> {
   if (request.scope.length === 0)
     throw misuse("start", "needs a scope", "add --scope PATH; for the whole checkout, --scope .");
   const identity = await openState(repo);
-  const baseline = await takeBaseline(repo);
+  const baseline = await takeBaseline(clone);
   const task = {
     version: 1,
     id: newId("t"),
