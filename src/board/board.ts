@@ -1,5 +1,6 @@
 // The questions that commands ask of the board: whose entry is this, and where do entries overlap?
 
+import { UNNAMED } from "../clients/clients.ts";
 import { entryOf, unique } from "../core/collections.ts";
 import { fixedPart, folded, foldersAbove, shownPath } from "../core/paths.ts";
 import { patternsOverlap } from "../core/patterns.ts";
@@ -28,6 +29,13 @@ function isOwn(entry: Entry, { checkout, clone, agent, name, task }: Whose): boo
   return (agent === undefined || entry.agent === agent) && (name === undefined || entry.name === name);
 }
 
+function othersAmong(peers: readonly Peer[], me: Whose): Peer[] {
+  // Callers that no client names differ only by the names that they give. Among several, one who gives none is a stranger.
+  const names = peers.filter(({ entry }) => entry.name && isOwn(entry, me)).length;
+  const known = me.agent === UNNAMED && me.name === undefined && names > 1 ? { ...me, name: null } : me;
+  return peers.filter(({ entry }) => !isOwn(entry, known));
+}
+
 /** Two live entries, the older first, and the part of its scope that the other overlaps. */
 export interface Overlap {
   one: Peer;
@@ -52,7 +60,7 @@ export function readBoard(project: Project): Board {
     peers,
     live,
     damage,
-    othersThan: (me) => live.filter(({ entry }) => !isOwn(entry, me)),
+    othersThan: (me) => othersAmong(live, me),
     overlaps: () => overlapsAmong(live),
   };
 }

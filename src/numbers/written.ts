@@ -54,7 +54,11 @@ export async function readWritten(clone: Clone, request: WrittenRequest): Promis
   );
   const suspects = holders.filter((holder) => onDisk.has(holder) || isSuspect(holder));
   const found = await readWork(clone, suspects, { paths: dirs, keep, onDisk });
-  const works = [merged, ...found.map((work) => additionsIn(work, sequences))].filter(
+  const basePaths = merged.changes.map(({ path }) => path);
+  const inBaseAt = new Map(
+    sequences.map((each) => [each, new Set(documentsIn(each, basePaths).map(({ number }) => number))]),
+  );
+  const works = [merged, ...found.map((work) => additionsIn(work, inBaseAt))].filter(
     ({ changes }) => changes.length > 0,
   );
   const sides = await readSides(clone, { works, heads, alsoPaths });
@@ -63,13 +67,13 @@ export async function readWritten(clone: Clone, request: WrittenRequest): Promis
   return { sides, claimsIn: (sequence) => entryOf(tables, sequence, () => tableOf(sequence, sides)) };
 }
 
-/** A holder that deleted one document and added another at its number has only renamed it. */
-function additionsIn({ holder, changes }: Work, sequences: readonly Sequence[]): Work {
+/** A holder that deleted one document and added another at a number that the base has, has only renamed it. */
+function additionsIn({ holder, changes }: Work, inBaseAt: ReadonlyMap<Sequence, ReadonlySet<string>>): Work {
   const pathsOf = (kind: Change["kind"]) => changes.flatMap((change) => (change.kind === kind ? [change.path] : []));
   const added = new Set(
-    sequences.flatMap((sequence) => {
+    [...inBaseAt].flatMap(([sequence, merged]) => {
       const deleted = documentsIn(sequence, pathsOf("deleted")).filter(({ isAttachment }) => !isAttachment);
-      const renamed = new Set(deleted.map(({ number }) => number));
+      const renamed = new Set(deleted.map(({ number }) => number).filter((number) => merged.has(number)));
       return documentsIn(sequence, pathsOf("added")).flatMap(({ number, files }) => (renamed.has(number) ? [] : files));
     }),
   );

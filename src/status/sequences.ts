@@ -53,14 +53,9 @@ export async function readNumbers(clone: Clone, works: readonly CheckoutWork[], 
   const { rulings, damage } = await ruleOn(clone, dockets, written);
 
   const tables = sequences.map((sequence) => {
-    const contested = rulings.filter((ruling) => ruling.sequence === sequence && ruling.rivals.length > 0);
-    return tableOf(
-      clone,
-      works,
-      sequence,
-      written,
-      groupBy(contested, ({ document }) => document.number),
-    );
+    const colliding = rulings.filter((ruling) => ruling.sequence === sequence && hasRivalOfOtherName(ruling));
+    const byNumber = groupBy(colliding, ({ document }) => document.number);
+    return tableOf(clone, works, sequence, written, byNumber);
   });
   return {
     sequences: tables.map(({ row }) => row),
@@ -69,6 +64,10 @@ export async function readNumbers(clone: Clone, works: readonly CheckoutWork[], 
     damage,
   };
 }
+
+/** Two documents of one name are shown once, as a collision of paths. */
+const hasRivalOfOtherName = ({ document, rivals }: Ruling): boolean =>
+  rivals.some(({ written }) => written?.document.stem !== document.stem);
 
 /** The reader stands here, and the document is in another checkout. */
 function readerIn({ clone, head }: View): Reader {
@@ -83,13 +82,7 @@ function tableOf(
   written: Written,
   contested: ReadonlyMap<string, Ruling[]>,
 ): { row: SequenceRow; concerns: Concern[] } {
-  // Two documents of one name are listed once, unless they are rivals.
-  const namesakes = [...contested.values()]
-    .flat()
-    .flatMap(({ document, rivals }) =>
-      rivals.flatMap((rival) => (rival.written?.document.stem === document.stem ? rival.written : [])),
-    );
-  const documents = unique([...distinctDocuments(written, sequence), ...namesakes]);
+  const documents = distinctDocuments(written, sequence);
   const rows = groupBy(rowsOf(clone, works, sequence, documents), ({ number }) => number);
   const width = (documents.findLast(({ side }) => !side.isBase) ?? documents.at(-1))?.document.width ?? 4;
   const padded = (number: string) => number.replace(/^\d+/, (digits) => digits.padStart(width, "0"));

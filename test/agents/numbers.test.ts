@@ -195,3 +195,10 @@ test("guard.numbers can warn, or be off", async () => {
   repo.write(policy("guard: { numbers: off }"));
   expect(await write("claude", repo, NEW)).toMatchObject(SILENT);
 });
+
+test("one patch cannot write two documents at one number", async () => {
+  const repo = await onBranch();
+  const command = patchOf("*** Add File: docs/adr/0063-a.md", "+a", "*** Add File: docs/adr/0063-b.md", "+b");
+  const event = eventFrom("codex", repo, "before", { tool_name: "apply_patch", tool_input: { command } });
+  expect((await send("codex", repo, event)).blocked).toMatch(/0063-b.md — 0063 is taken by docs\/adr\/0063-a.md/);
+});

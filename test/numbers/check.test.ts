@@ -235,3 +235,13 @@ test("the remedy can be pasted, in any folder", async () => {
   expect(await repo.sh(remedy, { cwd: "src" })).toMatchObject({ exit: 0 });
   expect(repo.exists("docs/adr/0003-mine.md")).toBe(true);
 });
+
+test("a decision that a branch has renamed is its own claim only once the base has given the number up", async () => {
+  const repo = await withOneDecision(decisions("0002-old"));
+  await repo.branch("renamer", { "docs/adr/0002-old.md": null, ...decisions("0002-new") });
+  const holders = async () =>
+    (await repo.json("adr list")).data.decisions.map(({ number, holder }) => `${number} ${holder}`);
+  expect(await holders()).toEqual(["0001 main", "0002 main"]);
+  await repo.commit({ "docs/adr/0002-old.md": null });
+  expect(await holders()).toEqual(["0001 main", "0002 renamer"]);
+});

@@ -25,7 +25,9 @@ let calls = 0;
 for (const name of ["writeFileSync", "renameSync", "linkSync"]) {
   const real = fs[name];
   fs[name] = (path, ...rest) => {
-    if (typeof path !== "string" || !path.includes(where) || (at && ++calls !== at)) return real(path, ...rest);
+    // A failure to write the cache is no fault of the command.
+    const isMeant = typeof path === "string" && path.includes(where) && !path.includes("/majordomus/cache/");
+    if (!isMeant || (at && ++calls !== at)) return real(path, ...rest);
     if (how === "kill") process.kill(process.pid, "SIGKILL");
     throw Object.assign(new Error(how), { code: how, syscall: name, path });
   };

@@ -55,3 +55,16 @@ test.each(Object.keys(ENTRIES))("every command agrees whether an agent has a pee
   const answers = await whoSeesAPeer(repo);
   expect(answers).toEqual(Object.fromEntries(Object.keys(answers).map((command) => [command, isPeer])));
 });
+
+test("people who share a checkout under names are peers of one who gives none", async () => {
+  const repo = await repository({ "src/app.ts": "app\n" });
+  await repo.start("mine");
+  const seen = async () => [
+    /Peers: (\w+)/.exec((await done(repo, "context")).briefing)[1],
+    (await repo.json(`collision-check --new ${PATH}`)).findings.filter(({ category }) => category === "overlap").length,
+  ];
+  await done(repo, "announce retries --name first --scope src");
+  expect(await seen()).toEqual(["none", 0]);
+  await done(repo, "announce queues --name second --scope src");
+  expect(await seen()).toEqual(["2", 2]);
+});

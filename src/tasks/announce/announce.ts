@@ -6,8 +6,8 @@ import { currentAgent } from "../../clients/clients.ts";
 import { uniqueBy } from "../../core/collections.ts";
 import { requireNote } from "../../core/limits.ts";
 import { shownPath } from "../../core/paths.ts";
-import { attempt, tolerating, warningsOf } from "../../core/problem.ts";
-import { asWarning, type Finding, info, lineOf, ok, type Report, report } from "../../core/report.ts";
+import { attempt, Problem, tolerating, warningsOf } from "../../core/problem.ts";
+import { asWarning, Exit, type Finding, info, lineOf, ok, type Report, report } from "../../core/report.ts";
 import { count, listed, quoted } from "../../core/text.ts";
 import { timestamp } from "../../core/time.ts";
 import { positionOf } from "../../git/position.ts";
@@ -88,9 +88,11 @@ export async function announceTask(
   { agent, offline, news }: Pick<Announcement, "agent" | "offline" | "news">,
   own: Finding[],
 ): Promise<Report> {
-  const { findings, data } = await attempt(() =>
+  const { exit, findings, data } = await attempt(() =>
     announce(clone, { intent: title || id, scope, task: id, agent, offline, news }),
   );
+  // A board that could not be written, as on a full disk, is more than news.
+  if (exit === Exit.unmeasured) throw new Problem(exit, ...findings);
   const heard = findings.filter(({ level, category }) => level !== "OK" || category !== "board").map(asWarning);
   return report([...heard, ...own], { id, title, scope: scope.map(shownPath), overlaps: data.overlaps ?? [] });
 }
