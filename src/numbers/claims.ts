@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { originOf } from "../board/entries.ts";
 import type { Reservation } from "../board/formats.ts";
 import { readReservations } from "../board/reservations.ts";
-import { uniqueBy } from "../core/collections.ts";
 import type { NumberedName } from "../core/numbered-name.ts";
 import { childOf } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
@@ -72,14 +71,18 @@ export const namesOnDisk = (root: string, dir: string): EntryName[] =>
 
 /** What is on disk, committed or not. */
 export function checkoutSources({ repo, listing }: Clone, sequence: OpenSequence): Source[] {
-  const namesIn = (root: string, holder: string) =>
-    namesOnDisk(root, sequence.dir).map((name) => ({ ...name, holder }));
   const siblings = listing.checkouts.filter(({ root, gitDir }) => gitDir && root !== repo.root);
-  const own = repo.hasCheckout ? namesIn(repo.root, "this checkout") : [];
-  const others = uniqueBy(
-    siblings.flatMap(({ root }) => namesIn(root, `the checkout ${root}`)),
-    ({ name }) => name,
-  );
+  const namesIn = (roots: readonly string[]) => {
+    // Checkouts have most of their names in common, and only the first to have one is named.
+    const names = new Map<string, NameOfHolder>();
+    for (const root of roots) {
+      const holder = root === repo.root ? "this checkout" : `the checkout ${root}`;
+      for (const entry of namesOnDisk(root, sequence.dir))
+        if (!names.has(entry.name)) names.set(entry.name, { ...entry, holder });
+    }
+    return [...names.values()];
+  };
+  const [own, others] = [namesIn(repo.hasCheckout ? [repo.root] : []), namesIn(siblings.map(({ root }) => root))];
   const extent = count(Number(repo.hasCheckout) + siblings.length, "checkout");
   return [
     { name: "this checkout", claims: spentBy(sequence, own), extent: "", isReached: true },

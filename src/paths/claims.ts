@@ -2,7 +2,9 @@ import { entryOf, unique } from "../core/collections.ts";
 import { folded, foldersAbove, isGlob } from "../core/paths.ts";
 import { matcherOf } from "../core/patterns.ts";
 import type { Edit } from "../git/history.ts";
+import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
+import { mayHaveChanged } from "../holders/footprints.ts";
 import type { Holder } from "../holders/holder.ts";
 import { type HolderSide, readSides } from "../holders/sides.ts";
 import {
@@ -95,11 +97,11 @@ function claimsOf(side: HolderSide, head: Side, facts: Facts, subjectsOf: Subjec
 async function withAdditionsAt(clone: Clone, works: readonly Work[], paths: readonly string[], forks: string[]) {
   if (paths.length === 0) return works;
   const wanted = new Set(paths);
-  const found = await readWork(
-    clone,
-    works.map(({ holder }) => holder),
-    { paths, forks, keep: ({ path, kind }) => kind === "added" && wanted.has(path) },
-  );
+  const holders = works.map(({ holder }) => holder);
+  const isSuspect = await mayHaveChanged(clone, holders, paths, forks[0]);
+  const suspects = holders.filter((holder) => holder.checkout || isSuspect(holder));
+  const keep = ({ path, kind }: FileChange) => kind === "added" && wanted.has(path);
+  const found = await readWork(clone, suspects, { paths, forks, keep });
   const additions = new Map(found.map(({ holder, changes }) => [holder, changes]));
   return works.map(({ holder, changes }) => ({ holder, changes: [...changes, ...(additions.get(holder) ?? [])] }));
 }

@@ -13,6 +13,8 @@ const MOST_BYTES = 64 * MiB;
 const LARGEST_TABLE = 16 * MiB;
 /** Of entries that the writer did not ask for, and other checkouts may. */
 const MOST_CARRIED = MiB / 4;
+/** Every run reads them all, so small entries count as this many bytes. */
+const LEAST_COST = 512;
 
 /** The build sets this to a digest of the sources: another program may compute other values. */
 const BUILD = process.env.MAJORDOMUS_BUILD;
@@ -76,7 +78,7 @@ export class CacheTable<Value> {
     let room = MOST_CARRIED;
     const carried = [...this.#stored].filter((entry) => {
       if (room < 0 || this.#asked.has(entry[0])) return false;
-      room -= JSON.stringify(entry).length;
+      room -= Math.max(LEAST_COST, JSON.stringify(entry).length);
       return room >= 0;
     });
     const body = Buffer.from(JSON.stringify([...this.#asked, ...carried]));
