@@ -47,19 +47,20 @@ export async function doctor(
   { staged = false, strict = false, base }: DoctorRequest,
 ): Promise<Report> {
   requireCheckout(repo);
-  const listing = Promise.all([filesInIndex(repo), readUncommitted(repo, { untracked: !staged })]).then(
-    ([stored, changes]) => ({ stored, changes }),
-  );
-  const { policy, isValid, findings: ofPolicy } = await judgePolicy(repo, staged ? await listing : undefined);
+  const listing = once(async () => {
+    const [stored, changes] = await Promise.all([filesInIndex(repo), readUncommitted(repo, { untracked: !staged })]);
+    return { stored, changes };
+  });
+  const { policy, isValid, findings: ofPolicy } = await judgePolicy(repo, staged ? await listing() : undefined);
   const project = { repo, policy };
   const clone = once(() => readClone(project, { base }));
 
   const additions = async () => {
-    const isAnyNew = !staged || (await listing).changes.some(({ isStaged, inHead }) => isStaged && !inHead);
-    return isAnyNew ? judgeAdditions(await clone(), listing, staged) : report([], {});
+    const isAnyNew = !staged || (await listing()).changes.some(({ isStaged, inHead }) => isStaged && !inHead);
+    return isAnyNew ? judgeAdditions(await clone(), listing(), staged) : report([], {});
   };
   const generated = () =>
-    checkGenerated(project, { index: staged ? storedTree(repo, async () => (await listing).stored) : undefined });
+    checkGenerated(project, { index: staged ? storedTree(repo, async () => (await listing()).stored) : undefined });
   const renewed: Finding[] = [];
   const wiring = async () => {
     const before = await (staged ? readConfig(repo) : clone().then((read) => read.listing.config));
@@ -70,7 +71,7 @@ export async function doctor(
   };
   // What should be generated depends on the policy.
   const [files, ...parts] = await Promise.all([
-    listing,
+    listing(),
     ...[additions, ...(isValid ? [generated] : []), wiring].map(notableIn),
   ]);
 

@@ -6,9 +6,8 @@ import { filesInCommit, storedTree } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, policyIn } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
-import { CacheTable } from "../system/cache.ts";
 import { baseNamed } from "./base.ts";
-import type { Listing } from "./listing.ts";
+import { cachedByIds, type Listing } from "./listing.ts";
 
 const SETS_BOARD = /(^|[\r\n])[^#\r\n]*\bboard\b/;
 
@@ -19,7 +18,7 @@ export async function withBoardOfBase({ repo, policy }: Project, listing: Listin
     async () => {
       if (listing.failure) throw listing.failure;
       const base = await baseNamed(repo, listing, policy.base);
-      const text = base && (await policyTextAt(repo, base.commit));
+      const text = base && (await policyTextAt(repo, listing, base.commit));
       const { remote, expiresAfter } = text && SETS_BOARD.test(text) ? policyIn(repo, text).board : policy.board;
       return { remote, expiresAfter: policy.board.expiresAfter ?? expiresAfter };
     },
@@ -31,8 +30,8 @@ export async function withBoardOfBase({ repo, policy }: Project, listing: Listin
   return { ...policy, board };
 }
 
-async function policyTextAt(repo: Repository, commit: string): Promise<string | undefined> {
-  const texts = await new CacheTable<string>(repo, "policy-at").rememberAll([commit], async () => {
+async function policyTextAt(repo: Repository, listing: Listing, commit: string): Promise<string | undefined> {
+  const texts = await cachedByIds<string>(repo, listing, "policy-at").rememberAll([commit], async () => {
     const tree = storedTree(repo, () => filesInCommit(repo, commit, [LAYER.policy]));
     return [[commit, (await tree.read([LAYER.policy], LIMITS.settings)).get(LAYER.policy) ?? ""]];
   });

@@ -16,13 +16,13 @@ import { hashWorkingFiles, readUncommitted, type Uncommitted } from "../git/stat
 import { filesInCommit } from "../git/trees.ts";
 import type { Policy } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
-import { CacheTable } from "../system/cache.ts";
+import type { CacheTable } from "../system/cache.ts";
 import { entryAt } from "../system/read.ts";
 import { type Base, baseNamed, missingBase } from "./base.ts";
 import { withBoardOfBase } from "./board-of-base.ts";
 import { gapsIn, requireHistory } from "./gaps.ts";
 import { holdersIn, tagHolder } from "./holder.ts";
-import { type Branch, hasReplacements, type Listing, readListing } from "./listing.ts";
+import { type Branch, cachedByIds, type Listing, readListing } from "./listing.ts";
 
 export interface CloneChoice {
   base?: string | undefined;
@@ -174,9 +174,9 @@ export class Clone implements Project {
     return blobs;
   }
 
-  /** A table of the cache for what follows from object ids. Only this folder uses it. */
+  /** Only this folder uses it. */
   cached<Value>(name: string): CacheTable<Value> {
-    return new CacheTable(this.repo, name, { isOff: hasReplacements(this.repo, this.listing) });
+    return cachedByIds(this.repo, this.listing, name);
   }
 }
 

@@ -5,6 +5,7 @@ import { type Checkout, listCheckouts } from "../git/checkouts.ts";
 import { type Config, configValue, readConfig, remotesIn } from "../git/config.ts";
 import { type Ref, readRefs } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
+import { CacheTable } from "../system/cache.ts";
 import { exists } from "../system/read.ts";
 
 /** What git lists of a clone without reading any history. */
@@ -42,9 +43,11 @@ export async function readListing(repo: Repository): Promise<Listing> {
   return { config, refs, branches, remote, checkouts, here, failure };
 }
 
-/** Whether git tells history otherwise than the objects do, so that an id alone no longer says what lies behind it. */
-export const hasReplacements = ({ commonDir }: Repository, { refs }: Listing): boolean =>
-  refs.some(isReplacement) || exists(join(commonDir, "info/grafts"));
+/** A table of the cache for what follows from object ids. Under a replace ref or a graft, nothing does. */
+export function cachedByIds<Value>(repo: Repository, { refs }: Listing, name: string): CacheTable<Value> {
+  const isOff = refs.some(isReplacement) || exists(join(repo.commonDir, "info/grafts"));
+  return new CacheTable(repo, name, { isOff });
+}
 
 const isReplacement = ({ name }: Ref): boolean => name.startsWith("refs/replace/");
 

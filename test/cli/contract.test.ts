@@ -1,8 +1,10 @@
+import { cpSync, readdirSync, renameSync, truncateSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CATALOGUE } from "../../src/cli/catalogue.ts";
 import { programOf, wordsOf } from "../../src/cli/program.ts";
 import { repository } from "../support/repository.ts";
-import { words } from "../support/sandbox.ts";
+import { BIN, words } from "../support/sandbox.ts";
 
 const COMMANDS = CATALOGUE.flatMap(({ commands }) => commands).map((command) => [wordsOf(command).join(" "), command]);
 
@@ -59,4 +61,20 @@ test("without git, the answer is 12 and says what to install", async () => {
   const repo = await repository();
   const { exit, findings } = await repo.json("collision-check", { env: { PATH: repo.env.HOME } });
   expect([exit, findings[0].remedy]).toEqual([12, expect.stringContaining("install git")]);
+});
+
+test.each([
+  ["another Node's", (file) => renameSync(file, `${file}.other`)],
+  ["cut short", (file) => truncateSync(file, 1000)],
+])("the command and the hook work where the compiled code is %s", async (_, spoil) => {
+  const repo = await repository();
+  await repo.branch("theirs", { "src/a.ts": "a" });
+  const copy = repo.path("../copy");
+  cpSync(dirname(BIN), copy, { recursive: true });
+  const caches = readdirSync(copy).filter((name) => name.endsWith(".cache"));
+  expect(caches).toHaveLength(3);
+  for (const name of caches) spoil(join(copy, name));
+  const run = (line, input) => repo.exec(process.execPath, [join(copy, "bin.cjs"), ...words(line)], { input });
+  const event = JSON.stringify({ tool_name: "Write", tool_input: { file_path: repo.path("src/a.ts") } });
+  expect([(await run("collision-check --new src/a.ts")).exit, (await run("hook claude", event)).exit]).toEqual([11, 2]);
 });

@@ -1,4 +1,4 @@
-import { readFileSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { relative } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -132,4 +132,13 @@ test("a file in the place of the cache's folder changes no answer", async () => 
   forgetCache(repo);
   repo.write({ [CACHE]: "not a folder\n" });
   expect(await answersTo(ask)).toEqual(expected);
+});
+
+test("a link in the place of the cache's folder costs nobody a file", async () => {
+  const repo = await busyRepository();
+  forgetCache(repo);
+  repo.write(Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`../kept/${index}`, "theirs"])));
+  symlinkSync(repo.path("../kept"), repo.path(CACHE));
+  expect(await repo.run("collision-check --all")).toMatchObject({ exit: 11 });
+  expect(readdirSync(repo.path("../kept"))).toHaveLength(100);
 });
