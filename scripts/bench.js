@@ -50,18 +50,19 @@ function budgets(folder) {
   );
   const { rows, rawLog } = measureBudgets(repo, jobs, runs);
   printTable([
-    ["job", "warm", "cold", "ratio", "budget", "of", ""],
+    ["job", "warm", "cold", "allowed", "ratio", "budget", "of", ""],
     ...rows.map((row) => [
       row.name,
       ms(row.warm.time),
       row.cold ? ms(row.cold.time) : "",
-      `${row.ratio.toFixed(2)} ×`,
+      Number.isFinite(row.allowed) ? ms(row.allowed) : "",
+      row.ratio ? `${row.ratio.toFixed(2)} ×` : "",
       Number.isFinite(row.limit) ? `${row.limit} ×` : "",
       row.yardstick,
       verdict(row),
     ]),
   ]);
-  console.log("\nWarm is the next run after one branch has moved, and the ratio is of that.");
+  console.log("\nWarm is the next run after one branch has moved, and the allowance and the ratio are for that.");
   console.log(`Cold has no cache, and may take one git log --all --raw (${ms(rawLog)}) more than the budget.`);
   console.log("The budgets are set for the history of gemini-cli; docs/performance.md has its figures.");
   return rows;

@@ -206,8 +206,9 @@ export function measureBudgets(repo, budgets, runs) {
       return {
         name,
         limit,
-        // With a further yardstick, the ratio is of what remains after it.
-        ratio: (warmTime - further) / unit,
+        allowed,
+        // Against two yardsticks, no one ratio says anything.
+        ratio: further ? undefined : warmTime / unit,
         yardstick: `${of} (${lengths.map(Math.round).join(" ms, ")} ms)`,
         warm: { time: warmTime, holds: warmTime <= allowed },
         cold: coldTime && { time: coldTime, holds: coldTime <= allowed + allowance },
