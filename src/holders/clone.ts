@@ -61,6 +61,7 @@ export class Clone implements Project {
   readonly #base: Base | undefined;
   readonly #statuses = new Map<Checkout, Promise<Uncommitted[]>>();
   readonly #hashes = new Map<string, Map<string, Promise<Map<string, string>>>>();
+  readonly #tables = new Map<string, CacheTable<unknown>>();
 
   constructor({ repo, policy }: Project, listing: Listing, baseName: string | undefined, base: Base | undefined) {
     this.repo = repo;
@@ -127,13 +128,11 @@ export class Clone implements Project {
       new Map((await filesInCommit(this.repo, this.base.commit)).map(({ path, blob }) => [path, blob])),
   );
 
-  readonly #baseEdits = once(() => this.cached<Edit[]>(`edits-${this.base.commit}`));
-
   /** Has it landed? One walk of the base's history answers for all of `paths`. */
   async landingsAt(paths: readonly string[]): Promise<Landings> {
     const [files, edits] = await Promise.all([
       this.baseFiles(),
-      this.#baseEdits().rememberAll(paths, async (missing) => {
+      this.cached<Edit[]>(`edits-${this.base.commit}`).rememberAll(paths, async (missing) => {
         const found = await readEdits(this.repo, [this.base.commit], new Set(missing));
         return missing.map((path) => [path, found.get(path) ?? []]);
       }),
@@ -174,9 +173,9 @@ export class Clone implements Project {
     return blobs;
   }
 
-  /** Only this folder uses it. */
+  /** One table for a name, so that checks which run side by side share their work. Only this folder uses it. */
   cached<Value>(name: string): CacheTable<Value> {
-    return cachedByIds(this.repo, this.listing, name);
+    return entryOf(this.#tables, name, () => cachedByIds(this.repo, this.listing, name)) as CacheTable<Value>;
   }
 }
 

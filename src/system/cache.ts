@@ -26,6 +26,7 @@ export class CacheTable<Value> {
   readonly #isOff: boolean;
   readonly #stored: Map<string, Value>;
   readonly #asked = new Map<string, Value>();
+  readonly #computing = new Map<string, Promise<void>>();
   #hasNews = false;
 
   /** A table that `isOff` lasts for this run alone. */
@@ -50,14 +51,20 @@ export class CacheTable<Value> {
     return value;
   }
 
-  /** The values at `keys`. Those that are missing are computed together, and saved. */
+  /** The values at `keys`. Those that no earlier call has begun on are computed together, and saved. */
   async rememberAll(
     keys: readonly string[],
     compute: (missing: string[]) => Promise<Iterable<readonly [string, Value]>>,
   ): Promise<ReadonlyMap<string, Value>> {
-    const missing = keys.filter((key) => this.get(key) === undefined);
-    for (const [key, value] of missing.length > 0 ? await compute(missing) : []) this.set(key, value);
-    this.save();
+    const missing = keys.filter((key) => this.get(key) === undefined && !this.#computing.has(key));
+    if (missing.length > 0) {
+      const computing = compute(missing).then((found) => {
+        for (const [key, value] of found) this.set(key, value);
+        this.save();
+      });
+      for (const key of missing) this.#computing.set(key, computing);
+    }
+    await Promise.all(new Set(keys.map((key) => this.#computing.get(key))));
     return this.#asked;
   }
 

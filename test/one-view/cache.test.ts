@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { relative } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { CacheTable } from "../../src/system/cache.ts";
 import { on } from "../paths/support.ts";
 import { CACHE, cacheFiles, forgetCache } from "../support/cache.ts";
 import { READ_ONLY } from "../support/preloading.ts";
@@ -113,6 +115,21 @@ test("a graft that hides a squash from the base's history is seen at once, and s
   expect(await answersTo(ask)).toEqual(before);
   await repo.git("replace --graft main main~2");
   expect(await answersTo(ask, () => forgetCache(repo))).toEqual(grafted);
+});
+
+test("questions that are asked side by side compute each value once", async () => {
+  const table = new CacheTable({ commonDir: "unused" }, "lengths", { isOff: true });
+  const computed = [];
+  const ask = async (...keys) => {
+    const values = await table.rememberAll(keys, async (missing) => {
+      computed.push(missing);
+      await setImmediate();
+      return missing.map((key) => [key, key.length]);
+    });
+    return keys.map((key) => values.get(key));
+  };
+  expect(await Promise.all([ask("a", "bb"), ask("bb"), ask("bb", "ccc")])).toEqual([[1, 2], [2], [2, 3]]);
+  expect(computed).toEqual([["a", "bb"], ["ccc"]]);
 });
 
 test("a thousand old files in the cache are cut to at most 64 by the next write", async () => {
