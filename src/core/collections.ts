@@ -28,6 +28,20 @@ export function once<Value>(compute: () => Value): () => Value {
   };
 }
 
+/** Begins `work` on all the `keys` that `begun` lacks, together, and waits for the work on every one of `keys`. */
+export async function oncePerKey<Key, Result>(
+  begun: Map<Key, Promise<Result>>,
+  keys: readonly Key[],
+  work: (news: Key[]) => Promise<Result>,
+): Promise<void> {
+  const news = unique(keys).filter((key) => !begun.has(key));
+  if (news.length > 0) {
+    const working = work(news);
+    for (const key of news) begun.set(key, working);
+  }
+  await Promise.all(unique(keys.map((key) => begun.get(key))));
+}
+
 /** `Promise.all` over `items`, with at most `width` under way. */
 export async function mapConcurrently<Item, Result>(
   items: readonly Item[],

@@ -1,4 +1,4 @@
-import { entryOf, once, unique } from "../core/collections.ts";
+import { entryOf, once, oncePerKey } from "../core/collections.ts";
 import { answerOf, asLines, git, linesOf, type Place } from "./run.ts";
 
 type Parents = Map<string, string[]>;
@@ -36,15 +36,13 @@ export class UnmergedGraph {
 
   /** Reads those of `tips` that no earlier call did, in one walk. */
   async cover(tips: readonly string[]): Promise<this> {
-    const news = unique(tips).filter((tip) => !this.#readings.has(tip) && !this.#parents.has(tip));
-    if (news.length > 0) {
-      const reading = walk(this.#place, [...news, `^${this.#base}`], [], (commit, parents, time) => {
+    const unread = tips.filter((tip) => !this.#parents.has(tip));
+    await oncePerKey(this.#readings, unread, (news) =>
+      walk(this.#place, [...news, `^${this.#base}`], [], (commit, parents, time) => {
         this.#parents.set(commit, parents);
         this.#times.set(commit, time);
-      });
-      for (const tip of news) this.#readings.set(tip, reading);
-    }
-    await Promise.all(unique(tips.map((tip) => this.#readings.get(tip))));
+      }),
+    );
     return this;
   }
 

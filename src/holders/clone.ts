@@ -2,7 +2,7 @@
 // asks the same question gets the same answer. A view (view.ts) is this, seen from one head.
 
 import { join } from "node:path";
-import { entryOf, once, unique } from "../core/collections.ts";
+import { entryOf, once, oncePerKey, unique } from "../core/collections.ts";
 import { count } from "../core/text.ts";
 import { ago, timestamp } from "../core/time.ts";
 import type { Checkout } from "../git/checkouts.ts";
@@ -162,9 +162,7 @@ export class Clone implements Project {
   /** The id that each of `paths` would have if it were added in the checkout at `root`. */
   async blobsOnDisk(root: string, paths: readonly string[]): Promise<Map<string, string>> {
     const known = entryOf(this.#hashes, root, () => new Map());
-    const news = paths.filter((path) => !known.has(path));
-    const hashing = hashWorkingFiles({ root, objectFormat: this.repo.objectFormat }, news);
-    for (const path of news) known.set(path, hashing);
+    await oncePerKey(known, paths, (news) => hashWorkingFiles({ root, objectFormat: this.repo.objectFormat }, news));
     const blobs = new Map<string, string>();
     for (const path of paths) {
       const blob = (await known.get(path))?.get(path);

@@ -4,6 +4,7 @@
 import { accessSync, constants, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
+import { oncePerKey } from "../core/collections.ts";
 import { entriesOf, entryAt, readBytes } from "./read.ts";
 import { draftOf, removeFile } from "./write.ts";
 
@@ -56,15 +57,11 @@ export class CacheTable<Value> {
     keys: readonly string[],
     compute: (missing: string[]) => Promise<Iterable<readonly [string, Value]>>,
   ): Promise<ReadonlyMap<string, Value>> {
-    const missing = keys.filter((key) => this.get(key) === undefined && !this.#computing.has(key));
-    if (missing.length > 0) {
-      const computing = compute(missing).then((found) => {
-        for (const [key, value] of found) this.set(key, value);
-        this.save();
-      });
-      for (const key of missing) this.#computing.set(key, computing);
-    }
-    await Promise.all(new Set(keys.map((key) => this.#computing.get(key))));
+    const unknown = keys.filter((key) => this.get(key) === undefined);
+    await oncePerKey(this.#computing, unknown, async (missing) => {
+      for (const [key, value] of await compute(missing)) this.set(key, value);
+      this.save();
+    });
     return this.#asked;
   }
 
