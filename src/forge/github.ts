@@ -1,6 +1,6 @@
 import { uniqueBy } from "../core/collections.ts";
 import { type Answer, askForList, type Fields, failed, type Inquiry, itemsIn, objectsIn, textIn } from "./client.ts";
-import { type PullRequest, type Reading, withFiles } from "./listing.ts";
+import { type Files, type PullRequest, type Reading, withFiles } from "./listing.ts";
 
 const FIELDS = ["number", "title", "headRefName", "headRefOid", "isCrossRepository", "url"];
 
@@ -71,13 +71,14 @@ const pullRequestOf = (fields: Fields): PullRequest => ({
   isFork: fields.isCrossRepository === true,
   headCommit: textIn(fields.headRefOid) || undefined,
   url: textIn(fields.url),
-  addedPaths: addedIn(objectsIn(fields.files)),
+  ...filesIn(objectsIn(fields.files)),
 });
 
-const addedIn = (files: Fields[]): string[] =>
-  files
-    .filter(({ changeType }) => /^(added|renamed|copied|)$/i.test(textIn(changeType)))
-    .flatMap(({ path }) => textIn(path) || []);
+function filesIn(files: Fields[]): Files {
+  const pathsOf = (some: Fields[]) => some.flatMap(({ path }) => textIn(path) || []);
+  const added = files.filter(({ changeType }) => /^(added|renamed|copied|)$/i.test(textIn(changeType)));
+  return { paths: pathsOf(files), addedPaths: pathsOf(added) };
+}
 
 function hasMoreFiles({ files, changedFiles }: Fields): boolean {
   const { length } = objectsIn(files);
@@ -87,7 +88,7 @@ function hasMoreFiles({ files, changedFiles }: Fields): boolean {
 async function readFiles(inquiry: Inquiry, fields: Fields) {
   // Unlike `gh pr list`, `gh api` ignores the remote's host, and would ask github.com about an enterprise repository.
   const host = hostOf(inquiry.env, textIn(fields.url));
-  if (!host) return { paths: [], gap: "its address is missing from the list" };
+  if (!host) return { ...filesIn([]), gap: "its address is missing from the list" };
   const endpoint = `repos/{owner}/{repo}/pulls/${Number(fields.number)}/files?per_page=100`;
   const shape = "map({path: .filename, changeType: .status})";
   const answer = await askForList(
@@ -96,9 +97,9 @@ async function readFiles(inquiry: Inquiry, fields: Fields) {
     ["api", `--hostname=${host}`, "--paginate", "--jq", shape, endpoint],
     "path",
   );
-  if ("failure" in answer) return { paths: addedIn(answer.failure.arrived), gap: answer.failure.reason };
+  if ("failure" in answer) return { ...filesIn(answer.failure.arrived), gap: answer.failure.reason };
   const isCut = Number(fields.changedFiles) > answer.value.length;
-  return { paths: addedIn(answer.value), ...(isCut && { gap: `GitHub lists only ${answer.value.length}` }) };
+  return { ...filesIn(answer.value), ...(isCut && { gap: `GitHub lists only ${answer.value.length}` }) };
 }
 
 /** The host that gave the list, by gh's own order of precedence. */

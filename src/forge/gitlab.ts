@@ -32,6 +32,7 @@ const pullRequestOf = (fields: Fields): PullRequest => ({
   isFork: Boolean(projectOf(fields)) && fields.source_project_id !== projectOf(fields),
   headCommit: textIn(fields.sha) || undefined,
   url: textIn(fields.web_url),
+  paths: [],
   addedPaths: [],
 });
 
@@ -40,8 +41,9 @@ async function readFiles(inquiry: Inquiry, fields: Fields) {
   const { items, failure } = await everyPage(FILES_PER_PAGE, (page) =>
     askForList(inquiry, "glab", ["api", `${endpoint}?per_page=${FILES_PER_PAGE}&page=${page}`], "new_path"),
   );
-  const paths = items.filter((file) => file.new_file || file.renamed_file).map((file) => textIn(file.new_path));
-  return { paths, ...(failure && { gap: failure.reason }) };
+  const pathOf = (file: Fields) => textIn(file.new_path);
+  const addedPaths = items.filter((file) => file.new_file || file.renamed_file).map(pathOf);
+  return { paths: items.map(pathOf), addedPaths, ...(failure && { gap: failure.reason }) };
 }
 
 /** Asks for pages until one is short or fails, and keeps what came before. */

@@ -13,9 +13,13 @@ export interface PullRequest {
   isFork: boolean;
   headCommit: string | undefined;
   url: string;
+  /** Every file that it adds, changes or deletes. */
+  paths: string[];
   /** Added, renamed to or copied. Where an old gh gives no change type, every path. */
   addedPaths: string[];
 }
+
+export type Files = Pick<PullRequest, "paths" | "addedPaths">;
 
 /** What one forge said. `gaps` holds the reasons why some of it may be missing. */
 export interface Reading {
@@ -26,14 +30,15 @@ export interface Reading {
 /** A pull request, and how to read those of its files that the list itself did not carry. */
 export interface Listed {
   pullRequest: PullRequest;
-  readFiles?: (() => Promise<{ paths: string[]; gap?: string }>) | undefined;
+  readFiles?: (() => Promise<Files & { gap?: string }>) | undefined;
 }
 
 /** Reads the outstanding file lists. One that fails costs only itself. */
 export async function withFiles(list: Listed[], gaps: string[]): Promise<Answer<Reading>> {
   const results = await mapConcurrently(list, PARALLEL_REQUESTS, async ({ pullRequest, readFiles }) => {
-    const { paths = [], gap } = (await readFiles?.()) ?? {};
-    return { gap, pullRequest: { ...pullRequest, addedPaths: unique([...pullRequest.addedPaths, ...paths]) } };
+    const more = await readFiles?.();
+    const all = (key: keyof Files) => unique([...pullRequest[key], ...(more?.[key] ?? [])]);
+    return { gap: more?.gap, pullRequest: { ...pullRequest, paths: all("paths"), addedPaths: all("addedPaths") } };
   });
   const unread = results.filter(({ gap }) => gap);
   const labels = listed(unread.map(({ pullRequest }) => pullRequest.label));

@@ -1,4 +1,4 @@
-// Asks GitHub or GitLab for the open pull requests, and the files that each adds.
+// Asks GitHub or GitLab for the open pull requests, and the files that each changes.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -30,9 +30,11 @@ const NO_FORGE = "no remote is on GitHub or GitLab";
 const UNKNOWN_HOST =
   "neither gh nor glab is logged in to the host of the base's remote; run gh auth login or glab auth login";
 
+export const hasForge = (listing: PullRequestListing): boolean => listing.reached || listing.reason !== NO_FORGE;
+
 /** False where there is no forge, or nobody has set a client up for it. Nothing has failed then. */
 export const isSetUp = (listing: PullRequestListing): boolean =>
-  listing.reached || !(listing.reason === NO_FORGE || /is not installed;|auth login$/.test(listing.reason));
+  listing.reached || (hasForge(listing) && !/is not installed;|auth login$/.test(listing.reason));
 
 /** Every open pull request, through the user's own `gh` or `glab`. It never throws, never prompts, and ends in time. */
 export async function listPullRequests({ cwd, env, remoteUrls }: Where): Promise<PullRequestListing> {

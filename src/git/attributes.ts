@@ -2,29 +2,46 @@ import { join } from "node:path";
 import { inScratchFolder } from "../system/write.ts";
 import { asFields, fieldsOf, git, type Place, tryGit } from "./run.ts";
 
-/** Those of `paths` whose attribute `name` is `value`. */
+/** Values by the attribute's name. */
+type Attributes = Readonly<Record<string, readonly string[]>>;
+
+/** Those of `paths` that have any of `wanted`. */
 export async function withAttribute(
   place: Place,
   paths: readonly string[],
-  name: string,
-  value: string,
+  wanted: Attributes,
   { flags = [], env = {} }: { flags?: string[]; env?: NodeJS.ProcessEnv } = {},
 ): Promise<Set<string>> {
   if (paths.length === 0) return new Set();
-  const output = await git(place, ["check-attr", "-z", "--stdin", ...flags, name], { input: asFields(paths), env });
+  const names = Object.keys(wanted);
+  const output = await git(place, ["check-attr", "-z", "--stdin", ...flags, ...names], { input: asFields(paths), env });
   const fields = output.split("\0");
-  return new Set(paths.filter((_, index) => fields[index * 3 + 2] === value));
+  const valueAt = (path: number, name: number) => fields[(path * names.length + name) * 3 + 2] ?? "";
+  return new Set(paths.filter((_, path) => names.some((name, index) => wanted[name]?.includes(valueAt(path, index)))));
 }
 
+const DERIVED = { merge: ["derived"] };
+
 /** Those of `paths` that have `merge=derived`: by the checkout's attributes, or by those of the commit `source`. */
-export async function derivedAmong(place: Place, paths: readonly string[], source?: string): Promise<Set<string>> {
-  if (!source || paths.length === 0) return withAttribute(place, paths, "merge", "derived");
+export const derivedAmong = (place: Place, paths: readonly string[], source?: string): Promise<Set<string>> =>
+  withAttributeAt(place, paths, DERIVED, source);
+
+const IS_ON = ["set", "true"];
+
+/** The same, and those that the repository tells its forge are generated or vendored. */
+export function generatedAmong(place: Place, paths: readonly string[], source?: string): Promise<Set<string>> {
+  const forForges = { "linguist-generated": IS_ON, "linguist-vendored": IS_ON, "gitlab-generated": IS_ON };
+  return withAttributeAt(place, paths, { ...DERIVED, ...forForges }, source);
+}
+
+async function withAttributeAt(place: Place, paths: readonly string[], wanted: Attributes, source: string | undefined) {
+  if (!source || paths.length === 0) return withAttribute(place, paths, wanted);
   // `check-attr --source` needs git 2.40.
   return inScratchFolder(async (folder) => {
     const withIndex = { root: place.root, indexFile: join(folder, "index") };
     await git(withIndex, ["-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null", "read-tree", source]);
     // Inside a git directory, git wants a work tree that it then does not read.
-    return withAttribute(withIndex, paths, "merge", "derived", { flags: ["--cached"], env: { GIT_WORK_TREE: folder } });
+    return withAttribute(withIndex, paths, wanted, { flags: ["--cached"], env: { GIT_WORK_TREE: folder } });
   });
 }
 

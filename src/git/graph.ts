@@ -1,21 +1,8 @@
 import { entryOf, once, oncePerKey } from "../core/collections.ts";
-import { answerOf, asLines, git, linesOf, type Place } from "./run.ts";
+import { listCommits } from "./commits.ts";
+import { answerOf, type Place } from "./run.ts";
 
 type Parents = Map<string, string[]>;
-
-/** Hands over each commit of a walk with its parents, and when it was made, in milliseconds. */
-async function walk(
-  place: Place,
-  revisions: readonly string[],
-  flags: readonly string[],
-  take: (commit: string, parents: string[], time: number) => void,
-): Promise<void> {
-  const args = ["rev-list", "--timestamp", "--parents", ...flags, "--stdin"];
-  for (const line of linesOf(await git(place, args, { input: asLines(revisions) }))) {
-    const words = line.split(" ");
-    take(words[1] ?? "", words.slice(2), Number(words[0]) * 1000);
-  }
-}
 
 /** They go on a command line. */
 const MOST_TIPS = 400;
@@ -37,12 +24,12 @@ export class UnmergedGraph {
   /** Reads those of `tips` that no earlier call did, in one walk. */
   async cover(tips: readonly string[]): Promise<this> {
     const unread = tips.filter((tip) => !this.#parents.has(tip));
-    await oncePerKey(this.#readings, unread, (news) =>
-      walk(this.#place, [...news, `^${this.#base}`], [], (commit, parents, time) => {
-        this.#parents.set(commit, parents);
-        this.#times.set(commit, time);
-      }),
-    );
+    await oncePerKey(this.#readings, unread, async (news) => {
+      for (const { id, parents, time } of await listCommits(this.#place, [...news, `^${this.#base}`])) {
+        this.#parents.set(id, parents);
+        this.#times.set(id, time);
+      }
+    });
     return this;
   }
 
@@ -62,6 +49,18 @@ export class UnmergedGraph {
       for (const parent of this.#parents.get(commit) ?? []) if (this.#parents.has(parent)) commits.add(parent);
     }
     return commits;
+  }
+
+  /** The `most` of them that are nearest to the tips, merges aside. */
+  latestOf(tips: readonly string[], most: number): string[] {
+    const reached = new Set(tips);
+    const latest: string[] = [];
+    for (const commit of reached) {
+      const parents = this.#parents.get(commit);
+      if (parents && parents.length < 2 && latest.push(commit) === most) break;
+      for (const parent of parents ?? []) reached.add(parent);
+    }
+    return latest;
   }
 
   /** The first commits of `known` that the history of `tip` reaches. */
@@ -94,9 +93,8 @@ export class UnmergedGraph {
   }
 
   async #historyOf(...revisions: string[]): Promise<BaseHistory> {
-    const history: Parents = new Map();
-    await walk(this.#place, revisions, ["--topo-order"], (commit, parents) => history.set(commit, parents));
-    return new BaseHistory(history);
+    const commits = await listCommits(this.#place, revisions, ["--topo-order"]);
+    return new BaseHistory(new Map(commits.map(({ id, parents }) => [id, parents])));
   }
 }
 

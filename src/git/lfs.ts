@@ -15,7 +15,7 @@ const LONGEST_POINTER = 1024;
  */
 export async function lfsPointers(place: Place, paths: readonly string[]): Promise<Map<string, string>> {
   const large = paths.filter((path) => (entryAt(join(place.root, path))?.size ?? 0) >= LONGEST_POINTER);
-  const tracked = await withAttribute(place, large, "filter", "lfs");
+  const tracked = await withAttribute(place, large, { filter: ["lfs"] });
   const pointers = new Map<string, string>();
   if (tracked.size === 0 || !(await answerOf(place, ["config", "--get-regexp", "^filter\\.lfs\\.(clean|process)$"])))
     return pointers;

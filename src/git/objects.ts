@@ -67,3 +67,21 @@ export async function readBlob(
 
 export const objectId = (format: "sha1" | "sha256", type: "blob" | "commit", content: string): string =>
   digest(format, `${type} ${Buffer.byteLength(content)}\0${content}`);
+
+/** The size of each of the blobs that this clone has. A partial clone may lack any, and none is fetched. */
+export async function blobSizes(place: Place, ids: readonly string[]): Promise<Map<string, number>> {
+  if (ids.length === 0) return new Map();
+  const ask = async (some: readonly string[]) => {
+    const { code, stdout } = await tryGit(place, ["cat-file", "--batch-check", "--buffer"], { input: asLines(some) });
+    const rows = linesOf(stdout.toString()).map((line) => line.split(" "));
+    return {
+      code,
+      sizes: new Map(rows.flatMap(([id = "", type, size]) => (type === "blob" ? [[id, Number(size)]] : []))),
+    };
+  };
+  const { code, sizes } = await ask(ids);
+  if (code === 0) return sizes;
+  // Some versions of git stop at the first blob that a partial clone lacks.
+  const args = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin"];
+  return (await ask(linesOf(await git(place, args, { input: asLines(ids) })))).sizes;
+}

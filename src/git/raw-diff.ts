@@ -66,7 +66,7 @@ export function rawParser({ onHeader, onChange }: RawReader): (chunk: Buffer) =>
 }
 
 /** ":mode mode id id M", with one more colon, mode, id and letter for each further parent. */
-function changeOf(line: string, path: string): FileChange {
+export function changeOf(line: string, path: string): FileChange {
   const fields = line.split(" ");
   const present = (id = "") => (/^0+$/.test(id) ? undefined : id);
   const blob = present(fields.at(-2));

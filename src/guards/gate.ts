@@ -12,6 +12,7 @@ import type { Repository } from "../git/repository.ts";
 import { commitTree } from "../git/trees.ts";
 import { baseNamed, missingBase } from "../holders/base.ts";
 import { type CloneChoice, cloneFrom, readClone } from "../holders/clone.ts";
+import type { PathOptions } from "../holders/filter.ts";
 import { requireHistory } from "../holders/gaps.ts";
 import type { HeadChoice } from "../holders/head.ts";
 import { type Listing, readListing } from "../holders/listing.ts";
@@ -22,7 +23,7 @@ import { type Policy, readPolicy } from "../layer/policy.ts";
 import { checkNumbers, sequencesAddedTo } from "../numbers/check.ts";
 import { ADR_DIR_FILE, folderNamedIn } from "../numbers/folders.ts";
 import { collisionCheck } from "../paths/collision-check.ts";
-import { ACCEPTING_LABEL, type PathOptions } from "../paths/filter.ts";
+import { ACCEPTING_LABEL } from "../paths/excuses.ts";
 import { openProject } from "../project/project.ts";
 import { type Tree, workingTree } from "../system/working-tree.ts";
 

@@ -171,7 +171,7 @@ export class Clone implements Project {
     return blobs;
   }
 
-  /** One table for a name, so that checks which run side by side share their work. Only this folder uses it. */
+  /** One table for a name, so that checks which run side by side share their work. */
   cached<Value>(name: string): CacheTable<Value> {
     return entryOf(this.#tables, name, () => cachedByIds(this.repo, this.listing, name)) as CacheTable<Value>;
   }

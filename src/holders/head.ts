@@ -37,6 +37,8 @@ export interface Head {
   commits: string[];
   /** The checkout that is the head, and so no holder. */
   checkout: Checkout | undefined;
+  /** Whether it was named as a revision, so that nothing on disk is part of it. */
+  isCommitted?: boolean;
   /** Its merge bases with the base. */
   forks(): Promise<string[]>;
   files(): Promise<HeadFiles>;
@@ -76,7 +78,15 @@ export async function resolveHead(clone: Clone, choice: HeadChoice): Promise<Hea
   });
   const branch = choice.ownBranch ?? place.branch;
   const name = branch ?? revision?.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, "$1") ?? "this checkout";
-  return { ...place, name, branch, ref: choice.ownBranch ? undefined : place.ref, forks, files };
+  return {
+    ...place,
+    name,
+    branch,
+    ref: choice.ownBranch ? undefined : place.ref,
+    isCommitted: !!revision,
+    forks,
+    files,
+  };
 }
 
 /** Each checkout as a head that knows only its files within `folders`. The number of checkouts costs no process. */

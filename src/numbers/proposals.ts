@@ -2,14 +2,10 @@
 
 import { unique } from "../core/collections.ts";
 import { isDated } from "../core/numbered-name.ts";
-import { progress } from "../core/progress.ts";
 import { count, quoted } from "../core/text.ts";
-import type { PullRequest } from "../forge/listing.ts";
-import { isSetUp, listPullRequests, type PullRequestListing } from "../forge/pull-requests.ts";
-import { configValue, remotesIn } from "../git/config.ts";
-import { neutralEnvironment } from "../git/run.ts";
+import { isSetUp, type PullRequestListing } from "../forge/pull-requests.ts";
 import type { Clone } from "../holders/clone.ts";
-import type { Listing } from "../holders/listing.ts";
+import { isPullRequestOf } from "../holders/pull-requests.ts";
 import type { Claim, Source } from "./claims.ts";
 import { documentsIn, isPlaceholder } from "./documents.ts";
 import type { OpenSequence } from "./folders.ts";
@@ -36,22 +32,6 @@ export const numbersClaimedIn = (text: string, written: readonly { value: number
       !written.some(({ value }) => value === cited),
   );
 
-export function askForge({ repo, listing, baseIfAny: base }: Clone): Promise<PullRequestListing> {
-  progress("asking for open pull requests");
-  const { config } = listing;
-  const ofBase = base?.branch?.remote ?? configValue(config, `branch.${base?.branch?.short}.remote`);
-  const remotes = unique([ofBase, listing.remote, ...remotesIn(config)]);
-  const remoteUrls = remotes.flatMap((remote) => config.get(`remote.${remote}.url`)?.[0] ?? []);
-  return listPullRequests({ cwd: repo.root, env: neutralEnvironment(), remoteUrls });
-}
-
-/** A fork's branch may have any name, so there only the commit shows whose it is. */
-function isOwn({ branch, isFork, headCommit }: PullRequest, { here, branches }: Listing): boolean {
-  const own = here?.branch;
-  if (own === undefined) return headCommit !== undefined && headCommit === here?.commit;
-  return branch === own && (!isFork || branches.some(({ short, commit }) => short === own && commit === headCommit));
-}
-
 /** The numbers in the added files, titles and branch names of other people's pull requests. Bodies only cite. */
 export function pullRequestSource(
   clone: Clone,
@@ -66,7 +46,7 @@ export function pullRequestSource(
   const written = [...sequence.here, ...sequence.inBase];
   const stems = new Set(written.map(({ stem }) => stem));
   const claims = answer.pullRequests.flatMap((pullRequest): Claim[] => {
-    if (isOwn(pullRequest, clone.listing)) return [];
+    if (isPullRequestOf(pullRequest, clone.listing.here ?? {}, clone.listing)) return [];
     const { label, title, branch, addedPaths } = pullRequest;
     const proposed = { state: "proposed" as const, holder: `pull request ${label} ${quoted(title, 60)}` };
     const files = documentsIn(sequence, addedPaths)

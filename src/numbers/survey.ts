@@ -5,10 +5,11 @@ import type { NumberedName } from "../core/numbered-name.ts";
 import { shownPath } from "../core/paths.ts";
 import { asWarning, type Finding, info, warn } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
+import { askForge } from "../holders/pull-requests.ts";
 import { type Claim, checkoutSources, namesEverIn, refSource, reservationSource, type Source } from "./claims.ts";
 import { isPlaceholder } from "./documents.ts";
 import { folderChosen, type OpenSequence, openSequence, type SequenceChoice } from "./folders.ts";
-import { askForge, pullRequestSource } from "./proposals.ts";
+import { pullRequestSource } from "./proposals.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
 
 /** Every number that anyone has, or ever had, in one sequence. */

@@ -2,6 +2,7 @@ import { entryOf, unique, uniqueBy } from "../core/collections.ts";
 import { folded, foldersAbove } from "../core/paths.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
+import { type Filter, filterOf, type PathOptions } from "../holders/filter.ts";
 import type { Holder } from "../holders/holder.ts";
 import { readSides, type Sides } from "../holders/sides.ts";
 import { verdictOn } from "../holders/verdict.ts";
@@ -9,7 +10,6 @@ import { type Change, lookFor, readWork, type Work, workOfBase } from "../holder
 import type { PathCheck } from "./check.ts";
 import { claimOf, clashesWith } from "./claims.ts";
 import { bySubject, excusesAmong } from "./excuses.ts";
-import { type Filter, filterOf, type PathOptions } from "./filter.ts";
 import { type Addition, crowdsOf, onePairEach, type Pair, pairsWith } from "./pairing.ts";
 import { acceptancesAmong } from "./parties.ts";
 

@@ -4,12 +4,12 @@ import { unique } from "../core/collections.ts";
 import { fixedPart, folded, foldersAbove, isGlob } from "../core/paths.ts";
 import type { Finding } from "../core/report.ts";
 import type { FileChange } from "../git/raw-diff.ts";
+import { type Filter, filterOf, type PathOptions } from "../holders/filter.ts";
 import { baseHolder, type Holder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
 import { lookFor, readWork } from "../holders/work.ts";
 import { claimsAgainst, clashesWith, clashesWithPatterns, isCollision, type PathClaim } from "./claims.ts";
 import { bySubject, type Collision, excusesFor } from "./excuses.ts";
-import { type Filter, filterOf, type PathOptions } from "./filter.ts";
 
 export type PathQuestion =
   /** Files that the head adds, or is about to, and the new folders above them. */

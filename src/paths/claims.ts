@@ -4,6 +4,7 @@ import { matcherOf } from "../core/patterns.ts";
 import type { Edit } from "../git/history.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
+import type { Filter } from "../holders/filter.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
 import type { Holder } from "../holders/holder.ts";
 import { type HolderSide, readSides } from "../holders/sides.ts";
@@ -18,7 +19,6 @@ import {
 } from "../holders/verdict.ts";
 import type { View } from "../holders/view.ts";
 import { readWork, type Work } from "../holders/work.ts";
-import type { Filter } from "./filter.ts";
 
 /** One holder's file, against one path of the head's. */
 export interface PathClaim {

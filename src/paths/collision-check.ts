@@ -8,12 +8,12 @@ import { count, listed } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { repositoryPath, requireOutsideSubmodules } from "../git/typed-paths.ts";
 import { type Clone, comparisonOf } from "../holders/clone.ts";
+import type { PathOptions } from "../holders/filter.ts";
 import { loneBaseIn } from "../holders/gaps.ts";
 import type { HeadChoice } from "../holders/head.ts";
 import { readerOf, type View, viewFrom } from "../holders/view.ts";
 import { checkAllPairs } from "./all-pairs.ts";
 import { checkPaths, newFoldersAbove, type PathCheck } from "./check.ts";
-import type { PathOptions } from "./filter.ts";
 import { claimData, findingsFor, passedFindings, passedSummary } from "./findings.ts";
 
 export interface CollisionRequest extends PathOptions, Pick<HeadChoice, "head"> {

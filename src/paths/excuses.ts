@@ -4,11 +4,13 @@ import { isMigration } from "../core/numbered-name.ts";
 import { isWithin, relativeTo } from "../core/paths.ts";
 import { quoted } from "../core/text.ts";
 import { span } from "../core/time.ts";
+import type { PathOptions } from "../holders/filter.ts";
 import type { View } from "../holders/view.ts";
 import type { Policy } from "../layer/policy.ts";
 import type { PathClaim } from "./claims.ts";
-import { ACCEPTING_LABEL, type PathOptions } from "./filter.ts";
 import { acceptancesAmong, acceptedName, headParty } from "./parties.ts";
+
+export const ACCEPTING_LABEL = "collision:accepted";
 
 /** A collision, and why it only warns, if it does. */
 export interface Collision extends PathClaim {

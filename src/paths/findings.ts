@@ -8,8 +8,7 @@ import { describeHolder } from "../holders/holder.ts";
 import type { Reader } from "../holders/view.ts";
 import type { PathCheck } from "./check.ts";
 import type { PathClaim } from "./claims.ts";
-import type { Collision } from "./excuses.ts";
-import { ACCEPTING_LABEL } from "./filter.ts";
+import { ACCEPTING_LABEL, type Collision } from "./excuses.ts";
 
 /** All that a check has to say to a reader whom it does not stop: a collision and a gap both only warn. */
 export const warningsFor = (check: PathCheck, reader: Reader): Finding[] =>

@@ -40,6 +40,7 @@ describe.each([
           isFork: true,
           headCommit: commit,
           url: expect.stringMatching(/acme\/shop\/.*\/7$/),
+          paths: expect.arrayContaining(["a.md", "b.md", "c.md", "d.md"]),
           addedPaths: ["a.md", "d.md", "é f.md"],
         },
         expect.objectContaining({ label: `${sign}8`, isFork: false, addedPaths: [] }),

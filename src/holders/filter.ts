@@ -1,9 +1,6 @@
 import { matcherOf, nameMatcherOf } from "../core/patterns.ts";
-import type { Clone } from "../holders/clone.ts";
-import type { Holder } from "../holders/holder.ts";
-import { shortNameOf } from "../holders/listing.ts";
-
-export const ACCEPTING_LABEL = "collision:accepted";
+import type { Clone } from "./clone.ts";
+import { shortNameOf } from "./listing.ts";
 
 export interface PathOptions {
   /** Branches to leave out, by name or glob. */
@@ -12,9 +9,11 @@ export interface PathOptions {
   ci?: { hasLabel: boolean; trustedCommit: string } | undefined;
 }
 
+type Named = { kind: string; name: string; branch?: string | undefined };
+
 /** The holders and paths that the policy and the caller leave in. */
 export interface Filter {
-  isIn: (holder: Holder) => boolean;
+  isIn: (holder: Named) => boolean;
   isIgnored: (path: string) => boolean;
   attributesFrom?: string | undefined;
 }
@@ -23,7 +22,7 @@ export function filterOf({ policy, listing }: Clone, { exclude = [], ci }: PathO
   // Naming a branch's remote copy leaves out its local twin too.
   const names = [...policy.collisions.ignoreBranches, ...exclude.map((name) => shortNameOf(listing.branches, name))];
   const isLeftOut = nameMatcherOf(names);
-  const isIn = ({ kind, name, branch }: Holder) => kind === "base" || (!isLeftOut(name) && !isLeftOut(branch ?? name));
+  const isIn = ({ kind, name, branch }: Named) => kind === "base" || (!isLeftOut(name) && !isLeftOut(branch ?? name));
   return {
     isIn,
     isIgnored: matcherOf(policy.collisions.ignorePaths),

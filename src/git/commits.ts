@@ -1,0 +1,85 @@
+// Commits with their messages and the files that they changed, in bounded memory whatever a commit holds.
+
+import { changeOf, type FileChange, RAW } from "./raw-diff.ts";
+import { asLines, git, gitBytes, linesOf, type Place } from "./run.ts";
+
+export interface LoggedCommit {
+  id: string;
+  /** When it was first written, in milliseconds. A rebase keeps this. */
+  authoredAt: number;
+  committedAt: number;
+  /** Its start. */
+  message: string;
+  /** The first of them. */
+  changes: FileChange[];
+  hasMoreChanges: boolean;
+}
+
+const LONGEST_FIELD = 4096;
+const MOST_CHANGES = 300;
+
+// No message can hold a NUL, so nothing in one can pass for the next field.
+const LOG = [
+  ...["log", "--no-merges", "--root", "--no-show-signature", "--no-color", "--no-notes", "--encoding=UTF-8"],
+  ...["--format=%H %at %ct%x00%B", "--stdin", ...RAW],
+];
+
+/** Hands over each commit of the walk that is no merge. */
+export async function walkCommits(
+  place: Place,
+  revisions: readonly string[],
+  flags: readonly string[],
+  take: (commit: LoggedCommit) => void,
+): Promise<void> {
+  if (revisions.length === 0) return;
+  let commit: LoggedCommit | undefined;
+  /** The field that the next one belongs to. */
+  let lead: string | undefined;
+  const onField = (field: string) => {
+    if (lead === undefined) {
+      lead = field.trimStart() || undefined;
+      return;
+    }
+    if (!lead.startsWith(":")) {
+      if (commit) take(commit);
+      const [id = "", authoredAt, committedAt] = lead.split(" ");
+      const times = { authoredAt: Number(authoredAt) * 1000, committedAt: Number(committedAt) * 1000 };
+      commit = { id, ...times, message: field, changes: [], hasMoreChanges: false };
+    } else if (commit && commit.changes.length < MOST_CHANGES) commit.changes.push(changeOf(lead, field));
+    else if (commit) commit.hasMoreChanges = true;
+    lead = undefined;
+  };
+  await gitBytes(place, [...LOG, ...flags], { input: asLines(revisions), onOutput: fieldParser(onField) });
+  if (commit) take(commit);
+}
+
+/** Reads `-z` output in chunks cut anywhere, and keeps the start of each field. */
+function fieldParser(onField: (field: string) => void): (chunk: Buffer) => void {
+  let pending: Buffer = Buffer.alloc(0);
+  return (chunk) => {
+    const bytes = pending.length > 0 ? Buffer.concat([pending, chunk]) : chunk;
+    let start = 0;
+    for (let end = bytes.indexOf(0); end !== -1; end = bytes.indexOf(0, start)) {
+      onField(bytes.toString("utf8", start, Math.min(end, start + LONGEST_FIELD)));
+      start = end + 1;
+    }
+    pending = bytes.subarray(start, start + LONGEST_FIELD);
+  };
+}
+
+export async function readCommits(place: Place, ids: readonly string[]): Promise<Map<string, LoggedCommit>> {
+  const commits = new Map<string, LoggedCommit>();
+  await walkCommits(place, ids, ["--no-walk=unsorted"], (commit) => commits.set(commit.id, commit));
+  return commits;
+}
+
+/** The commits of a walk, newest first, without opening them. */
+export async function listCommits(place: Place, revisions: readonly string[], flags: readonly string[] = []) {
+  const output = await git(place, ["rev-list", "--timestamp", "--parents", ...flags, "--stdin"], {
+    input: asLines(revisions),
+  });
+  return linesOf(output).map((line) => {
+    const [time, id = "", ...parents] = line.split(" ");
+    return { id, parents, time: Number(time) * 1000 };
+  });
+}
