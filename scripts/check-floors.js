@@ -10,7 +10,7 @@ const FLOORS = [
   ["mcp", "hooks", "web"],
   ["guards", "setup", "status"],
   ["tasks"],
-  ["paths", "numbers"],
+  ["paths", "numbers", "similar"],
   ["holders", "generate", "wiring"],
   ["board"],
   ["project"],

@@ -5,6 +5,7 @@ import { numberCommands } from "./commands/numbers.ts";
 import { guardCommands, overviewCommands } from "./commands/overview.ts";
 import { pathCommands } from "./commands/paths.ts";
 import { agentCommands, generateCommands, setupCommands } from "./commands/setup.ts";
+import { similarCommand } from "./commands/similar.ts";
 import { taskCommands } from "./commands/tasks.ts";
 import { completions } from "./completions.ts";
 
@@ -17,6 +18,7 @@ const completionsCommand: Command = {
 
 export const CATALOGUE: CommandGroup[] = [
   { heading: "Overview", commands: overviewCommands },
+  { heading: "The same work", commands: [similarCommand] },
   { heading: "Paths", commands: pathCommands },
   { heading: "Numbers", commands: numberCommands },
   { heading: "The board", commands: boardCommands },

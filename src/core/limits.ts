@@ -14,6 +14,8 @@ export const LIMITS = {
   handover: 256 * KiB,
   /** One board entry, reservation or acceptance. */
   boardRecord: 64 * KiB,
+  /** A file whose text `similar` reads. */
+  compared: 512 * KiB,
   hookPayload: 32 * MiB,
 } as const;
 

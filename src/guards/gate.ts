@@ -1,6 +1,6 @@
 import { once, unique, uniqueBy } from "../core/collections.ts";
 import { attempt, misuse, unmeasured } from "../core/problem.ts";
-import { Exit, info, lineOf, type Report, report } from "../core/report.ts";
+import { asWarning, Exit, info, lineOf, type Report, report } from "../core/report.ts";
 import { excerpt, shellWord } from "../core/text.ts";
 import { type CiEvent, ciEvent } from "../forge/ci-event.ts";
 import { annotationsOf, appendSummary, disarmed } from "../forge/ci-output.ts";
@@ -10,7 +10,7 @@ import { configValue, remotesIn } from "../git/config.ts";
 import { fetchEveryRemote } from "../git/network.ts";
 import type { Repository } from "../git/repository.ts";
 import { commitTree } from "../git/trees.ts";
-import { baseNamed, missingBase } from "../holders/base.ts";
+import { type Base, baseNamed, missingBase } from "../holders/base.ts";
 import { type CloneChoice, cloneFrom, readClone } from "../holders/clone.ts";
 import type { PathOptions } from "../holders/filter.ts";
 import { requireHistory } from "../holders/gaps.ts";
@@ -25,6 +25,7 @@ import { ADR_DIR_FILE, folderNamedIn } from "../numbers/folders.ts";
 import { collisionCheck } from "../paths/collision-check.ts";
 import { ACCEPTING_LABEL } from "../paths/excuses.ts";
 import { openProject } from "../project/project.ts";
+import { similar } from "../similar/similar.ts";
 import { type Tree, workingTree } from "../system/working-tree.ts";
 
 export interface GateRequest extends CloneChoice, Pick<HeadChoice, "head"> {
@@ -64,6 +65,7 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
     "collision-check": async () => pathGate(await view(), event, ci),
     "adr-collision": async () =>
       checkNumbers(await view(), await sequencesAddedTo(await view()), event && "pull request"),
+    similar: () => similarGate(view, event, ci),
     // The files under test were generated for the tools that their own policy names.
     generated: async () =>
       checkGenerated(await openProject(repo), { isExpected: (await rules.list([LAYER.manifest])).length > 0 }),
@@ -144,8 +146,25 @@ async function pathGate(view: View, event: CiEvent | undefined, ci: PathOptions[
   if (event?.kind === "merge queue") {
     return report([info("collision", "merge queue", "paths are not checked here, since no label reaches a queue")], {});
   }
-  if (event?.kind === "push" && !event.isFork && event.branch === base.branch?.short) {
+  if (isPushOfBase(event, base)) {
     return report([info("collision", base.name, "is the base itself, which adds no path")], {});
   }
   return collisionCheck(view.clone, { paths: [], ci, hasUnseenBranch: event?.isFork }, view);
 }
+
+/** A judgement, so whatever goes wrong in it only warns. */
+async function similarGate(seen: () => Promise<View>, event: CiEvent | undefined, ci: PathOptions["ci"]) {
+  const { findings, data } = await attempt(async (): Promise<Report> => {
+    const view = await seen();
+    const { policy, base } = view.clone;
+    if (policy.guard.similar === "off" || event?.kind === "merge queue" || isPushOfBase(event, base))
+      return report([], {});
+    // Only a job that was given a token can see the pull requests of forks.
+    const hasToken = event && ["GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN"].some((name) => process.env[name]);
+    return similar(view.clone, { ci, offline: !hasToken, isOnlyLikely: true }, view);
+  });
+  return report(findings.map(asWarning), data);
+}
+
+const isPushOfBase = (event: CiEvent | undefined, base: Base): boolean =>
+  event?.kind === "push" && !event.isFork && event.branch === base.branch?.short;

@@ -6,7 +6,7 @@ import { LAYER } from "./layout.ts";
 import { word } from "./policy-schema.ts";
 import { formatVersion, parseYamlFile } from "./yaml-file.ts";
 
-export const GATES = ["collision-check", "adr-collision", "generated"] as const;
+export const GATES = ["collision-check", "adr-collision", "generated", "similar"] as const;
 export type Gate = (typeof GATES)[number];
 
 const schema = () => z.strictObject({ version: z.optional(formatVersion()), gates: z.optional(z.array(word(GATES))) });

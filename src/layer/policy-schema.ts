@@ -51,6 +51,7 @@ const sections = once(() => ({
     scope: key(word(GUARD_MODES), "A write outside the task's scope. Default: block."),
     paths: key(word(GUARD_MODES), "A new file that someone else has. Default: block."),
     numbers: key(word(GUARD_MODES), "A new document whose number is taken. Default: block."),
+    similar: key(word(["warn", "off"]), "Work that is likely someone else's too. Default: warn."),
   }),
 }));
 

@@ -27,7 +27,7 @@ export interface Policy {
   checkpointEvery: number;
   /** As the policy has them, so that the base's can fill in. `gap` says why those could not be read. */
   board: { expiresAfter: number | undefined; remote: string | undefined; gap?: Finding };
-  guard: Record<"scope" | "paths" | "numbers", GuardMode>;
+  guard: Record<"scope" | "paths" | "numbers", GuardMode> & { similar: Exclude<GuardMode, "block"> };
   tools: readonly Tool[];
   /** Keys that were not understood. */
   warnings: Finding[];
@@ -58,6 +58,7 @@ export function policyOf(file: PolicyFile, warnings: Finding[] = []): Policy {
       scope: file.guard?.scope ?? "block",
       paths: file.guard?.paths ?? "block",
       numbers: file.guard?.numbers ?? "block",
+      similar: file.guard?.similar ?? "warn",
     },
     tools: file.tools ?? DEFAULT_TOOLS,
     warnings,

@@ -28,7 +28,7 @@ ${(listed.length > 0 ? ["sequences:", ...listed] : ["# sequences:", "#   - { dir
 # verify: npm test
 # checkpoint: { every: 1h }
 # board: { expires_after: 4h, remote: origin }
-# guard: { scope: block, paths: block, numbers: block }
+# guard: { scope: block, paths: block, numbers: block, similar: warn }
 `;
 }
 

@@ -45,7 +45,7 @@ export interface PeerRow {
   active_at: string;
 }
 
-export const KINDS = ["collision", "number", "conflict", "overlap", "shared"] as const;
+export const KINDS = ["collision", "number", "similar", "conflict", "overlap", "shared"] as const;
 export type Kind = (typeof KINDS)[number];
 
 export interface Concern {

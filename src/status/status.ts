@@ -17,6 +17,7 @@ import { forecastCheckouts } from "./forecast.ts";
 import { overlapConcerns, pathCollisions, sharedConcerns } from "./paths.ts";
 import { type CheckoutRow, type Concern, KINDS, type Picture } from "./picture.ts";
 import { checkoutRows, peerRows } from "./rows.ts";
+import { sameWorkConcerns, withoutKnown } from "./same-work.ts";
 import { screenOf } from "./screen.ts";
 import { readNumbers } from "./sequences.ts";
 
@@ -81,11 +82,12 @@ async function compare(
   gaps: Finding[],
 ) {
   // Each part notes its own gaps, so that their order does not depend on which ends first.
-  const noted: [Finding[], Finding[], Finding[]] = [[], [], []];
-  const [paths, numbers, forecast, comparison] = await Promise.all([
+  const noted: [Finding[], Finding[], Finding[], Finding[]] = [[], [], [], []];
+  const [paths, numbers, forecast, sameWork, comparison] = await Promise.all([
     tolerating(() => pathCollisions(clone, works, verbose), notedIn(noted[0])),
     tolerating(() => readNumbers(clone, works, everySequence), notedIn(noted[1])),
     tolerating(() => forecastCheckouts(clone, works, graph), notedIn(noted[2])),
+    tolerating(() => sameWorkConcerns(clone, works), notedIn(noted[3])),
     comparisonOf(clone),
   ]);
   const trials = forecast?.trials ?? [];
@@ -102,6 +104,7 @@ async function compare(
   return {
     concerns: [
       ...named,
+      ...withoutKnown(sameWork ?? [], paths?.concerns ?? []),
       ...((await tolerating(() => sharedConcerns(clone, works, trials, named), notedIn(gaps))) ?? []),
     ],
     findings,

@@ -6,6 +6,8 @@ import { newDecision } from "../../numbers/new-decision.ts";
 import { nextNumber } from "../../numbers/next.ts";
 import { collisionCheck } from "../../paths/collision-check.ts";
 import type { Project } from "../../project/project.ts";
+import { similar } from "../../similar/similar.ts";
+import { ownTaskIfAny } from "../../tasks/task/record.ts";
 import {
   ADDS,
   base,
@@ -23,9 +25,31 @@ import {
   tool,
 } from "../tool.ts";
 
+const exclude = oneOrMany(z.string()).optional().describe("Branches to leave out, by name or glob.");
+
 const folderOf = ({ repo }: Project, typed: string | undefined) => (typed ? repositoryPath(repo, typed) : undefined);
 
 export const checkTools: McpTool[] = [
+  tool({
+    name: "similar",
+    title: "Find the same work",
+    description:
+      "Find who else is doing this work, under any name. Call it with text before you begin; without, it compares this checkout's work. Read a likely one before you go on.",
+    annotations: { ...READS, openWorldHint: true },
+    input: {
+      text: text("What you are about to do."),
+      all: flag("Compare every checkout and recent branch with the others."),
+      exclude,
+      base,
+      head,
+      offline,
+    },
+    data: { similar: records },
+    runInClone: (clone, { text, all, exclude, head, offline }, agent) => {
+      const task = ownTaskIfAny(clone.repo.root)?.title;
+      return similar(clone, { text, all, exclude: listOf(exclude), head, offline, task, caller: { agent } });
+    },
+  }),
   tool({
     name: "collision_check",
     title: "Check paths for collisions",
@@ -36,7 +60,7 @@ export const checkTools: McpTool[] = [
       paths: oneOrMany(z.string()).optional().describe("Files, folders and globs."),
       new: flag("The paths are about to be created."),
       all: flag("Judge every unmerged branch and checkout against the others. Takes no paths."),
-      exclude: oneOrMany(z.string()).optional().describe("Branches to leave out, by name or glob."),
+      exclude,
       base,
       head,
     },

@@ -16,6 +16,7 @@ import type { Clone } from "../../holders/clone.ts";
 import { readerOf, viewFrom } from "../../holders/view.ts";
 import { checkPaths } from "../../paths/check.ts";
 import { warningsFor } from "../../paths/findings.ts";
+import { sameWorkWarnings } from "../../similar/similar.ts";
 import { changingTask, ownTaskIfAny, type Task } from "../task/record.ts";
 import { shownScope } from "../task/scope.ts";
 import { reserveAnnounced } from "./numbers.ts";
@@ -61,6 +62,9 @@ export async function announce(clone: Clone, request: Announcement) {
   const exchanged = await exchange(clone, { offline: offline || reserved.isRemoteDown });
   const board = readBoard(clone);
   const others = board.othersThan(entry);
+  const { agent, task } = entry;
+  // A change of scope brings no new title.
+  const sameWork = request.news ? [] : await sameWorkWarnings(clone, { text: intent, caller: { agent, name, task } });
   const overlapping = others.filter((peer) => sharedWith(peer, scope).length > 0);
 
   const where = scope.length > 0 ? `in ${shownScope(entry)}` : "with no scope";
@@ -72,6 +76,7 @@ export async function announce(clone: Clone, request: Announcement) {
   const findings = [
     ...overlapWarnings(overlapping, news),
     ...inGit,
+    ...sameWork,
     ...reserved.findings,
     ...exchangeFindings(exchanged),
     ...board.damage,

@@ -8,12 +8,13 @@ import { ago } from "../../core/time.ts";
 import { distanceFrom, positionOf } from "../../git/position.ts";
 import { requireCheckout } from "../../git/repository.ts";
 import type { Clone } from "../../holders/clone.ts";
+import { sameWorkWarnings } from "../../similar/similar.ts";
 import { unguardedCheckouts } from "../../wiring/inspect.ts";
 import { findHandover, textWithSequel } from "../handover/find.ts";
 import { readLedger } from "../ledger.ts";
 import { saidIn } from "../notes/notes.ts";
 import { readQuestions } from "../notes/questions.ts";
-import { absenceOf, readTask } from "../task/record.ts";
+import { absenceOf, ownTaskIfAny, readTask } from "../task/record.ts";
 import { shownScope } from "../task/scope.ts";
 
 const DEFAULT_LINES = 60;
@@ -25,11 +26,12 @@ export async function context(
 ): Promise<Report> {
   const { repo } = clone;
   requireCheckout(repo);
-  const [git, task, handover, unguarded] = await Promise.all([
+  const [git, task, handover, unguarded, sameWork] = await Promise.all([
     gitSection(clone),
     attempt(async () => taskSection(clone, lines)),
     findHandover(clone),
     unguardedCheckouts(clone, clone.listing.config, [repo.root]),
+    sameWorkWarnings(clone, { task: ownTaskIfAny(repo.root)?.title, caller: { agent } }),
   ]);
   const { questions, damage } = readQuestions(repo);
   const open = questions.filter(({ answer }) => answer === null);
@@ -70,6 +72,7 @@ export async function context(
   ];
   const findings: Finding[] = [
     ...unguarded,
+    ...sameWork,
     ...task.findings.map(asWarning),
     ...damage,
     ...board.damage,

@@ -4,6 +4,7 @@ import type { Concern, Kind } from "../../status/picture.ts";
 export const LOOK: Record<Kind, { sign: string; name: string }> = {
   collision: { sign: "×", name: "Built twice" },
   number: { sign: "#", name: "Number taken twice" },
+  similar: { sign: "2", name: "Likely the same work" },
   conflict: { sign: "!", name: "Merge conflict" },
   overlap: { sign: "≈", name: "Announced overlap" },
   shared: { sign: "=", name: "Shared file" },

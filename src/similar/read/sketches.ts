@@ -1,0 +1,86 @@
+// What subjects and file names say of each branch. One `git log` gives that for all, and it is cached by commit.
+
+import { entryOf, unique } from "../../core/collections.ts";
+import { progress } from "../../core/progress.ts";
+import { type LoggedCommit, listCommits, readCommits } from "../../git/commits.ts";
+import type { Clone } from "../../holders/clone.ts";
+import { isGeneratedByName, partsOfMessage, type Step, withoutSilent } from "../effort.ts";
+import { issuesClosedBy } from "../text/issues.ts";
+import { type Traits, traitsOf } from "../traits.ts";
+import { type Landed, readLanded } from "./landed.ts";
+
+/** Of a branch, newest first. */
+export const MOST_COMMITS = 50;
+const MOST_TERMS = 150;
+const RECENT_COMMITS = 200;
+
+export type Outline = Pick<Traits, "issues" | "titles" | "files" | "words">;
+
+export interface Sketch extends Landed {
+  outline: Outline;
+  /** How many commits it stands for. */
+  commits: number;
+  /** Of its tip, in milliseconds. */
+  time: number;
+}
+
+export const stepOf = ({ id, authoredAt, message, changes }: LoggedCommit): Step => ({
+  commit: { id, authoredAt },
+  ...partsOfMessage(message),
+  edits: changes,
+});
+
+function outlineOfCommit(commit: LoggedCommit): Outline {
+  const [step] = withoutSilent(stepOf(commit), ({ path }) => isGeneratedByName(path));
+  const steps = step ? [{ ...step, body: "", edits: step.edits.slice(0, MOST_TERMS) }] : [];
+  const { issues, titles, files, words } = traitsOf({ intents: [], scope: [] }, steps);
+  return { issues: [...issues, ...issuesClosedBy(step?.body ?? "")], titles, files, words };
+}
+
+function joined(outlines: readonly Outline[]): Outline {
+  const first = (kind: keyof Outline) => {
+    const terms = new Set<string>();
+    for (const outline of outlines) for (const term of outline[kind]) if (terms.size < MOST_TERMS) terms.add(term);
+    return [...terms];
+  };
+  return { issues: first("issues"), titles: first("titles"), files: first("files"), words: first("words") };
+}
+
+/** Of each tip's unmerged commits, but for those that have landed. */
+export function readSketches(clone: Clone, tips: readonly string[]): Promise<ReadonlyMap<string, Sketch>> {
+  return clone.cached<Sketch>(`sketches-${clone.base.commit}`).rememberAll(tips, async (missing) => {
+    progress("reading what each branch says");
+    const graph = await clone.graph(missing);
+    const histories = missing.map((tip) => graph.latestOf([tip], MOST_COMMITS));
+    const commits = await readCommits(clone.repo, unique(histories.flat()));
+    const landedIn = await readLanded(clone, commits);
+    const outlines = new Map<LoggedCommit, Outline>();
+    return missing.map((tip, index) => {
+      const history = (histories[index] ?? []).flatMap((id) => commits.get(id) ?? []);
+      const { landed, copies } = landedIn(history);
+      const own = history.filter(({ id }) => !landed.includes(id));
+      const outline = joined(own.map((commit) => entryOf(outlines, commit, () => outlineOfCommit(commit))));
+      return [tip, { outline, commits: own.length, time: graph.timeOf(tip) ?? 0, landed, copies }];
+    });
+  });
+}
+
+/** Of single commits of the base. */
+export const readCommitSketches = (clone: Clone, ids: readonly string[]): Promise<ReadonlyMap<string, Sketch>> =>
+  clone
+    .cached<Sketch>("commit-sketches")
+    .rememberAll(ids, async (missing) =>
+      [...(await readCommits(clone.repo, missing))].map(([id, commit]) => [
+        id,
+        { outline: joined([outlineOfCommit(commit)]), commits: 1, time: commit.committedAt, landed: [], copies: [] },
+      ]),
+    );
+
+/** What the base's latest commits say, and when the newest was made. Every age is measured from that. */
+export async function readRecent(clone: Clone): Promise<{ outlines: Outline[]; now: number }> {
+  const commits = await listCommits(clone.repo, [clone.base.commit], [`--max-count=${RECENT_COMMITS}`]);
+  // The first commit of a repository has all of its files, and tells nothing of what changes often.
+  const ids = commits.flatMap(({ id, parents }) => (parents.length === 1 ? id : []));
+  const sketches = await readCommitSketches(clone, ids);
+  return { outlines: ids.flatMap((id) => sketches.get(id)?.outline ?? []), now: commits[0]?.time ?? 0 };
+}

@@ -1,0 +1,121 @@
+// The two questions that callers ask: who else is doing this, and which efforts are doing the same as each other?
+
+import { readBoard } from "../board/board.ts";
+import type { Entry } from "../board/formats.ts";
+import { uniqueBy } from "../core/collections.ts";
+import { DAY } from "../core/time.ts";
+import type { PullRequest } from "../forge/listing.ts";
+import { listCommits } from "../git/commits.ts";
+import type { Clone } from "../holders/clone.ts";
+import { filterOf, type PathOptions } from "../holders/filter.ts";
+import { isPullRequestOf } from "../holders/pull-requests.ts";
+import type { View } from "../holders/view.ts";
+import { type Comparison, compare, type Match } from "./compare.ts";
+import type { Effort } from "./effort.ts";
+import { effortsAmong, gainOf, tellingBranch } from "./read/efforts.ts";
+
+export interface Search extends PathOptions {
+  /** An intent to compare, in place of the head's work. */
+  text?: string | undefined;
+  /** The title of this checkout's task. */
+  task?: string | undefined;
+  /** Whose board entries are the head's own. */
+  caller?: Partial<Pick<Entry, "agent" | "name" | "task">> | undefined;
+  pullRequests?: readonly PullRequest[] | undefined;
+}
+
+/** Of the base's commits that the head lacks, newest first. */
+export const MOST_GAINS = 500;
+export const RECENT_DAYS = 30;
+
+export async function matchesFor(view: View, search: Search) {
+  const { clone, head } = view;
+  const { text, task, caller, ci, pullRequests = [] } = search;
+  const filter = filterOf(clone, search);
+  const board = ci ? undefined : readBoard(clone);
+  const root = head.checkout?.root;
+  const others = new Set(root ? board?.othersThan({ ...caller, checkout: root }) : board?.live);
+  const isOnOwnBranch = ({ branch, checkout }: Entry) =>
+    checkout !== root && tellingBranch(clone, branch) && branch === head.branch;
+  const peers = [...others].filter(({ entry }) => !isOnOwnBranch(entry));
+  const own = (board?.live ?? [])
+    .filter((peer) => !others.has(peer) || isOnOwnBranch(peer.entry))
+    .map(({ entry }) => entry);
+
+  const [lacked, graph] = await Promise.all([
+    head.commits.length > 0
+      ? listCommits(clone.repo, [clone.base.commit, ...head.commits.map((commit) => `^${commit}`)])
+      : [],
+    pullRequests.length > 0 ? clone.graph(head.commits) : undefined,
+  ]);
+  const history = graph?.commitsOf(head.commits);
+  const isOwn = (pullRequest: PullRequest) =>
+    isPullRequestOf(pullRequest, { branch: head.branch, commit: head.commits[0] }, clone.listing);
+  const foreign = pullRequests.filter((each) => !isOwn(each) && !history?.has(each.headCommit ?? ""));
+  const gains = lacked.filter(({ parents }) => parents.length < 2);
+
+  const subject: Effort = text
+    ? { kind: "board", name: head.name, tips: [], start: head.commits[0], intents: [text], scope: [] }
+    : {
+        kind: "branch",
+        name: head.name,
+        tips: head.commits,
+        checkout: head.isCommitted ? undefined : head.checkout,
+        branch: tellingBranch(clone, head.branch),
+        isNamedForWork: tellingBranch(clone, head.branch) !== undefined,
+        intents: [
+          ...new Set([
+            ...(task && root ? [task] : []),
+            ...own.map(({ intent }) => intent),
+            ...pullRequests.filter(isOwn).map(({ title }) => title),
+          ]),
+        ],
+        scope: own.flatMap(({ scope }) => scope),
+      };
+  const comparison = await compare(clone, {
+    efforts: [
+      subject,
+      ...effortsAmong(clone, { holders: view.holders(), peers, pullRequests: foreign }, filter),
+      ...gains.slice(0, MOST_GAINS).map(({ id, parents }) => gainOf(clone, id, parents[0])),
+    ],
+    isSubject: (effort) => effort === subject,
+    isOther: (effort) => effort !== subject,
+    lacks: new Set(lacked.map(({ id }) => id)),
+    shortlist: { nearest: 24, newest: 16 },
+    filter,
+  });
+  const matches = comparison.matches.get(subject);
+  return {
+    comparison,
+    hasWork: matches !== undefined,
+    // The base is one holder, so its lesser matches do not crowd out the rest.
+    matches: uniqueBy(matches ?? [], (match) => (match.isLikely ? match : match.theirs.effort.name)),
+    unreadGains: Math.max(0, gains.length - MOST_GAINS),
+    damage: board?.damage ?? [],
+  };
+}
+
+/** Every checkout, board entry and recent branch against the others; or only the pairs that involve a checkout. */
+export async function matchesAmongAll(
+  clone: Clone,
+  search: Search & { ofCheckouts?: boolean },
+): Promise<{ comparison: Comparison; matches: Match[] }> {
+  const { ofCheckouts, pullRequests = [] } = search;
+  const filter = filterOf(clone, search);
+  const isRecent = ({ checkout }: Effort, idleFor: number) => checkout !== undefined || idleFor <= RECENT_DAYS * DAY;
+  const comparison = await compare(clone, {
+    efforts: effortsAmong(clone, { holders: clone.holders(), peers: readBoard(clone).live, pullRequests }, filter),
+    isSubject: ofCheckouts ? ({ checkout }) => checkout !== undefined : isRecent,
+    isOther: isRecent,
+    lacks: new Set(),
+    shortlist: ofCheckouts ? { nearest: 24, newest: 16 } : { nearest: 200, newest: 100 },
+    filter,
+  });
+  const all = [...comparison.matches.values()].flat().sort((one, other) => other.score - one.score);
+  const pairOf = ({ ours, theirs }: Match) =>
+    [ours, theirs]
+      .map(({ effort }) => `${effort.kind} ${effort.name}`)
+      .sort()
+      .join("\0");
+  return { comparison, matches: uniqueBy(all, pairOf) };
+}

@@ -1,0 +1,102 @@
+// What two efforts have in common because one was built on the other, or copied from it. That is one piece of work.
+
+import { entryOf } from "../core/collections.ts";
+import type { Step } from "./effort.ts";
+
+/** Marks by path: 1 for a line that some steps add in the end, and -1 for one that they remove. */
+export type NetLines = Map<string, Map<number, number>>;
+
+export function netLinesOf(steps: readonly Step[]): NetLines {
+  const net: NetLines = new Map();
+  for (const { path, patch } of steps.flatMap(({ edits }) => edits)) {
+    const marks = entryOf(net, path, () => new Map<number, number>());
+    for (const mark of patch?.added ?? []) marks.set(mark, (marks.get(mark) ?? 0) + 1);
+    for (const mark of patch?.removed ?? []) marks.set(mark, (marks.get(mark) ?? 0) - 1);
+  }
+  for (const marks of net.values()) for (const [mark, sum] of marks) if (sum === 0) marks.delete(mark);
+  return net;
+}
+
+/** How many lines `net` has, and the share of them for which `holds`. */
+export function shareOf(net: NetLines, holds: (path: string, mark: number, isAdded: boolean) => boolean) {
+  let [lines, held] = [0, 0];
+  for (const [path, marks] of net) {
+    lines += marks.size;
+    for (const [mark, sum] of marks) held += Number(holds(path, mark, sum > 0));
+  }
+  return { lines, share: lines > 0 ? held / lines : 0 };
+}
+
+function shareIn(step: Step, steps: readonly Step[]) {
+  const whole = netLinesOf([step]);
+  return shareOf(
+    netLinesOf(steps),
+    (path, mark, isAdded) => Math.sign(whole.get(path)?.get(mark) ?? 0) === (isAdded ? 1 : -1),
+  );
+}
+
+export const NEARLY_ALL = 0.9;
+/** Two strangers may well make the same small fix, and that is just what to find. */
+const TOO_MANY_FOR_CHANCE = 20;
+
+/** A rebase keeps the author's date and the subject, and a conflict changes some lines. Agents share seconds and subjects. */
+function isCopy(one: Step, other: Step, isLanding: boolean): boolean {
+  if (!one.commit || !other.commit || one.subject !== other.subject) return false;
+  if (isLanding ? other.commit.authoredAt < one.commit.authoredAt : other.commit.authoredAt !== one.commit.authoredAt)
+    return false;
+  const { lines, share } = shareIn(other, [one]);
+  return lines > 0 ? share >= 0.5 : one.edits.every(({ path }) => other.edits.some((edit) => edit.path === path));
+}
+
+/** The oldest of `steps`, which are newest first, as far as `squash` holds them all. */
+function squashedInto(squash: Step, steps: readonly Step[], isLanding: boolean): Step[] {
+  const oldest = steps.at(-1);
+  const paths = new Set(squash.edits.map(({ path }) => path));
+  if (!squash.commit || !oldest?.commit || squash.commit.authoredAt < oldest.commit.authoredAt) return [];
+  if (!oldest.edits.some(({ path }) => paths.has(path))) return [];
+  for (let from = steps.findIndex(({ commit }) => commit); from < steps.length; from++) {
+    const { lines, share } = shareIn(squash, steps.slice(from));
+    if (share >= NEARLY_ALL && (isLanding || lines >= TOO_MANY_FOR_CHANCE)) return steps.slice(from);
+  }
+  return [];
+}
+
+export interface Side {
+  steps: readonly Step[];
+  /** Whether its history has that commit, which may be older than the steps that were read. */
+  has(commit: string): boolean;
+  /** Whether it is a change of the base, and so how another's work may have landed. */
+  isGain: boolean;
+}
+
+/** The steps of each that are its own. */
+export function ownSteps(one: Side, other: Side): [Step[], Step[]] {
+  const shared = new Set<Step>();
+  for (const [side, rival] of [
+    [one, other],
+    [other, one],
+  ] as const) {
+    for (const step of side.steps) {
+      const copy = rival.steps.find((each) => isCopy(step, each, rival.isGain));
+      if (copy) shared.add(copy);
+      if (copy || (step.commit && rival.has(step.commit.id))) shared.add(step);
+    }
+  }
+  for (const [side, rival] of [
+    [one, other],
+    [other, one],
+  ] as const) {
+    const squash = rival.steps.findLast((step) => !shared.has(step));
+    const squashed =
+      squash && !side.isGain
+        ? squashedInto(
+            squash,
+            side.steps.filter((step) => !shared.has(step)),
+            rival.isGain,
+          )
+        : [];
+    if (squash && squashed.length > 0) for (const step of [squash, ...squashed]) shared.add(step);
+  }
+  const own = ({ steps }: Side) => steps.filter((step) => !shared.has(step));
+  return [own(one), own(other)];
+}

@@ -1,0 +1,36 @@
+// The issues that a text names, each in one spelling: "#1200" or "PROJ-1200".
+
+import { unique } from "../../core/collections.ts";
+
+const NUMBERED = /(?:(?<![\w&/])#|\b(?:issues?|gh|bug|ticket|pull|merge_requests)[-_/ ]?#?)(\d{1,8})(?![a-z\d]|\.\d)/gi;
+/** Another repository's issue: "nodejs/node#12". */
+const FOREIGN = /\b[\w.-]{1,100}\/[\w.-]{1,100}#\d{1,8}\b/g;
+const KEYED = /(?<![A-Za-z\d])([A-Z][A-Z\d]{1,9})-(\d{1,8})(?![A-Za-z\d]|\.\d)/g;
+/** Standards and documents, which look like a tracker's keys. */
+const NO_TRACKER = /^(UTF|UCS|SHA|MD|AES|RSA|ISO|RFC|PEP|CVE|CWE|ADR|ES|HTTP|TLS|GPT|IE|GH|ISSUE|BUG|TICKET|X\d+)$/;
+
+export function issuesIn(text: string): string[] {
+  return unique([
+    ...[...text.matchAll(NUMBERED)].map(([, number]) => `#${Number(number)}`),
+    ...(text.includes("#") ? (text.match(FOREIGN) ?? []) : []),
+    ...[...text.matchAll(KEYED)].flatMap(([key, tracker = ""]) => (NO_TRACKER.test(tracker) ? [] : [key])),
+  ]);
+}
+
+/** "1200-x" and "fix/1200-x" as forges name a branch, but no date or version. */
+const LEADING_NUMBER = /(?:^|\/)(?:(?:fix|feat|feature|bugfix|hotfix)[-_])?(\d{2,7})(?=[-_][a-z]|$)/i;
+/** A branch spells a tracker's key in either case. */
+const LEADING_KEY = /(?:^|\/)([a-z][a-z\d]{1,9}-\d{2,7})(?=[-_][a-z]|$)/i;
+
+export function issuesInBranch(name: string): string[] {
+  const named = issuesIn(name);
+  if (named.length > 0) return named;
+  const number = LEADING_NUMBER.exec(name)?.[1];
+  return number ? [`#${Number(number)}`] : issuesIn(LEADING_KEY.exec(name)?.[1]?.toUpperCase() ?? "");
+}
+
+const CLOSING = /\b(?:(?:clos|resolv|solv|address|implement)(?:e|es|ed|s|ing)?|fix(?:es|ed|ing)?)\b[^\n]{0,200}/gi;
+
+/** Those that a commit's body says it resolves. It cites many more. */
+export const issuesClosedBy = (body: string): string[] =>
+  unique((body.match(CLOSING) ?? []).flatMap((sentence) => issuesIn(sentence.split(/\.\s/)[0] ?? "")));
