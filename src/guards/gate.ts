@@ -37,7 +37,8 @@ export async function gate(repo: Repository, request: GateRequest): Promise<Repo
   const unknown = request.names.find((name) => !GATES.some((known) => known === name));
   if (unknown !== undefined) throw misuse(excerpt(unknown), "is no gate", `choose from ${GATES.join(", ")}`);
   const event = ciEvent(process.env);
-  const result = await attempt(() => runGates(repo, request, event));
+  const outcome = await attempt(() => runGates(repo, request, event));
+  const result = unique(request.names).join() === "similar" ? onlyWarning(outcome) : outcome;
   if (event?.forge !== "github") return result;
   const findings = result.findings.map(disarmed);
   if (process.env.GITHUB_STEP_SUMMARY) appendSummary(process.env.GITHUB_STEP_SUMMARY, findings);
@@ -65,7 +66,7 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
     "collision-check": async () => pathGate(await view(), event, ci),
     "adr-collision": async () =>
       checkNumbers(await view(), await sequencesAddedTo(await view()), event && "pull request"),
-    similar: () => similarGate(view, event, ci),
+    similar: async () => onlyWarning(await attempt(async () => similarGate(await view(), event, ci))),
     // The files under test were generated for the tools that their own policy names.
     generated: async () =>
       checkGenerated(await openProject(repo), { isExpected: (await rules.list([LAYER.manifest])).length > 0 }),
@@ -152,19 +153,17 @@ async function pathGate(view: View, event: CiEvent | undefined, ci: PathOptions[
   return collisionCheck(view.clone, { paths: [], ci, hasUnseenBranch: event?.isFork }, view);
 }
 
-/** A judgement, so whatever goes wrong in it only warns. */
-async function similarGate(seen: () => Promise<View>, event: CiEvent | undefined, ci: PathOptions["ci"]) {
-  const { findings, data } = await attempt(async (): Promise<Report> => {
-    const view = await seen();
-    const { policy, base } = view.clone;
-    if (policy.guard.similar === "off" || event?.kind === "merge queue" || isPushOfBase(event, base))
-      return report([], {});
-    // Only a job that was given a token can see the pull requests of forks.
-    const hasToken = event && ["GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN"].some((name) => process.env[name]);
-    return similar(view.clone, { ci, offline: !hasToken, isOnlyLikely: true }, view);
-  });
-  return report(findings.map(asWarning), data);
+async function similarGate(view: View, event: CiEvent | undefined, ci: PathOptions["ci"]): Promise<Report> {
+  const { policy, base } = view.clone;
+  const hasNoWork = event?.kind === "merge queue" || isPushOfBase(event, base);
+  if (policy.guard.similar === "off" || hasNoWork) return report([], {});
+  // Only a job that was given a token can see the pull requests of forks.
+  const hasToken = event && ["GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN"].some((name) => process.env[name]);
+  return similar(view.clone, { ci, offline: !hasToken, isOnlyLikely: true }, view);
 }
+
+/** The same work is a judgement, so not even a failure to measure it fails a job. */
+const onlyWarning = ({ findings, data }: Report): Report => report(findings.map(asWarning), data);
 
 const isPushOfBase = (event: CiEvent | undefined, base: Base): boolean =>
   event?.kind === "push" && !event.isFork && event.branch === base.branch?.short;

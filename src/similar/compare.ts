@@ -72,7 +72,7 @@ export async function compare(clone: Clone, question: Question): Promise<Compari
   const chosen = shortlisted(subjects, others, bySketch, question.shortlist);
   const wanted = new Set(subjects.flatMap(({ traits }) => traits.files));
   const read = await openEfforts(clone, chosen, wanted, question.filter);
-  const graph = await clone.graph(chosen.flatMap(({ effort }) => effort.tips));
+  const graph = await clone.graph(chosen.flatMap(({ effort }) => (effort.gain ? [] : groundOf(effort))));
   const opened = chosen.flatMap((each, index) => {
     const { steps = [], isSpent } = read[index] ?? {};
     return isSpent && each.effort.intents.length === 0 ? [] : { ...each, steps, traits: traitsOf(each.effort, steps) };
@@ -143,11 +143,13 @@ function shortlisted(
   return all.filter((each) => chosen.has(each));
 }
 
+const groundOf = ({ standsOn, tips }: Effort): readonly string[] => standsOn ?? tips;
+
 type Side = ReturnType<typeof sideOf>;
 
 function sideOf(opened: Sketched & { steps: Step[] }, graph: UnmergedGraph, rarity: Rarity) {
   const { effort, steps, traits } = opened;
-  const history = once(() => graph.commitsOf(effort.tips));
+  const history = once(() => graph.commitsOf(groundOf(effort)));
   const whole = once(() => profileOf(effort, steps, traits, rarity));
   return {
     ...opened,
@@ -181,7 +183,7 @@ function candidatesOf(one: Side, other: Side, among: number) {
 
 /** The matches in which one side started from the other's work. */
 async function inheritedAmong(clone: Clone, graph: UnmergedGraph, matches: readonly Match[]) {
-  const startOf = async ({ effort }: Half) => effort.start ?? (await graph.forksOf(...effort.tips))[0];
+  const startOf = async ({ effort }: Half) => (await graph.forksOf(...groundOf(effort)))[0];
   const questions = [];
   for (const { ours, theirs } of matches) {
     questions.push(

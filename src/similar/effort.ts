@@ -18,8 +18,8 @@ export interface Effort {
   tips: readonly string[];
   /** For a change that the base has gained. */
   gain?: string | undefined;
-  /** Where it began, if it has no tips to tell. */
-  start?: string | undefined;
+  /** The commits that it is built on, where it has no tips to tell. */
+  standsOn?: readonly string[];
   /** Whose uncommitted files are part of it. */
   checkout?: Checkout | undefined;
   branch?: string | undefined;

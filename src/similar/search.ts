@@ -55,7 +55,7 @@ export async function matchesFor(view: View, search: Search) {
   const gains = lacked.filter(({ parents }) => parents.length < 2);
 
   const subject: Effort = text
-    ? { kind: "board", name: head.name, tips: [], start: head.commits[0], intents: [text], scope: [] }
+    ? { kind: "board", name: head.name, tips: [], standsOn: head.commits, intents: [text], scope: [] }
     : {
         kind: "branch",
         name: head.name,
@@ -76,7 +76,7 @@ export async function matchesFor(view: View, search: Search) {
     efforts: [
       subject,
       ...effortsAmong(clone, { holders: view.holders(), peers, pullRequests: foreign }, filter),
-      ...gains.slice(0, MOST_GAINS).map(({ id, parents }) => gainOf(clone, id, parents[0])),
+      ...gains.slice(0, MOST_GAINS).map(({ id, parents }) => gainOf(clone, id, parents)),
     ],
     isSubject: (effort) => effort === subject,
     isOther: (effort) => effort !== subject,

@@ -35,6 +35,9 @@ export function termsOfTitle(title: string): string[] {
 /** What stands before the last slash of a branch's name is its author, or the kind of change. */
 export const titleOfBranch = (branch: string): string => nameOf(branch);
 
+/** Where everyone adds a line at the same place. */
+const CHANGELOG = /(?:^|\/)(?:change(?:log|s)|news|history|release[-_]?notes)(?:\.(?:md|rst|txt|adoc))?$/i;
+
 export const placeOf = (path: string, scopeOrMark: string | number): string => `${path}\0${scopeOrMark}`;
 
 export function traitsOf(
@@ -65,9 +68,10 @@ export function traitsOf(
       add("files", [path]);
       add("words", wordsIn(path));
       if (!patch) continue;
+      const places = CHANGELOG.test(path) ? patch.removed : [...patch.removed, ...patch.beside, ...patch.scopes];
       add(
         "places",
-        [...patch.removed, ...patch.beside, ...patch.scopes].map((each) => placeOf(path, each)),
+        places.map((each) => placeOf(path, each)),
       );
       add("names", patch.names);
       add("words", [...patch.words, ...patch.scopes.flatMap(wordsIn)]);

@@ -19,7 +19,7 @@ const readOnly = (tools) =>
 test("every tool is offered with its schemas, and the texts fit what a client keeps", async () => {
   const { client, tools } = await connect(await repository());
   const names =
-    "adr_new announce check collision_check context editors_status finish handover number_check number_next peers start status withdraw";
+    "adr_new announce check collision_check context editors_status finish handover number_check number_next peers similar start status withdraw";
   expect(tools.map(({ name }) => name).sort()).toEqual(names.split(" ").map((name) => `majordomus_${name}`));
   for (const { inputSchema, outputSchema } of tools) {
     expect(inputSchema.properties.cwd.type).toBe("string");
@@ -36,6 +36,7 @@ test("a tool that says it only reads writes nothing, and peers says so only whil
   const { tools, call } = await connect(repo);
   expect(readOnly(tools)).toEqual([
     "peers",
+    "similar",
     "collision_check",
     "number_check",
     "check",

@@ -80,13 +80,13 @@ export function effortsAmong(clone: Clone, { holders, peers, pullRequests }: Com
   return [...distinct, ...others.filter(isIn)];
 }
 
-export const gainOf = ({ base }: Clone, commit: string, parent: string | undefined): Effort => ({
+export const gainOf = ({ base }: Clone, commit: string, parents: readonly string[]): Effort => ({
   kind: "base",
   name: base.name,
   holder: baseHolder(base),
   tips: [],
   gain: commit,
-  start: parent,
+  standsOn: parents,
   intents: [],
   scope: [],
 });

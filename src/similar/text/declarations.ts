@@ -27,7 +27,8 @@ const VARIABLE = /(?<=[Ee]nv[\w.[("']{1,12})(?<![A-Z_])[A-Z][A-Z\d]*_[A-Z\d_]+/g
 const STATEMENT =
   /^\W*(?:if|elif|else|for|foreach|while|switch|try|catch|except|return|with|await|throw|new|function)\b/;
 const COMMENT = /^\s*(?:\/[/*]|\*|#|--\s)/;
-const HEADING = /^#{1,6}\s+(.+)/;
+/** The first level is the whole page's title. */
+const HEADING = /^#{2,6}\s+(.+)/;
 
 export const indentOf = (line: string): number => line.search(/\S/);
 

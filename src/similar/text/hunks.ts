@@ -20,7 +20,7 @@ export function linesOf(content: string): string[] {
     const hasWord = HAS_WORD.test(line);
     if (hasWord) lines.push(line.length > LONGEST_LINE ? line.slice(0, LONGEST_LINE) : line);
     // An underlined heading reads as the other kind.
-    else if (isAfterWords && UNDERLINE.test(line)) lines.push(`# ${lines.pop()}`);
+    else if (isAfterWords && UNDERLINE.test(line)) lines.push(`## ${lines.pop()}`);
     isAfterWords = hasWord;
   }
   return lines;

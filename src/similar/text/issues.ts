@@ -18,9 +18,9 @@ export function issuesIn(text: string): string[] {
 }
 
 /** "1200-x" and "fix/1200-x" as forges name a branch, but no date or version. */
-const LEADING_NUMBER = /(?:^|\/)(?:(?:fix|feat|feature|bugfix|hotfix)[-_])?(\d{2,7})(?=[-_][a-z]|$)/i;
-/** A branch spells a tracker's key in either case. */
-const LEADING_KEY = /(?:^|\/)([a-z][a-z\d]{1,9}-\d{2,7})(?=[-_][a-z]|$)/i;
+const LEADING_NUMBER = /(?:^|\/)(?:(?:fix|feat|feature|bugfix|hotfix)[-_])?([1-9]\d{1,6})(?=[-_][a-z]|$)/i;
+/** A branch may spell a tracker's key in lower case, but so does "agent-12". */
+const LEADING_KEY = /(?:^|\/)([a-z][a-z\d]{1,9}-\d{3,7})(?=[-_][a-z]|$)/i;
 
 export function issuesInBranch(name: string): string[] {
   const named = issuesIn(name);
