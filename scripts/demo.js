@@ -1,4 +1,4 @@
-// Two agents in one scratch repository, and the real command keeping them apart. `--keep` leaves the repository.
+// Four agents in one scratch repository, and the real command keeping them apart. `--keep` leaves the repository.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
@@ -52,21 +52,34 @@ function setUp() {
   commit("shop", "Start the shop");
   run("shop", ["majordomus", "init"]);
   commit("shop", "Adopt majordomus");
-  for (const name of ["retries", "csv"]) run("shop", ["git", "worktree", "add", "-q", "-b", name, `../${name}`]);
+  for (const name of ["throttle", "quota", "retries", "csv"])
+    run("shop", ["git", "worktree", "add", "-q", "-b", name, `../${name}`]);
+}
+
+const bucket = (body) => `export class TokenBucket {\n  refillPerSecond = 10;\n  tryConsume() { ${body} }\n}\n`;
+
+function twins() {
+  write("throttle", "src/throttle/bucket.ts", bucket("return this.tokens-- > 0;"));
+  commit("throttle", "Rate limit the API");
+  write("quota", "lib/limiter.ts", bucket("return --this.left >= 0;"));
+  show("quota", ["majordomus", "similar"]);
 }
 
 function story() {
-  console.log('A scratch repository after "majordomus init", with two agents in two worktrees: retries and csv.');
+  console.log('A scratch repository after "majordomus init", with each agent in its own worktree.');
 
-  scene("1. Each says what it is about to build. The second hears of the first.");
+  scene("1. Two agents build one thing under two names. They share no path, and neither has told anyone.");
+  twins();
+
+  scene("2. Two others say what they are about to build. The second hears of the first.");
   show("retries", ["majordomus", "announce", "retry failed exports", "--scope", "src/export"]);
   show("csv", ["majordomus", "announce", "export orders as CSV", "--scope", "src/export"]);
 
-  scene("2. One writes a queue, and has not even committed it. The other is about to write its own.");
+  scene("3. One writes a queue, and has not even committed it. The other is about to write its own.");
   write("retries", "src/export/queue.ts", "export class RetryQueue {}\n");
   show("csv", ["majordomus", "collision-check", "--new", "src/export/queue.ts"], { exit: 11 });
 
-  scene("3. An agent that skips the check is stopped at the write, by its client's hook.");
+  scene("4. An agent that skips the check is stopped at the write, by its client's hook.");
   const event = {
     hook_event_name: "PreToolUse",
     tool_name: "Write",
@@ -78,20 +91,20 @@ function story() {
     label: "(Claude Code writes src/export/queue.ts)",
   });
 
-  scene("4. One records a decision, and its number is reserved.");
+  scene("5. One records a decision, and its number is reserved.");
   show("retries", ["majordomus", "adr", "new", "Retry exports from a queue", "--offline"]);
   commit("retries", "Retry exports from a queue");
 
-  scene("5. The other guesses a number from what it can see. Git would merge the two cleanly; the commit is refused.");
+  scene("6. The other guesses a number from what it can see. Git would merge the two cleanly; the commit is refused.");
   write("csv", "docs/adr/0002-export-as-csv.md", "# 2. Export as CSV\n");
   run("csv", ["git", "add", "-A"]);
   show("csv", ["git", "commit", "-qm", "Export as CSV"], { exit: 1 });
 
-  scene("6. One command mends it.");
+  scene("7. One command mends it.");
   show("csv", ["majordomus", "adr", "renumber", "docs/adr/0002-export-as-csv.md", "--offline"]);
   commit("csv", "Export as CSV");
 
-  scene("7. The whole picture.");
+  scene("8. The whole picture.");
   show("shop", ["majordomus", "status"]);
 }
 

@@ -83,7 +83,7 @@ test("the demo tells its whole story", async () => {
   expect({ exit, output }).toMatchObject({
     exit: 0,
     output: expect.stringMatching(
-      /WARN overlap[\s\S]*FAIL collision[\s\S]*\(exit 2\)[\s\S]*0002 is reserved[\s\S]*FAIL adr[\s\S]*0003-export/,
+      /WARN similar.*TokenBucket[\s\S]*WARN overlap[\s\S]*FAIL collision[\s\S]*\(exit 2\)[\s\S]*0002 is reserved[\s\S]*FAIL adr[\s\S]*0003-export/,
     ),
   });
 });

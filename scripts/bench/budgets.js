@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, cold, command, inTurn, job, medians, together } from "./measure.js";
 import {
   ADR_FOLDER,
@@ -32,6 +34,13 @@ const NODE = { of: "Node", yardsticks: [node] };
 const FLOOR = { of: "floor", yardsticks: [floor] };
 const FLOOR_AND_LOG = { of: "floor, plus one log", yardsticks: [floor, logOfHeld] };
 
+const UNMERGED_LOG = {
+  of: "the unmerged log",
+  yardsticks: [
+    (scene) => together(node(scene), git(scene.repo, `log --all --not ${BASE} --name-only --no-renames --format=%B`)),
+  ],
+};
+
 // A path costs more in a deep and busy folder, so each run asks about another, spread as the files are.
 const onFreePaths =
   (name, jobOn) =>
@@ -47,6 +56,11 @@ const inFeature =
 function withHeldPath({ feature, held }) {
   feature.commit({ [held]: "// ours\n" });
   return () => feature.git(["reset", "-q", "--hard", "HEAD~"]);
+}
+
+function withRealWork({ feature, tree }) {
+  for (const index of [1, 2, 3]) appendFileSync(join(feature.root, tree.fileAt(index)), "const benchRetryLimit = 3;\n");
+  return () => feature.git(["reset", "-q", "--hard"]);
 }
 
 function withSkills({ repo }) {
@@ -136,6 +150,20 @@ export const BUDGETS = [
     ...NODE,
     subject: ({ feature, edited }) => hookOn(feature, "Edit", edited),
   },
+  { name: "similar", limit: 1.5, ...UNMERGED_LOG, arrange: withRealWork, subject: inFeature("similar --offline") },
+  {
+    name: "similar TEXT",
+    limit: 1.5,
+    ...UNMERGED_LOG,
+    // Each run asks about something else, so that it has other branches to open.
+    subject: ({ feature, repo }) => {
+      const subjects = repo.git(["log", "-200", "--no-merges", "--format=%s", BASE]).split("\n");
+      const wordsAt = (round) => subjects[(round * 7) % subjects.length].match(/\w+/g)?.join(" ") ?? "bench";
+      return inTurn((round) => command(feature, `similar --offline ${wordsAt(round)}`));
+    },
+  },
+  { name: "similar --all", ...UNMERGED_LOG, subject: inFeature("similar --all --offline") },
+  { name: "context", ...FLOOR, subject: inFeature("context") },
   { name: "check, in scope", limit: 3.5, ...NODE, subject: inFeature("check") },
   { name: "doctor", limit: 4.5, ...NODE, subject: inFeature("doctor") },
   { name: "doctor --staged", limit: 4.5, ...NODE, subject: inFeature("doctor --staged") },

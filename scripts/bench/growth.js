@@ -16,6 +16,7 @@ export const GROWING = [
   ...plain(["collision-check --all"], { exits: [11] }),
   { name: "hook, a new file", jobIn: (feature, tree) => hookOn(feature, "Write", free(tree)) },
   ...plain(["adr next --offline", "adr check", "adr list", "doctor", "status", "context"]),
+  ...plain(["similar --offline", "similar --offline retry the area", "similar --all --offline"]),
   ...plain(["history", "history --json"]).map((row) => ({ ...row, readsOnlyTheLedger: true })),
   ...plain(["check", "watch"], { exits: [0, 10, 11] }),
   // Last, since it replaces the task.

@@ -15,7 +15,7 @@ import { overviewTools } from "./tools/overview.ts";
 import { taskTools } from "./tools/tasks.ts";
 
 const INSTRUCTIONS = `Other agents work in this repository at the same time. These tools keep you from building what one of them already has.
-- Before you build: majordomus_announce your intent and scope, or majordomus_start a task, which also holds you to its scope.
+- Before you build: majordomus_announce your intent and scope, or majordomus_start a task, which also holds you to its scope. Both name who is likely on the same work; once you have code, majordomus_similar compares that.
 - Before you create a file or folder: majordomus_collision_check with new. On a collision, read that work and build on it, or stop and ask the user.
 - Never guess the number of an ADR or another numbered document: use majordomus_adr_new, or majordomus_number_next with reserve.
 - Before you commit: majordomus_check. When you are done: majordomus_finish or majordomus_withdraw. If work is left: majordomus_handover.

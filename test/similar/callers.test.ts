@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { connect } from "../agents/server.ts";
 import { twoMachines } from "../overview/fleet.ts";
 import { mockGitHub, mockGitLab } from "../support/forge.ts";
 import { testWith } from "../support/programs.ts";
@@ -53,6 +54,21 @@ test("context and status say what is likely, and guard.similar turns that off", 
     expect(similarIn(await repo.json(command))).toEqual([]);
   }
   expect(Object.keys(await likely(repo))).toEqual(["throttle"]);
+});
+
+test("majordomus_similar answers as the command does", async () => {
+  const repo = await shop(THROTTLE, MINE);
+  const { call } = await connect(repo);
+  for (const [input, words] of [
+    [{}, []],
+    [{ text: "rate limit" }, ["rate limit"]],
+    [{ all: true }, ["--all"]],
+  ]) {
+    const { data } = await call("similar", input);
+    expect(data.similar[0].likely).toBe(true);
+    expect(data).toEqual((await repo.json(["similar", ...words])).data);
+  }
+  expect(await call("similar", { text: "" })).toMatchObject({ exit: 2 });
 });
 
 test("status does not repeat a path collision as the same work", async () => {

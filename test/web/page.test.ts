@@ -2,6 +2,7 @@ import { renameSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { agent, twoMachines } from "../overview/fleet.ts";
+import { LIMITER, shop, THROTTLE } from "../similar/support.ts";
 import { findProgram, testWith } from "../support/programs.ts";
 import { repository } from "../support/repository.ts";
 import { serving } from "./serving.ts";
@@ -117,4 +118,20 @@ test("what could not be measured is never shown as calm, in light or dark", asyn
   const light = await background();
   await page.emulateMedia({ colorScheme: "dark" });
   expect(await background()).not.toBe(light);
+});
+
+test("one thing under two names is a concern, which opens the two files side by side", async () => {
+  const repo = await shop(THROTTLE);
+  const { page, faults } = await watching(repo);
+  await page.getByText("Nothing needs attention").waitFor();
+  repo.write({ "lib/limiter.ts": LIMITER });
+  await page.getByRole("button", { name: "mine in lib: Likely the same work" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByText("this.capacity >= tokens").waitFor();
+  await dialog.getByText("private left = 0").waitFor();
+  expect(await dialog.getByRole("columnheader").allTextContents()).toEqual([
+    "minelib/limiter.ts · not committed",
+    "throttlesrc/throttle/bucket.ts",
+  ]);
+  expect(faults).toEqual([]);
 });

@@ -36,11 +36,13 @@ export function gridOf({ checkouts, peers, concerns }: Picture): Grid {
     ({ name, scope }) => scope.map((each) => ({ holder: name, folder: folderOfScope(each) })),
   );
   const contested = concerns.flatMap((concern) =>
-    concern.files.map(({ path }) => ({
-      concern,
-      path,
-      folder: concern.kind === "overlap" ? folderOfScope(path) : parentOf(path),
-    })),
+    concern.files.flatMap(({ path, sides }) =>
+      concern.holders.map((holder) => {
+        // The same work may lie in another folder for each holder.
+        const own = (concern.kind === "similar" && sides.find((side) => side.holder === holder)?.path) || path;
+        return { concern, path, holder, folder: concern.kind === "overlap" ? folderOfScope(own) : parentOf(own) };
+      }),
+    ),
   );
   const columns = columnsFor(
     [...changed, ...announced, ...contested].map(({ folder }) => folder),
@@ -55,11 +57,10 @@ export function gridOf({ checkouts, peers, concerns }: Picture): Grid {
     );
   for (const { holder, folder, files } of changed) cell(holder, folder).files += files;
   for (const { holder, folder } of announced) cell(holder, folder).isAnnounced = true;
-  for (const { concern, path, folder } of contested) {
-    for (const here of concern.holders.map((holder) => cell(holder, folder))) {
-      if (here.concerns.at(-1) !== concern) here.concerns.push(concern);
-      here.path ??= path;
-    }
+  for (const { concern, path, holder, folder } of contested) {
+    const here = cell(holder, folder);
+    if (here.concerns.at(-1) !== concern) here.concerns.push(concern);
+    here.path ??= path;
   }
   return { columns: [...columns].sort(byText), cellAt: (holder, column) => cells.get(`${holder}\0${column}`) };
 }
