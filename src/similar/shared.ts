@@ -17,14 +17,17 @@ export function netLinesOf(steps: readonly Step[]): NetLines {
   return net;
 }
 
-/** How many lines `net` has, and the share of them for which `holds`. */
+/** How many lines `net` has and adds, and the share of them all for which `holds`. */
 export function shareOf(net: NetLines, holds: (path: string, mark: number, isAdded: boolean) => boolean) {
-  let [lines, held] = [0, 0];
+  let [lines, added, held] = [0, 0, 0];
   for (const [path, marks] of net) {
     lines += marks.size;
-    for (const [mark, sum] of marks) held += Number(holds(path, mark, sum > 0));
+    for (const [mark, sum] of marks) {
+      added += Number(sum > 0);
+      held += Number(holds(path, mark, sum > 0));
+    }
   }
-  return { lines, share: lines > 0 ? held / lines : 0 };
+  return { lines, added, share: lines > 0 ? held / lines : 0 };
 }
 
 function shareIn(step: Step, steps: readonly Step[]) {
@@ -36,7 +39,7 @@ function shareIn(step: Step, steps: readonly Step[]) {
 }
 
 export const NEARLY_ALL = 0.9;
-/** Two strangers may well make the same small fix, and that is just what to find. */
+/** Two strangers may well make the same small fix or delete the same block, and that is just what to find. */
 const TOO_MANY_FOR_CHANCE = 20;
 
 /** A rebase keeps the author's date and the subject, and a conflict changes some lines. Agents share seconds and subjects. */
@@ -55,8 +58,8 @@ function squashedInto(squash: Step, steps: readonly Step[], isLanding: boolean):
   if (!squash.commit || !oldest?.commit || squash.commit.authoredAt < oldest.commit.authoredAt) return [];
   if (!oldest.edits.some(({ path }) => paths.has(path))) return [];
   for (let from = steps.findIndex(({ commit }) => commit); from < steps.length; from++) {
-    const { lines, share } = shareIn(squash, steps.slice(from));
-    if (share >= NEARLY_ALL && (isLanding || lines >= TOO_MANY_FOR_CHANCE)) return steps.slice(from);
+    const { added, share } = shareIn(squash, steps.slice(from));
+    if (share >= NEARLY_ALL && (isLanding || added >= TOO_MANY_FOR_CHANCE)) return steps.slice(from);
   }
   return [];
 }

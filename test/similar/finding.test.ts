@@ -31,6 +31,12 @@ test.each([
     "both change `Install` in README.md",
   ],
   [
+    "one long block, deleted twice",
+    ["Drop the old table", { "src/rates.js": "export const vat = 21;\n" }],
+    ["Nobody reads these", { "src/rates.js": "export const vat = 21;\n" }],
+    "both change the same lines of src/rates.js",
+  ],
+  [
     "one issue, in a subject and in a body",
     ["Retry the upload (#1200)", { "src/upload.py": "def again(): pass\n" }],
     ["Widen the window\n\nCloses https://example.invalid/acme/shop/issues/1200", { "config/net.toml": "wait = 9\n" }],
@@ -193,4 +199,18 @@ test("a branch, its remote copy and its checkout are one holder, which --exclude
   expect(await likely(repo, ["--exclude", "origin/throttle"])).toEqual({});
   repo.write({ ".ai/repo/policy.yaml": 'collisions: { ignore_branches: ["thr*"] }\n' });
   expect(await likely(repo)).toEqual({});
+});
+
+test("a line that the file already had elsewhere does not pass for work that has landed", async () => {
+  const guarded = "export function isEmpty(cart) {\n  let sum = 0;";
+  const repo = await shop(
+    says("mine", "Start isEmpty from zero", totalWith("export function isEmpty(cart) {", guarded)),
+    says("main", "Weigh", { "src/total.js": `${TOTAL}const grams = 1;\n` }),
+    says(
+      "theirs",
+      "Start isEmpty from zero",
+      totalWith("export function isEmpty(cart) {", `${guarded} // yes`, `${TOTAL}const grams = 1;\n`),
+    ),
+  );
+  expect(Object.keys(await likely(repo))).toEqual(["theirs"]);
 });

@@ -25,6 +25,7 @@ export const BASE = {
   "README.md": "# Shop\n\n## Install\n\nRun the installer.\n\n## Licence\n\nMIT\n",
   "CHANGELOG.md": "# Changes\n\n- The first release\n",
   "src/total.js": TOTAL,
+  "src/rates.js": `${Array.from({ length: 30 }, (_, year) => `const duty${year} = ${year};\n`).join("")}export const vat = 21;\n`,
 };
 
 export const totalWith = (from, to, text = TOTAL) => ({ "src/total.js": text.replace(from, to) });

@@ -25,7 +25,7 @@ const FLAG = /(?<![\w-])--[a-z][\w-]{2,}/g;
 const ROUTE = /(?<=["'`])\/[a-z][\w\-/:{}<>]+(?=["'`])/g;
 const VARIABLE = /(?<=[Ee]nv[\w.[("']{1,12})(?<![A-Z_])[A-Z][A-Z\d]*_[A-Z\d_]+/g;
 const STATEMENT =
-  /^\W*(?:if|elif|else|for|foreach|while|switch|try|catch|except|return|with|await|throw|new|function)\b/;
+  /^\W*(?:if|elif|else|for|foreach|while|switch|try|catch|except|return|with|await|throw|new|function|from|import)\b/;
 const COMMENT = /^\s*(?:\/[/*]|\*|#|--\s)/;
 /** The first level is the whole page's title. */
 const HEADING = /^#{2,6}\s+(.+)/;

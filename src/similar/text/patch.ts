@@ -7,7 +7,7 @@ import { beyondLayout, type Hunk, hunksBetween, linesOf, squeezed } from "./hunk
 import { wordsIn } from "./words.ts";
 
 export interface Patch {
-  /** Marks of the lines that it removes, and of those that it adds. */
+  /** Marks of the lines that it removes, and of those that it adds and the file had nowhere. */
   removed: number[];
   added: number[];
   /** Marks of the lines next to a change. */
@@ -48,10 +48,11 @@ export function patchBetween(before: string, after: string, isText: boolean): Pa
   const added = hunks.flatMap((hunk) => hunk.added).slice(0, MOST_LINES);
   const [gone, come] = [identifiersIn(removed), identifiersIn(added)];
   const changed = [...[...come].filter((name) => !gone.has(name)), ...[...gone].filter((name) => !come.has(name))];
+  const known = new Set(added.length > 0 ? old : []);
   const scopeOf = isText ? headingAbove : functionAround;
   return {
     removed: unique(removed.map(markOf)),
-    added: unique(added.map(markOf)),
+    added: unique(added.filter((line) => !known.has(line)).map(markOf)),
     beside: unique(hunks.flatMap((hunk) => linesBeside(old, hunk, isText)).map(markOf)),
     scopes: after ? unique(hunks.flatMap((hunk) => scopeOf(old, hunk) ?? [])) : [],
     names: unique(namesDeclaredIn(added)).filter((name) => !before.includes(name)),
