@@ -20,7 +20,17 @@ const MOST_CHANGES = 300;
 
 // No message can hold a NUL, so nothing in one can pass for the next field.
 const LOG = [
-  ...["log", "--no-merges", "--root", "--no-show-signature", "--no-color", "--no-notes", "--encoding=UTF-8"],
+  ...[
+    "-c",
+    "log.follow=false",
+    "log",
+    "--no-merges",
+    "--root",
+    "--no-show-signature",
+    "--no-color",
+    "--no-notes",
+    "--encoding=UTF-8",
+  ],
   ...["--format=%H %at %ct%x00%B", "--stdin", ...RAW],
 ];
 
@@ -67,9 +77,14 @@ function fieldParser(onField: (field: string) => void): (chunk: Buffer) => void 
   };
 }
 
-export async function readCommits(place: Place, ids: readonly string[]): Promise<Map<string, LoggedCommit>> {
-  const commits = new Map<string, LoggedCommit>();
-  await walkCommits(place, ids, ["--no-walk=unsorted"], (commit) => commits.set(commit.id, commit));
+/** What `digest` makes of each of the commits, while git is still reading the rest. */
+export async function readCommits<Value>(
+  place: Place,
+  ids: readonly string[],
+  digest: (commit: LoggedCommit) => Value,
+) {
+  const commits = new Map<string, Value>();
+  await walkCommits(place, ids, ["--no-walk=unsorted"], (commit) => commits.set(commit.id, digest(commit)));
   return commits;
 }
 

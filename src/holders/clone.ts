@@ -172,8 +172,8 @@ export class Clone implements Project {
   }
 
   /** One table for a name, so that checks which run side by side share their work. */
-  cached<Value>(name: string): CacheTable<Value> {
-    return entryOf(this.#tables, name, () => cachedByIds(this.repo, this.listing, name)) as CacheTable<Value>;
+  cached<Value>(name: string, choice?: { carries: number }): CacheTable<Value> {
+    return entryOf(this.#tables, name, () => cachedByIds(this.repo, this.listing, name, choice)) as CacheTable<Value>;
   }
 }
 

@@ -44,9 +44,14 @@ export async function readListing(repo: Repository): Promise<Listing> {
 }
 
 /** A table of the cache for what follows from object ids. Under a replace ref or a graft, nothing does. */
-export function cachedByIds<Value>(repo: Repository, { refs }: Listing, name: string): CacheTable<Value> {
+export function cachedByIds<Value>(
+  repo: Repository,
+  { refs }: Listing,
+  name: string,
+  choice: { carries?: number } = {},
+): CacheTable<Value> {
   const isOff = refs.some(isReplacement) || exists(join(repo.commonDir, "info/grafts"));
-  return new CacheTable(repo, name, { isOff });
+  return new CacheTable(repo, name, { ...choice, isOff });
 }
 
 const isReplacement = ({ name }: Ref): boolean => name.startsWith("refs/replace/");

@@ -4,18 +4,16 @@ import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { excerpt, listed, quoted } from "../core/text.ts";
 import type { Half, Match } from "./compare.ts";
 import type { Edit } from "./effort.ts";
+import { COMMON } from "./rarity.ts";
 import { partsOf, wordsIn } from "./text/words.ts";
 import { type Kind, placeOf, titleOfBranch } from "./traits.ts";
-
-/** Below this weight a term is common, and no evidence. */
-const TELLING = 0.25;
 
 /** The terms that both have, weightiest first. */
 function sharedTerms({ ours, theirs }: Match, kind: Kind): string[] {
   const { weights } = theirs.profile.vectors[kind];
   return [...ours.profile.vectors[kind].weights]
     .map(([term, weight]) => ({ term, weight: Math.min(weight, weights.get(term) ?? 0) }))
-    .filter(({ weight }) => weight >= TELLING)
+    .filter(({ weight }) => weight >= COMMON)
     .sort((one, other) => other.weight - one.weight)
     .map(({ term }) => term);
 }

@@ -1,7 +1,7 @@
 // Which efforts are worth comparing. An index of terms finds them, so no two that share nothing ever meet.
 
 import { entryOf } from "../core/collections.ts";
-import { type Rarity, vectorOf } from "./rarity.ts";
+import { COMMON, type Rarity, vectorOf } from "./rarity.ts";
 import { WEIGHTS } from "./score.ts";
 import { KINDS, type Kind, type Traits } from "./traits.ts";
 
@@ -26,14 +26,16 @@ export function nearestTo<Item extends { traits: Traits }>(
     return { weights, length: Math.sqrt(mass + 1) };
   };
   const indexes = KINDS.map((kind) => {
-    const wanted = new Set(subjects.flatMap(({ traits }) => traits[kind]));
+    const wanted = new Set(
+      subjects.flatMap(({ traits }) => traits[kind].filter((term) => rarity(kind, term) >= COMMON)),
+    );
     /** By term: an effort's position, its weight, the next one's position, and so on. */
     const postings = new Map<string, number[]>();
     for (const [position, other] of others.entries()) {
       if (!other.traits[kind].some((term) => wanted.has(term))) continue;
       const { weights, length } = weighed(kind, other);
       for (const [term, weight] of weights) {
-        if (weight > 0 && wanted.has(term)) entryOf(postings, term, () => []).push(position, weight / length);
+        if (wanted.has(term)) entryOf(postings, term, () => []).push(position, weight / length);
       }
     }
     return { kind, postings };

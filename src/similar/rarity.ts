@@ -4,32 +4,44 @@ import { KINDS, type Kind, type Traits } from "./traits.ts";
 
 export type Rarity = (kind: Kind, term: string) => number;
 
+/** Below this, a term is no evidence by itself. */
+export const COMMON = 0.25;
+
 /** Three of three holders that share a term have more likely met than followed a house style. */
 const FEWEST_COUNTED = 6;
 /** A base that has only a few commits says little about what is usual. */
 const FEWEST_RECENT = 20;
 
-function countsAmong(all: readonly Partial<Traits>[], kinds: readonly Kind[]): Rarity {
-  const counts = new Map(kinds.map((kind) => [kind, new Map<string, number>()]));
-  for (const [kind, ofKind] of counts) {
-    for (const traits of all) for (const term of new Set(traits[kind])) ofKind.set(term, (ofKind.get(term) ?? 0) + 1);
-  }
-  return (kind, term) => counts.get(kind)?.get(term) ?? 0;
-}
-
 const scaled = (sharers: number, among: number): number =>
   sharers <= 2 ? 1 : Math.max(0, Math.log(among / sharers) / Math.log(among / 2));
 
-export function rarityAmong(efforts: readonly Partial<Traits>[], kinds: readonly Kind[] = KINDS): Rarity {
-  const countOf = countsAmong(efforts, kinds);
-  return (kind, term) => scaled(countOf(kind, term), Math.max(efforts.length, FEWEST_COUNTED));
+/** `before` are taken to share every term already. */
+function rarityOf(all: readonly Partial<Traits>[], kinds: readonly Kind[], among: number, before = 0): Rarity {
+  const scale = Array.from({ length: all.length + 1 }, (_, sharers) => scaled(sharers + before, among));
+  const tallies: Partial<Record<Kind, Map<string, { sharers: number; last: object }>>> = {};
+  for (const kind of kinds) {
+    const tally = new Map();
+    tallies[kind] = tally;
+    for (const traits of all) {
+      for (const term of traits[kind] ?? []) {
+        const seen = tally.get(term);
+        if (!seen) tally.set(term, { sharers: 1, last: traits });
+        else if (seen.last !== traits) {
+          seen.sharers++;
+          seen.last = traits;
+        }
+      }
+    }
+  }
+  return (kind, term) => scale[tallies[kind]?.get(term)?.sharers ?? 0] ?? 0;
 }
 
+export const rarityAmong = (efforts: readonly Partial<Traits>[], kinds: readonly Kind[] = KINDS): Rarity =>
+  rarityOf(efforts, kinds, Math.max(efforts.length, FEWEST_COUNTED));
+
 /** With a handful of branches, only the base's recent commits can tell that every change touches the changelog. */
-export function rarityInHistory(commits: readonly Partial<Traits>[]): Rarity {
-  const countOf = countsAmong(commits, KINDS);
-  return (kind, term) => scaled(countOf(kind, term) + 2, Math.max(commits.length + 2, FEWEST_RECENT));
-}
+export const rarityInHistory = (commits: readonly Partial<Traits>[]): Rarity =>
+  rarityOf(commits, KINDS, Math.max(commits.length + 2, FEWEST_RECENT), 2);
 
 export const leastOf =
   (one: Rarity, other: Rarity): Rarity =>

@@ -81,7 +81,7 @@ export async function matchesFor(view: View, search: Search) {
     isSubject: (effort) => effort === subject,
     isOther: (effort) => effort !== subject,
     lacks: new Set(lacked.map(({ id }) => id)),
-    shortlist: { nearest: 24, newest: 16 },
+    shortlist: text ? { nearest: 12, newest: 6 } : { nearest: 24, newest: 16 },
     filter,
   });
   const matches = comparison.matches.get(subject);

@@ -5,7 +5,7 @@ import { nameOf } from "../core/paths.ts";
 import type { Effort, Step } from "./effort.ts";
 import { namesSpokenIn } from "./text/declarations.ts";
 import { issuesClosedBy, issuesIn, issuesInBranch } from "./text/issues.ts";
-import { wordsIn } from "./text/words.ts";
+import { wordsIn, wordsInName } from "./text/words.ts";
 
 export const KINDS = ["issues", "titles", "files", "places", "names", "words"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -66,7 +66,7 @@ export function traitsOf(
     add("words", wordsIn(body));
     for (const { path, patch } of edits) {
       add("files", [path]);
-      add("words", wordsIn(path));
+      add("words", wordsInName(path));
       if (!patch) continue;
       const places = CHANGELOG.test(path) ? patch.removed : [...patch.removed, ...patch.beside, ...patch.scopes];
       add(

@@ -25,13 +25,15 @@ export class CacheTable<Value> {
   readonly #folder: string;
   readonly #file: string;
   readonly #isOff: boolean;
+  readonly #carries: number;
   readonly #stored: Map<string, Value>;
   readonly #asked = new Map<string, Value>();
   readonly #computing = new Map<string, Promise<void>>();
   #hasNews = false;
 
-  /** A table that `isOff` lasts for this run alone. */
-  constructor({ commonDir }: { commonDir: string }, name: string, { isOff = false } = {}) {
+  /** A table that `isOff` lasts for this run alone. One whose values are dear may say how many bytes it `carries`. */
+  constructor({ commonDir }: { commonDir: string }, name: string, { isOff = false, carries = MOST_CARRIED } = {}) {
+    this.#carries = carries;
     this.#isOff = isOff;
     this.#folder = join(commonDir, "majordomus", "cache");
     this.#file = join(this.#folder, `${name}-${BUILD}`);
@@ -79,7 +81,7 @@ export class CacheTable<Value> {
   save(): void {
     if (!this.#hasNews || !this.canSave()) return;
     this.#hasNews = false;
-    let room = MOST_CARRIED;
+    let room = this.#carries;
     const carried = [...this.#stored].filter((entry) => {
       if (room < 0 || this.#asked.has(entry[0])) return false;
       room -= Math.max(LEAST_COST, JSON.stringify(entry).length);

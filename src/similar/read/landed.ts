@@ -1,7 +1,9 @@
 // Which unmerged commits have reached the base under another id: squashed, rebased or picked.
 
-import { entryOf } from "../../core/collections.ts";
+import { entryOf, groupBy, unique } from "../../core/collections.ts";
 import { type LoggedCommit, walkCommits } from "../../git/commits.ts";
+import { type FileChange, MOST_PATHSPECS } from "../../git/raw-diff.ts";
+import { pathspec } from "../../git/trees.ts";
 import type { Clone } from "../../holders/clone.ts";
 
 export interface Landed {
@@ -11,7 +13,29 @@ export interface Landed {
   copies: [commit: string, copy: string][];
 }
 
+/** As much of a commit as shows it again. Tens of thousands are held at once. */
+export interface Trace {
+  id: string;
+  authoredAt: number;
+  subject: string;
+  paths: string[];
+  /** One for each path. */
+  versions: number[];
+}
+
 const subjectOf = (message: string): string => message.trimStart().split("\n", 1)[0]?.trimEnd() ?? "";
+
+/** 48 bits of the blob's id; for a deletion, the negative of the one that went. */
+const versionOf = ({ blob, before = "" }: FileChange): number =>
+  (blob ? 1 : -1) * Number.parseInt((blob ?? before).slice(0, 12), 16);
+
+export const traceOf = ({ id, authoredAt, message, changes }: LoggedCommit): Trace => ({
+  id,
+  authoredAt,
+  subject: subjectOf(message),
+  paths: changes.map(({ path }) => path),
+  versions: changes.map(versionOf),
+});
 
 /** A forge ends a squashed pull request's subject with its number, and lists its commits' subjects below. */
 function subjectsSquashedInto(message: string): string[] {
@@ -20,44 +44,44 @@ function subjectsSquashedInto(message: string): string[] {
 }
 
 /** One walk of the base, back to the oldest of `commits`, answers for any branch of them. */
-export async function readLanded({ repo, base }: Clone, commits: ReadonlyMap<string, LoggedCommit>) {
-  const bySubject = new Map<string, LoggedCommit[]>();
-  /** By blob: the paths that it is wanted at, and when the base's latest commit to put it there was written. */
-  const arrivals = new Map<string, Map<string, number>>();
-  let oldest = Number.POSITIVE_INFINITY;
-  for (const commit of commits.values()) {
-    oldest = Math.min(oldest, commit.authoredAt);
-    entryOf(bySubject, subjectOf(commit.message), () => []).push(commit);
-  }
-  const blobs = new Set<string | undefined>();
-  for (const { changes } of commits.values()) for (const { blob, before } of changes) blobs.add(blob ?? before);
+export async function readLanded({ repo, base }: Clone, commits: readonly Trace[]) {
+  const bySubject = groupBy(commits, ({ subject }) => subject);
+  const wanted = new Set(commits.flatMap(({ versions }) => versions));
+  const paths = unique(commits.flatMap((commit) => commit.paths));
+  const oldest = commits.reduce((least, { authoredAt }) => Math.min(least, authoredAt), Number.POSITIVE_INFINITY);
+  const flags = [
+    `--max-age=${Math.max(0, Math.floor(oldest / 1000))}`,
+    ...(paths.length <= MOST_PATHSPECS ? ["--full-history", ...pathspec(paths)] : []),
+  ];
 
+  /** By version and path: when the base's latest commit to put it there was written. */
+  const arrivals = new Map<number, Map<string, number>>();
   const copies = new Map<string, string>();
-  const since = `--max-age=${Math.max(0, Math.floor(oldest / 1000))}`;
-  await walkCommits(repo, commits.size > 0 ? [base.commit] : [], [since], ({ id, authoredAt, message, changes }) => {
-    for (const { path, blob, before } of changes) {
-      if (!blobs.has(blob ?? before)) continue;
-      const paths = entryOf(arrivals, blob ?? `-${before}`, () => new Map<string, number>());
-      paths.set(path, Math.max(authoredAt, paths.get(path) ?? 0));
+  await walkCommits(repo, paths.length > 0 ? [base.commit] : [], flags, ({ id, authoredAt, message, changes }) => {
+    for (const change of changes) {
+      const version = versionOf(change);
+      const times = wanted.has(version) ? entryOf(arrivals, version, () => new Map()) : undefined;
+      times?.set(change.path, Math.max(authoredAt, times.get(change.path) ?? 0));
     }
     const rewritten = (bySubject.get(subjectOf(message)) ?? []).filter((each) => each.authoredAt === authoredAt);
     const squashed = subjectsSquashedInto(message).flatMap((subject) => bySubject.get(subject) ?? []);
     for (const commit of [...rewritten, ...squashed.filter((each) => each.authoredAt <= authoredAt)]) {
-      if (commit.changes.some(({ path }) => changes.some((change) => change.path === path))) copies.set(commit.id, id);
+      if (changes.some(({ path }) => commit.paths.includes(path))) copies.set(commit.id, id);
     }
   });
 
   /** `branch` is newest first. Once a version of a file has landed, so have those that led to it. */
-  return (branch: readonly LoggedCommit[]): Landed => {
+  return (branch: readonly Trace[]): Landed => {
     const begun = Math.min(...branch.map(({ authoredAt }) => authoredAt));
-    const paths = new Set<string>();
+    const inBase = new Set<string>();
     const found: Landed = { landed: [], copies: [] };
-    for (const { id, changes } of branch) {
-      for (const { path, blob, before } of changes) {
-        if ((arrivals.get(blob ?? `-${before}`)?.get(path) ?? -1) >= begun) paths.add(path);
+    for (const { id, paths, versions } of branch) {
+      for (const [index, version] of versions.entries()) {
+        const path = paths[index] ?? "";
+        if ((arrivals.get(version)?.get(path) ?? -1) >= begun) inBase.add(path);
       }
       const copy = copies.get(id);
-      if (changes.filter(({ path }) => paths.has(path)).length * 2 > changes.length) found.landed.push(id);
+      if (paths.filter((path) => inBase.has(path)).length * 2 > paths.length) found.landed.push(id);
       else if (copy) found.copies.push([id, copy]);
     }
     return found;

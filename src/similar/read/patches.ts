@@ -17,6 +17,9 @@ export type Unread = "binary" | "too large" | "missing";
 
 export type Reading = Patch | "generated" | Unread;
 
+/** Every agent has its own shortlist, and should not push the others' out of the cache. */
+const CARRIED = 2 * 1024 * 1024;
+
 type Content = { text: string } | Unread;
 
 const contentOf = (bytes: Buffer): Content => (bytes.includes(0) ? "binary" : { text: decode(bytes) });
@@ -68,27 +71,29 @@ export async function readPatches(clone: Clone, edits: readonly Edit[]): Promise
     return `${edit.before} ${after} ${isProse(edit.path)}`;
   };
   const byKey = groupBy(edits, keyOf);
-  const known = await clone.cached<Reading>("patches").rememberAll([...byKey.keys()], async (keys) => {
-    const readings = new Map<string, Reading>();
-    const wanted = keys.flatMap(
-      (key) =>
-        byKey
-          .get(key)
-          ?.slice(0, 1)
-          .map((edit) => ({ key, edit })) ?? [],
-    );
-    await withContents(
-      clone,
-      wanted,
-      ({ edit }) => [edit.before, edit.blob],
-      ({ key, edit }, [before = "missing", after = "missing"]) => {
-        const reading = readingOf(edit.path, before, edit.root === undefined ? after : onDisk(edit));
-        // A blob may yet be fetched, and a file may have been saved again since its key was taken.
-        if (reading !== "missing" && keyOf(edit) === key) readings.set(key, reading);
-      },
-    );
-    return readings;
-  });
+  const known = await clone
+    .cached<Reading>("patches", { carries: CARRIED })
+    .rememberAll([...byKey.keys()], async (keys) => {
+      const readings = new Map<string, Reading>();
+      const wanted = keys.flatMap(
+        (key) =>
+          byKey
+            .get(key)
+            ?.slice(0, 1)
+            .map((edit) => ({ key, edit })) ?? [],
+      );
+      await withContents(
+        clone,
+        wanted,
+        ({ edit }) => [edit.before, edit.blob],
+        ({ key, edit }, [before = "missing", after = "missing"]) => {
+          const reading = readingOf(edit.path, before, edit.root === undefined ? after : onDisk(edit));
+          // A blob may yet be fetched, and a file may have been saved again since its key was taken.
+          if (reading !== "missing" && keyOf(edit) === key) readings.set(key, reading);
+        },
+      );
+      return readings;
+    });
   return new Map(
     [...byKey].flatMap(([key, alike]) => alike.map((edit) => [edit, known.get(key) ?? "missing"] as const)),
   );

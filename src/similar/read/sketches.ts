@@ -1,17 +1,17 @@
 // What subjects and file names say of each branch. One `git log` gives that for all, and it is cached by commit.
 
-import { entryOf, unique } from "../../core/collections.ts";
+import { unique } from "../../core/collections.ts";
 import { progress } from "../../core/progress.ts";
 import { type LoggedCommit, listCommits, readCommits } from "../../git/commits.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { isGeneratedByName, partsOfMessage, type Step, withoutSilent } from "../effort.ts";
 import { issuesClosedBy } from "../text/issues.ts";
 import { type Traits, traitsOf } from "../traits.ts";
-import { type Landed, readLanded } from "./landed.ts";
+import { type Landed, readLanded, traceOf } from "./landed.ts";
 
 /** Of a branch, newest first. */
 export const MOST_COMMITS = 50;
-const MOST_TERMS = 150;
+const MOST_TERMS = 64;
 const RECENT_COMMITS = 200;
 
 export type Outline = Pick<Traits, "issues" | "titles" | "files" | "words">;
@@ -52,14 +52,16 @@ export function readSketches(clone: Clone, tips: readonly string[]): Promise<Rea
     progress("reading what each branch says");
     const graph = await clone.graph(missing);
     const histories = missing.map((tip) => graph.latestOf([tip], MOST_COMMITS));
-    const commits = await readCommits(clone.repo, unique(histories.flat()));
-    const landedIn = await readLanded(clone, commits);
-    const outlines = new Map<LoggedCommit, Outline>();
+    const commits = await readCommits(clone.repo, unique(histories.flat()), (commit) => ({
+      ...traceOf(commit),
+      outline: outlineOfCommit(commit),
+    }));
+    const landedIn = await readLanded(clone, [...commits.values()]);
     return missing.map((tip, index) => {
       const history = (histories[index] ?? []).flatMap((id) => commits.get(id) ?? []);
       const { landed, copies } = landedIn(history);
       const own = history.filter(({ id }) => !landed.includes(id));
-      const outline = joined(own.map((commit) => entryOf(outlines, commit, () => outlineOfCommit(commit))));
+      const outline = joined(own.map((commit) => commit.outline));
       return [tip, { outline, commits: own.length, time: graph.timeOf(tip) ?? 0, landed, copies }];
     });
   });
@@ -67,14 +69,15 @@ export function readSketches(clone: Clone, tips: readonly string[]): Promise<Rea
 
 /** Of single commits of the base. */
 export const readCommitSketches = (clone: Clone, ids: readonly string[]): Promise<ReadonlyMap<string, Sketch>> =>
-  clone
-    .cached<Sketch>("commit-sketches")
-    .rememberAll(ids, async (missing) =>
-      [...(await readCommits(clone.repo, missing))].map(([id, commit]) => [
-        id,
-        { outline: joined([outlineOfCommit(commit)]), commits: 1, time: commit.committedAt, landed: [], copies: [] },
-      ]),
-    );
+  clone.cached<Sketch>("commit-sketches").rememberAll(ids, (missing) =>
+    readCommits(clone.repo, missing, (commit) => ({
+      outline: joined([outlineOfCommit(commit)]),
+      commits: 1,
+      time: commit.committedAt,
+      landed: [],
+      copies: [],
+    })),
+  );
 
 /** What the base's latest commits say, and when the newest was made. Every age is measured from that. */
 export async function readRecent(clone: Clone): Promise<{ outlines: Outline[]; now: number }> {

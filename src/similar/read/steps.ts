@@ -70,7 +70,7 @@ export async function openEfforts(
   const loose = closed.map(stepsWithoutCommit);
   const changed = loose.flat().flatMap(({ edits }) => edits.filter(({ root, kind }) => root && kind !== "added"));
   const [commits, blobAt] = await Promise.all([
-    readCommits(repo, unique(closed.flatMap(idsOf))),
+    readCommits(repo, unique(closed.flatMap(idsOf)), (commit) => commit),
     blobsAt(
       repo,
       closed.flatMap(({ effort }, index) => (loose[index]?.length && effort.checkout?.commit) || []),

@@ -9,11 +9,14 @@ const KEYED = /(?<![A-Za-z\d])([A-Z][A-Z\d]{1,9})-(\d{1,8})(?![A-Za-z\d]|\.\d)/g
 /** Standards and documents, which look like a tracker's keys. */
 const NO_TRACKER = /^(UTF|UCS|SHA|MD|AES|RSA|ISO|RFC|PEP|CVE|CWE|ADR|ES|HTTP|TLS|GPT|IE|GH|ISSUE|BUG|TICKET|X\d+)$/;
 
+/** Most texts have none, and `matchAll` is slow to start. */
+const matchesIn = (text: string, pattern: RegExp) => (text.search(pattern) === -1 ? [] : [...text.matchAll(pattern)]);
+
 export function issuesIn(text: string): string[] {
   return unique([
-    ...[...text.matchAll(NUMBERED)].map(([, number]) => `#${Number(number)}`),
+    ...matchesIn(text, NUMBERED).map(([, number]) => `#${Number(number)}`),
     ...(text.includes("#") ? (text.match(FOREIGN) ?? []) : []),
-    ...[...text.matchAll(KEYED)].flatMap(([key, tracker = ""]) => (NO_TRACKER.test(tracker) ? [] : [key])),
+    ...matchesIn(text, KEYED).flatMap(([key, tracker = ""]) => (NO_TRACKER.test(tracker) ? [] : [key])),
   ]);
 }
 

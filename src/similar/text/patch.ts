@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import { unique } from "../../core/collections.ts";
 import { functionAround, headingAbove, indentOf, namesDeclaredIn } from "./declarations.ts";
 import { beyondLayout, type Hunk, hunksBetween, linesOf, squeezed } from "./hunks.ts";
-import { wordsIn } from "./words.ts";
+import { wordsInName } from "./words.ts";
 
 export interface Patch {
   /** Marks of the lines that it removes, and of those that it adds and the file had nowhere. */
@@ -56,7 +56,7 @@ export function patchBetween(before: string, after: string, isText: boolean): Pa
     beside: unique(hunks.flatMap((hunk) => linesBeside(old, hunk, isText)).map(markOf)),
     scopes: after ? unique(hunks.flatMap((hunk) => scopeOf(old, hunk) ?? [])) : [],
     names: unique(namesDeclaredIn(added)).filter((name) => !before.includes(name)),
-    words: changed.slice(0, MOST_WORDS).flatMap(wordsIn).slice(0, MOST_WORDS),
+    words: changed.slice(0, MOST_WORDS).flatMap(wordsInName).slice(0, MOST_WORDS),
     isLayout: real.length === 0 && before !== "" && after !== "",
   };
 }

@@ -48,15 +48,27 @@ function wordsOfPart(part: string): string[] {
     .filter((each) => !/^\p{sc=Hiragana}+$/u.test(each));
 }
 
-const known = new Map<string, string[]>();
-const MOST_KNOWN = 100_000;
-
-/** The parts of `text` as they are written, each with its words. */
+/** The parts of `text` as they are written. */
 export const partsOf = (text: string): string[] =>
   (NOT_ASCII.test(text) ? text.normalize("NFKC").match(PART) : text.match(ASCII_PART)) ?? [];
 
-export function wordsIn(text: string): string[] {
+const isTelling = (word: string): boolean => (word.length > 1 || NOT_ASCII.test(word)) && !FILLER().has(word);
+
+/** Parts, paths and identifiers come up again and again. */
+const known = new Map<string, readonly string[]>();
+const MOST_KNOWN = 50_000;
+
+function remembered(text: string, find: (text: string) => readonly string[]): readonly string[] {
   if (known.size > MOST_KNOWN) known.clear();
-  const isTelling = (word: string) => (word.length > 1 || NOT_ASCII.test(word)) && !FILLER().has(word);
-  return partsOf(text).flatMap((part) => entryOf(known, part, () => wordsOfPart(part).filter(isTelling)));
+  return known.get(text) ?? entryOf(known, text, () => find(text));
 }
+
+const tellingWordsOf = (part: string): string[] => wordsOfPart(part).filter(isTelling);
+
+export function wordsIn(text: string): string[] {
+  const words: string[] = [];
+  for (const part of partsOf(text)) for (const word of remembered(part, tellingWordsOf)) words.push(word);
+  return words;
+}
+
+export const wordsInName = (pathOrIdentifier: string): readonly string[] => remembered(pathOrIdentifier, wordsIn);
