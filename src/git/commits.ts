@@ -11,12 +11,13 @@ export interface LoggedCommit {
   /** Its start. */
   message: string;
   /** The first of them. */
-  changes: FileChange[];
+  changes: (FileChange & { isSubmodule?: true })[];
   hasMoreChanges: boolean;
 }
 
 const LONGEST_FIELD = 4096;
 const MOST_CHANGES = 300;
+const SUBMODULE = /^:(?:\d+ )?160000/;
 
 // No message can hold a NUL, so nothing in one can pass for the next field.
 const LOG = [
@@ -29,16 +30,23 @@ const LOG = [
     "--no-show-signature",
     "--no-color",
     "--no-notes",
+    "--no-use-mailmap",
     "--encoding=UTF-8",
   ],
   ...["--format=%H %at %ct%x00%B", "--stdin", ...RAW],
 ];
 
+interface Walk {
+  revisions: readonly string[];
+  flags: readonly string[];
+  /** The changes that count. */
+  keep?: (change: FileChange) => boolean;
+}
+
 /** Hands over each commit of the walk that is no merge. */
 export async function walkCommits(
   place: Place,
-  revisions: readonly string[],
-  flags: readonly string[],
+  { revisions, flags, keep }: Walk,
   take: (commit: LoggedCommit) => void,
 ): Promise<void> {
   if (revisions.length === 0) return;
@@ -55,8 +63,10 @@ export async function walkCommits(
       const [id = "", authoredAt, committedAt] = lead.split(" ");
       const times = { authoredAt: Number(authoredAt) * 1000, committedAt: Number(committedAt) * 1000 };
       commit = { id, ...times, message: field, changes: [], hasMoreChanges: false };
-    } else if (commit && commit.changes.length < MOST_CHANGES) commit.changes.push(changeOf(lead, field));
-    else if (commit) commit.hasMoreChanges = true;
+    } else if (commit && commit.changes.length < MOST_CHANGES) {
+      const change = changeOf(lead, field);
+      if (keep?.(change) ?? true) commit.changes.push(SUBMODULE.test(lead) ? { ...change, isSubmodule: true } : change);
+    } else if (commit) commit.hasMoreChanges = true;
     lead = undefined;
   };
   await gitBytes(place, [...LOG, ...flags], { input: asLines(revisions), onOutput: fieldParser(onField) });
@@ -84,7 +94,9 @@ export async function readCommits<Value>(
   digest: (commit: LoggedCommit) => Value,
 ) {
   const commits = new Map<string, Value>();
-  await walkCommits(place, ids, ["--no-walk=unsorted"], (commit) => commits.set(commit.id, digest(commit)));
+  await walkCommits(place, { revisions: ids, flags: ["--no-walk=unsorted"] }, (commit) =>
+    commits.set(commit.id, digest(commit)),
+  );
   return commits;
 }
 

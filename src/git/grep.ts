@@ -1,12 +1,12 @@
 import { entryOf } from "../core/collections.ts";
 import { escapeRegExp } from "../core/text.ts";
-import { fieldsOf, gitFailure, type Place, tryGit } from "./run.ts";
+import { fieldsOf, gitFailure, linesOf, type Place, tryGit, UNCONNECTED } from "./run.ts";
 
 const PLAIN = ["-z", "-i", "-E", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules"];
 
 /** Git goes on past a file that it may not open, and names it. */
 async function grep(place: Place, args: readonly string[]): Promise<{ output: string; unopened: string[] }> {
-  const { code, stdout, stderr } = await tryGit(place, ["grep", ...PLAIN, ...args]);
+  const { code, stdout, stderr } = await tryGit(place, [...UNCONNECTED, "grep", ...PLAIN, ...args]);
   if ((code !== 0 && code !== 1) || /^error: .*unable to read/m.test(stderr)) throw gitFailure(["grep"], stderr);
   const unopened = [...stderr.matchAll(/^error: (?:failed to stat )?'(.+)': /gm)].map(([, path = ""]) => path);
   return { output: stdout.toString(), unopened };
@@ -32,4 +32,11 @@ export async function linesMatching(place: Place, pattern: string, commit: strin
     entryOf(lines, name.slice(commit.length + 1), () => []).push(line.replace(/\r$/, ""));
   }
   return lines;
+}
+
+/** Those of `words` that a text file of the commit has, whole and in that letter case. */
+export async function wordsAmong(place: Place, words: readonly string[], commit: string): Promise<Set<string>> {
+  const flags = ["--no-ignore-case", "-F", "-I", "-w", "-o", "-h"];
+  const { output } = await grep(place, [...flags, ...words.flatMap((word) => ["-e", word]), commit, "--"]);
+  return new Set(linesOf(output));
 }

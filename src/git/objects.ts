@@ -1,5 +1,5 @@
 import { digest } from "../system/digest.ts";
-import { answerOf, asLines, git, gitBytes, linesOf, type Place, tryGit } from "./run.ts";
+import { answerOf, asLines, git, gitBytes, linesOf, type Place, tryGit, UNCONNECTED } from "./run.ts";
 
 export const EMPTY_BLOBS: ReadonlySet<string> = new Set([
   "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -72,7 +72,9 @@ export const objectId = (format: "sha1" | "sha256", type: "blob" | "commit", con
 export async function blobSizes(place: Place, ids: readonly string[]): Promise<Map<string, number>> {
   if (ids.length === 0) return new Map();
   const ask = async (some: readonly string[]) => {
-    const { code, stdout } = await tryGit(place, ["cat-file", "--batch-check", "--buffer"], { input: asLines(some) });
+    const { code, stdout } = await tryGit(place, [...UNCONNECTED, "cat-file", "--batch-check", "--buffer"], {
+      input: asLines(some),
+    });
     const rows = linesOf(stdout.toString()).map((line) => line.split(" "));
     return {
       code,

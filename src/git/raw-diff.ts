@@ -15,7 +15,16 @@ export interface FileChange {
 }
 
 /** The flags that make git's answer the same whatever the user has configured, and that need no file's content. */
-export const RAW = ["--raw", "-r", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=none"];
+export const RAW = [
+  "--raw",
+  "-r",
+  "-z",
+  "--no-abbrev",
+  "--no-renames",
+  "--no-ext-diff",
+  "--ignore-submodules=none",
+  "-O/dev/null",
+];
 
 export const MOST_PATHSPECS = 48;
 

@@ -38,6 +38,7 @@ export async function gate(repo: Repository, request: GateRequest): Promise<Repo
   if (unknown !== undefined) throw misuse(excerpt(unknown), "is no gate", `choose from ${GATES.join(", ")}`);
   const event = ciEvent(process.env);
   const outcome = await attempt(() => runGates(repo, request, event));
+  // Opening the clone comes before any gate, and may fail too.
   const result = unique(request.names).join() === "similar" ? onlyWarning(outcome) : outcome;
   if (event?.forge !== "github") return result;
   const findings = result.findings.map(disarmed);

@@ -9,7 +9,7 @@ import type { Holder } from "../holders/holder.ts";
 import type { Patch } from "./text/patch.ts";
 
 export interface Effort {
-  kind: "branch" | "checkout" | "base" | "pull request" | "board";
+  kind: "branch" | "checkout" | "base" | "pull request" | "board" | "head";
   name: string;
   holder?: Holder | undefined;
   pullRequest?: PullRequest | undefined;
@@ -36,10 +36,12 @@ export interface Step {
   commit?: { id: string; authoredAt: number };
   subject: string;
   body: string;
-  edits: Edit[];
+  edits: FileEdit[];
+  /** Whether it has more edits than these. */
+  isCut?: boolean;
 }
 
-export interface Edit extends Pick<FileChange, "path" | "kind" | "before" | "blob"> {
+export interface FileEdit extends Pick<FileChange, "path" | "kind" | "before" | "blob"> {
   /** The checkout that has it on disk. */
   root?: string;
   /** Absent where its text was not read. */
@@ -66,7 +68,7 @@ const MADE_BY_A_TOOL =
 export const isGeneratedByName = (path: string): boolean => isLockFile(path) || MADE_BY_A_TOOL.test(path);
 
 /** Its edits that say something. A commit that has only others says nothing, in its message either. */
-export function withoutSilent(step: Step, isSilent: (edit: Edit) => boolean): Step[] {
+export function withoutSilent(step: Step, isSilent: (edit: FileEdit) => boolean): Step[] {
   const edits = step.edits.filter((edit) => !isSilent(edit));
   return edits.length === 0 && step.edits.length > 0 ? [] : [{ ...step, edits }];
 }

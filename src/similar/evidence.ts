@@ -2,11 +2,11 @@
 
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { excerpt, listed, quoted } from "../core/text.ts";
-import type { Half, Match } from "./compare.ts";
-import type { Edit } from "./effort.ts";
+import type { FileEdit, Step } from "./effort.ts";
+import type { Half, Match } from "./match.ts";
 import { COMMON } from "./rarity.ts";
 import { partsOf, wordsIn } from "./text/words.ts";
-import { type Kind, placeOf, titleOfBranch } from "./traits.ts";
+import { KINDS, type Kind, placeOf, placesOf, titleOfBranch, traitsOf, wordsOfTitle } from "./traits.ts";
 
 /** The terms that both have, weightiest first. */
 function sharedTerms({ ours, theirs }: Match, kind: Kind): string[] {
@@ -20,11 +20,33 @@ function sharedTerms({ ours, theirs }: Match, kind: Kind): string[] {
 
 const code = (name: string): string => `\`${excerpt(name, 50).replaceAll("`", "'")}\``;
 
-const editsOf = ({ steps }: Half): Edit[] => steps.flatMap(({ edits }) => edits);
+const editsOf = ({ steps }: Half): FileEdit[] => steps.flatMap(({ edits }) => edits);
 
-/** Its intents, and then its subjects, the oldest first: that one most often says what the work is for. */
-export const titlesOf = ({ effort, steps }: Half): string[] =>
-  [...effort.intents, ...steps.map(({ subject }) => subject).reverse()].filter(Boolean);
+const titlesOf = ({ effort, steps }: Half): string[] => [
+  ...effort.intents,
+  ...steps.map(({ subject }) => subject).reverse(),
+];
+
+/** What the other side calls the work that matches: its intent, or the subject of its step that shares the most. */
+export function titleOfMatch({ ours, theirs }: Match): string | undefined {
+  const { vectors } = ours.profile;
+  const nearness = (step: Step) => {
+    const traits = traitsOf({ intents: [], scope: [] }, [step]);
+    return KINDS.reduce(
+      (sum, kind) =>
+        sum + unique(traits[kind]).reduce((shared, term) => shared + (vectors[kind].weights.get(term) ?? 0), 0),
+      0,
+    );
+  };
+  const titled = [
+    ...theirs.effort.intents.map((subject) => ({ subject, body: "", edits: [] })),
+    ...theirs.steps.toReversed(),
+  ];
+  const [nearest] = titled
+    .map((step) => ({ step, nearness: nearness(step) }))
+    .sort((one, other) => other.nearness - one.nearness);
+  return nearest?.step.subject || theirs.effort.intents[0];
+}
 
 /** The strongest first. */
 export function evidenceFor(match: Match): string[] {
@@ -63,12 +85,12 @@ function placesInWords(match: Match): string[] {
     const shared = <Each extends string | number>(all: Each[]) =>
       unique(all.filter((each) => places.has(placeOf(path, each))));
     const patches = edits.flatMap(({ patch }) => patch ?? []);
-    const scopes = shared(patches.flatMap((patch) => patch.scopes));
-    const marks = shared(patches.flatMap(({ removed, beside }) => [...removed, ...beside]));
+    const both = shared(edits.flatMap(placesOf));
+    const scopes = both.filter((place) => typeof place === "string");
     const isReplaced = patches.some(({ removed }) => removed.some((mark) => removedByThem.has(placeOf(path, mark))));
     const what =
       scopes.length > 0 ? `${listed(scopes.map(code), 2)} in` : isReplaced ? "the same lines of" : "the same place in";
-    const size = scopes.length + marks.length;
+    const size = both.length;
     return size > 0 ? [{ size, text: `both change ${what} ${excerpt(path)}` }] : [];
   });
   if (met.length > 0)
@@ -87,31 +109,33 @@ function placesInWords(match: Match): string[] {
     : [];
 }
 
-/** The shared words as titles, names and paths spell them. What only the code has is not quoted: it may be a secret. */
+/** The shared words as titles and paths spell them. What only the code has is not quoted: it may be a secret. */
 function wordsAsWritten(match: Match): string[] {
-  const shared = new Set(sharedTerms(match, "words"));
   const halves = [match.ours, match.theirs];
+  const [ours = [], theirs = []] = halves.map((half) => titlesOf(half).flatMap(wordsOfTitle));
+  const shared = new Set([
+    ...sharedTerms(match, "words"),
+    ...ours.filter((word) => match.isLikely && theirs.includes(word)),
+  ]);
   const sharedFiles = new Set(sharedTerms(match, "files"));
   const texts = [
     ...halves.flatMap((half) => [...titlesOf(half), titleOfBranch(half.effort.branch ?? "")]),
     ...halves.flatMap(editsOf).flatMap(({ path }) => (sharedFiles.has(path) ? [] : path.replace(/\.\w+$/, ""))),
   ];
-  const parts = texts.flatMap(partsOf).filter((part) => !/^\d+$/.test(part));
-  const spelled = parts.flatMap((part) => {
-    const words = wordsIn(part).filter((word) => shared.has(word));
-    // A run of a script without case may hold several words, which are spelled as they are kept.
-    return /\p{Lo}/u.test(part)
-      ? words.map((word) => ({ word, text: word }))
-      : words.map((word) => ({ word, text: part.toLowerCase() }));
-  });
-  return uniqueBy(spelled, ({ word }) => word).map(({ text }) => text);
+  const spelled: string[] = [];
+  for (const part of unique(texts.flatMap(partsOf)).filter((part) => !/^\d+$/.test(part))) {
+    const words = wordsIn(part).filter((word) => shared.delete(word));
+    // Where a script has no spaces, a part is a whole clause.
+    if (words.length > 0) spelled.push(...(/[^\P{Lo}\p{sc=Hangul}]/u.test(part) ? words : [part.toLowerCase()]));
+  }
+  return spelled;
 }
 
 /** The files to read side by side: each of ours with its match, the most alike first. */
-export function filesToCompare(match: Match, most: number): [ours: Edit, theirs: Edit][] {
+export function filesToCompare(match: Match, most: number): [ours: FileEdit, theirs: FileEdit][] {
   const latest = (half: Half) => uniqueBy(editsOf(half), ({ path }) => path);
   const { weights } = match.theirs.profile.vectors.words;
-  const wordsOf = ({ path, patch }: Edit) => new Set([...wordsIn(path), ...(patch?.words ?? [])]);
+  const wordsOf = ({ path, patch }: FileEdit) => new Set([...wordsIn(path), ...(patch?.words ?? [])]);
   const theirs = latest(match.theirs)
     .filter(({ patch }) => patch)
     .map((edit) => ({ edit, words: wordsOf(edit) }));
@@ -123,7 +147,7 @@ export function filesToCompare(match: Match, most: number): [ours: Edit, theirs:
         const shared = words.reduce((sum, word) => sum + (other.words.has(word) ? (weights.get(word) ?? 0) : 0), 0);
         const nearness =
           shared / Math.sqrt((words.length + 1) * (other.words.size + 1)) + Number(edit.path === other.edit.path);
-        return { pair: [edit, other.edit] as [Edit, Edit], nearness };
+        return { pair: [edit, other.edit] as [FileEdit, FileEdit], nearness };
       });
     });
   const best = pairs

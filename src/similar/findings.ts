@@ -4,11 +4,12 @@ import { groupBy, unique } from "../core/collections.ts";
 import { LIMITS, shownSize } from "../core/limits.ts";
 import { type Finding, info, warn } from "../core/report.ts";
 import { listed, quoted, shellWord } from "../core/text.ts";
-import type { Comparison, Half, Match } from "./compare.ts";
+import type { Comparison } from "./compare.ts";
 import type { Effort } from "./effort.ts";
-import { evidenceFor, filesToCompare, titlesOf } from "./evidence.ts";
+import { evidenceFor, filesToCompare, titleOfMatch } from "./evidence.ts";
+import type { Match } from "./match.ts";
 import { MOST_COMMITS } from "./read/sketches.ts";
-import { MOST_EDITS, type Omission } from "./read/steps.ts";
+import type { Omission } from "./read/steps.ts";
 
 const revisionOf = ({ gain, holder, pullRequest }: Effort): string | null =>
   gain?.slice(0, 12) ?? holder?.revision ?? pullRequest?.headCommit ?? null;
@@ -23,7 +24,7 @@ export const matchData = (match: Match) => ({
   evidence: evidenceFor(match),
 });
 
-export function describeEffort({ kind, name, checkout, pullRequest, peer }: Effort): string {
+function describeEffort({ kind, name, checkout, pullRequest, peer }: Effort): string {
   if (kind === "base") return `the base ${name}`;
   if (kind === "pull request") return `pull request ${name}`;
   if (peer) return describePeer(peer.entry);
@@ -35,11 +36,7 @@ export function describeEffort({ kind, name, checkout, pullRequest, peer }: Effo
   return where.length > 0 ? `${name} (${where.join(", ")})` : name;
 }
 
-/** What the other side calls its work. */
-export function titleOf(half: Half): string {
-  const [title] = titlesOf(half);
-  return title ? quoted(title, 60) : "its uncommitted work";
-}
+const PEERS = "majordomus peers";
 
 /** The command that shows the other side. */
 export function commandToShow(match: Match, base: string): string {
@@ -52,53 +49,61 @@ export function commandToShow(match: Match, base: string): string {
   const file = nearest ?? (steps.length === 1 ? onDisk[0] : undefined);
   if (file?.root && file.kind === "added") return `cat ${shellWord(join(file.root, file.path))}`;
   if (checkout && onDisk.length > 0) return `git -C ${shellWord(checkout.root)} diff --merge-base ${shellWord(base)}`;
-  if (steps.some(({ commit }) => commit)) return `git diff ${shellWord(`${base}...${revisionOf(effort)}`)}`;
-  if (!pullRequest) return "majordomus peers";
+  const committed = steps.filter(({ commit }) => commit);
+  if (committed.some(({ edits }) => edits.length > 0))
+    return `git diff ${shellWord(`${base}...${revisionOf(effort)}`)}`;
+  if (committed.length > 0) return `git log ${shellWord(`${base}..${revisionOf(effort)}`)}`;
+  if (!pullRequest) return PEERS;
   return `${pullRequest.label.startsWith("#") ? "gh pr" : "glab mr"} diff ${pullRequest.label.slice(1)}`;
 }
 
 export const reasonsFor = (match: Match): string =>
-  evidenceFor(match).slice(0, 3).join("; ") || "their code shares rare words";
+  evidenceFor(match).slice(0, 3).join("; ") || "their messages or code have words in common";
 
 export function findingFor(match: Match, base: string): Finding {
   const { theirs, isLikely } = match;
-  const [subject, command] = [describeEffort(theirs.effort), commandToShow(match, base)];
-  if (!isLikely) return info("similar", subject, `${titleOf(theirs)} is somewhat alike: ${reasonsFor(match)}`);
-  const next = theirs.effort.gain
-    ? `git rebase ${shellWord(base)} if it does the job`
-    : "build on it, or agree who goes on";
-  return warn(
-    "similar",
-    subject,
-    `${titleOf(theirs)} is likely the same work: ${reasonsFor(match)}`,
-    `read it (${command}), then ${next}`,
-  );
+  const title = titleOfMatch(match);
+  const [subject, work] = [describeEffort(theirs.effort), title ? quoted(title, 60) : "its uncommitted work"];
+  if (!isLikely) return info("similar", subject, `${work} is somewhat alike: ${reasonsFor(match)}`);
+  const command = commandToShow(match, base);
+  const remedy = theirs.effort.gain
+    ? `read it (${command}), then git rebase ${shellWord(base)} if it does the job`
+    : command === PEERS
+      ? `agree who builds it: ${PEERS}`
+      : `read it (${command}), then build on it, or agree who goes on`;
+  return warn("similar", subject, `${work} is likely the same work: ${reasonsFor(match)}`, remedy);
 }
 
 export function pairFinding(match: Match, base: string): Finding {
-  const subject = `${match.ours.effort.name} and ${match.theirs.effort.name}`;
-  const commands = [{ ...match, ours: match.theirs, theirs: match.ours }, match].map((each) =>
-    commandToShow(each, base),
+  const subject = [match.ours, match.theirs]
+    .map(({ effort }) => (effort.peer ? describeEffort(effort) : effort.name))
+    .join(" and ");
+  const commands = unique(
+    [{ ...match, ours: match.theirs, theirs: match.ours }, match].map((each) => commandToShow(each, base)),
   );
-  if (!match.isLikely) return info("similar", subject, `are somewhat alike: ${reasonsFor(match)}`);
   return warn(
     "similar",
     subject,
     `are likely the same work: ${reasonsFor(match)}`,
-    `read both (${unique(commands).join("; ")}), then agree who goes on`,
+    `read both (${commands.join("; ")}), then agree who goes on`,
   );
 }
 
 const OMITTED: Record<Omission, string> = {
   "older commits": `all but the newest ${MOST_COMMITS} commits`,
-  "further files": `the text of all but ${MOST_EDITS} changed files`,
+  "further files": "some of their many changed files",
   binary: "the content of binary files",
   "too large": `the text of files over ${shownSize(LIMITS.compared)}`,
   missing: "the text of files that are missing from this clone or cannot be read",
 };
 
 /** What was not read, and of whom. */
-export function leftOutOf({ omissions }: Comparison): { what: string; holders: string[] }[] {
+export interface LeftOut {
+  what: string;
+  holders: string[];
+}
+
+export function leftOutOf({ omissions }: Comparison): LeftOut[] {
   const all = [...omissions].flatMap(([{ name }, kinds]) => [...kinds].map((kind) => ({ name, kind })));
   return [...groupBy(all, ({ kind }) => kind)].map(([kind, alike]) => ({
     what: OMITTED[kind],
@@ -106,5 +111,5 @@ export function leftOutOf({ omissions }: Comparison): { what: string; holders: s
   }));
 }
 
-export const leftOutFindings = (leftOut: ReturnType<typeof leftOutOf>): Finding[] =>
+export const leftOutFindings = (leftOut: readonly LeftOut[]): Finding[] =>
   leftOut.map(({ what, holders }) => info("compared", listed(holders), `left out: ${what}`));

@@ -1,7 +1,8 @@
 // Which efforts are worth comparing. An index of terms finds them, so no two that share nothing ever meet.
 
-import { entryOf } from "../core/collections.ts";
+import { entryOf, unique } from "../core/collections.ts";
 import { COMMON, type Rarity, vectorOf } from "./rarity.ts";
+import type { Listed } from "./read/roster.ts";
 import { WEIGHTS } from "./score.ts";
 import { KINDS, type Kind, type Traits } from "./traits.ts";
 
@@ -21,6 +22,9 @@ export function nearestTo<Item extends { traits: Traits }>(
   rarity: Rarity,
   most: number,
 ): Neighbour<Item>[][] {
+  // Among a few, those that all share one title are worth a look too.
+  if (others.length <= most)
+    return subjects.map((subject) => others.flatMap((item) => (item === subject ? [] : { item, nearness: 0 })));
   const weighed = (kind: Kind, { traits }: Item) => {
     const { weights, mass } = vectorOf(kind, traits[kind], rarity);
     return { weights, length: Math.sqrt(mass + 1) };
@@ -60,4 +64,45 @@ export function nearestTo<Item extends { traits: Traits }>(
       .slice(0, most)
       .map(([position, nearness]) => ({ item: others[position] as Item, nearness }));
   });
+}
+
+/** Besides every checkout and board entry, so many efforts are opened for their sketch, and so many for being new. */
+export interface Quota {
+  nearest: number;
+  newest: number;
+}
+
+/** Two efforts that share no word and no file show only in their code, so the newest are opened too. */
+export function shortlistOf(
+  subjects: readonly Listed[],
+  others: readonly Listed[],
+  rarity: Rarity,
+  quota: Quota,
+): Listed[] {
+  const all = unique([...subjects, ...others]);
+  const chosen = new Set(
+    all.filter(
+      ({ effort }) => effort.checkout || effort.kind === "head" || (effort.intents.length > 0 && !effort.pullRequest),
+    ),
+  );
+  const take = (most: number, groups: readonly (readonly Listed[])[]) => {
+    const room = chosen.size + most;
+    for (const group of groups) if (chosen.size < room) for (const each of group) chosen.add(each);
+  };
+  const pairs = nearestTo(subjects, others, rarity, Math.max(3, Math.ceil(quota.nearest / subjects.length)))
+    .flatMap((neighbours, index) =>
+      neighbours.map(({ item, nearness }) => ({ nearness, pair: [subjects[index] as Listed, item] })),
+    )
+    .sort((one, other) => other.nearness - one.nearness);
+  take(
+    quota.nearest,
+    pairs.map(({ pair }) => pair),
+  );
+  const lateness = ({ effort }: Listed) => (effort.gain ? 2 : effort.tips.length === 0 ? 1 : 0);
+  const byAge = all.toSorted((one, other) => lateness(one) - lateness(other) || one.idleFor - other.idleFor);
+  take(
+    quota.newest,
+    byAge.map((each) => [each]),
+  );
+  return all.filter((each) => chosen.has(each));
 }

@@ -7,21 +7,24 @@ export type Rarity = (kind: Kind, term: string) => number;
 /** Below this, a term is no evidence by itself. */
 export const COMMON = 0.25;
 
-/** Three of three holders that share a term have more likely met than followed a house style. */
-const FEWEST_COUNTED = 6;
+/** Five of five holders that share a word follow a house style. If they share an issue or a line, they have met. */
+const FEWEST_COUNTED: Record<Kind, number> = { titles: 6, files: 6, words: 6, issues: 20, places: 20, names: 20 };
 /** A base that has only a few commits says little about what is usual. */
 const FEWEST_RECENT = 20;
 
 const scaled = (sharers: number, among: number): number =>
   sharers <= 2 ? 1 : Math.max(0, Math.log(among / sharers) / Math.log(among / 2));
 
-/** `before` are taken to share every term already. */
-function rarityOf(all: readonly Partial<Traits>[], kinds: readonly Kind[], among: number, before = 0): Rarity {
-  const scale = Array.from({ length: all.length + 1 }, (_, sharers) => scaled(sharers + before, among));
-  const tallies: Partial<Record<Kind, Map<string, { sharers: number; last: object }>>> = {};
+/** `before` more are taken to share every term. */
+function rarityOf(
+  all: readonly Partial<Traits>[],
+  kinds: readonly Kind[],
+  fewest: (kind: Kind) => number,
+  before = 0,
+): Rarity {
+  const rarities: Partial<Record<Kind, (term: string) => number>> = {};
   for (const kind of kinds) {
-    const tally = new Map();
-    tallies[kind] = tally;
+    const tally = new Map<string, { sharers: number; last: object }>();
     for (const traits of all) {
       for (const term of traits[kind] ?? []) {
         const seen = tally.get(term);
@@ -32,16 +35,19 @@ function rarityOf(all: readonly Partial<Traits>[], kinds: readonly Kind[], among
         }
       }
     }
+    const among = Math.max(all.length + before, fewest(kind));
+    const scale = Array.from({ length: all.length + 1 }, (_, sharers) => scaled(sharers + before, among));
+    rarities[kind] = (term) => scale[tally.get(term)?.sharers ?? 0] ?? 0;
   }
-  return (kind, term) => scale[tallies[kind]?.get(term)?.sharers ?? 0] ?? 0;
+  return (kind, term) => rarities[kind]?.(term) ?? 1;
 }
 
 export const rarityAmong = (efforts: readonly Partial<Traits>[], kinds: readonly Kind[] = KINDS): Rarity =>
-  rarityOf(efforts, kinds, Math.max(efforts.length, FEWEST_COUNTED));
+  rarityOf(efforts, kinds, (kind) => FEWEST_COUNTED[kind]);
 
-/** With a handful of branches, only the base's recent commits can tell that every change touches the changelog. */
+/** With a handful of branches, only the base's recent commits can tell that every change touches one file. */
 export const rarityInHistory = (commits: readonly Partial<Traits>[]): Rarity =>
-  rarityOf(commits, KINDS, Math.max(commits.length + 2, FEWEST_RECENT), 2);
+  rarityOf(commits, KINDS, () => FEWEST_RECENT, 2);
 
 export const leastOf =
   (one: Rarity, other: Rarity): Rarity =>

@@ -1,19 +1,30 @@
-// How alike two efforts are, and when that is likely the same work. All of the judgement is on this page.
+// How alike two efforts are, and when that is likely the same work. Every signal and weight is on this page.
 
 import { DAY } from "../core/time.ts";
 import type { Vector } from "./rarity.ts";
 import { KINDS, type Kind } from "./traits.ts";
 
+/** A title's words, by weight. */
+type Title = ReadonlyMap<string, number>;
+
 /** An effort, weighed by rarity. */
 export interface Profile {
   vectors: Record<Kind, Vector>;
-  /** Each intent alone, and then each subject and the branch's name. */
-  intents: Vector[];
-  subjects: Vector[];
+  intents: Title[];
+  /** Of its commits, and its branch's name. */
+  subjects: Title[];
+  /** By path: the words that it brings into a file which did not have them. */
+  news: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
-/** From 0 to 1: each kind of trait, and the best match between an intent and any title of the other. */
-export type Likeness = Record<Kind | "intent", number>;
+/** Each from 0 to 1. */
+export interface Likeness extends Record<Kind, number> {
+  /** The best agreement of two titles: where one is an intent, and where both are subjects. */
+  intent: number;
+  subject: number;
+  /** Whether they bring the same new words into the files that both change; 1 where one of them brings none. */
+  news: number;
+}
 
 /** The cosine, damped by one rare term, so that two efforts of a single word are not yet twins. */
 function cosine(one: Vector, other: Vector, lean = 0.5): number {
@@ -26,28 +37,54 @@ function cosine(one: Vector, other: Vector, lean = 0.5): number {
 /** A small fix often lies within a larger one, so places count more against the smaller side. */
 const LEAN_OF_PLACES = 0.65;
 
-export function likenessOf(one: Profile, other: Profile): Likeness {
-  const likeness = { intent: 0 } as Likeness;
-  for (const kind of KINDS)
-    likeness[kind] = cosine(one.vectors[kind], other.vectors[kind], kind === "places" ? LEAN_OF_PLACES : 0.5);
-  for (const [{ intents }, side] of [
-    [one, other],
-    [other, one],
-  ] as const) {
-    for (const intent of intents) {
-      for (const title of [...side.intents, ...side.subjects])
-        likeness.intent = Math.max(likeness.intent, cosine(intent, title));
-    }
+/** One title may say more than the other. When each says something that the other does not, they are siblings. */
+function agreement(one: Title, other: Title): number {
+  const sum = (title: Title, isShared: boolean) =>
+    [...title].reduce(
+      (total, [word, weight]) => total + ((one.has(word) && other.has(word)) === isShared ? weight : 0),
+      0,
+    );
+  const shared = sum(one, true);
+  if (shared === 0) return 0;
+  const own = [sum(one, false), sum(other, false)];
+  return shared / (shared + 2 * Math.min(...own) + Math.max(...own) / 4 + 1);
+}
+
+const bestAgreement = (some: readonly Title[], others: readonly Title[]): number =>
+  some.reduce((best, one) => others.reduce((most, other) => Math.max(most, agreement(one, other)), best), 0);
+
+function sharedNews(one: Profile, other: Profile): number {
+  let [shared, fewer] = [0, 0];
+  for (const [path, words] of one.news) {
+    const others = other.news.get(path);
+    fewer += Math.min(words.size, others?.size ?? 0);
+    for (const word of words) shared += Number(others?.has(word) ?? false);
   }
-  return likeness;
+  return fewer === 0 ? 1 : shared / fewer;
+}
+
+export function likenessOf(one: Profile, other: Profile): Likeness {
+  const byKind = KINDS.map((kind) => [
+    kind,
+    cosine(one.vectors[kind], other.vectors[kind], kind === "places" ? LEAN_OF_PLACES : 0.5),
+  ]);
+  return {
+    ...(Object.fromEntries(byKind) as Record<Kind, number>),
+    intent: Math.max(
+      bestAgreement(one.intents, [...other.intents, ...other.subjects]),
+      bestAgreement(one.subjects, other.intents),
+    ),
+    subject: bestAgreement(one.subjects, other.subjects),
+    news: sharedNews(one, other),
+  };
 }
 
 /** Points for the square root of each likeness. */
 export const WEIGHTS: Record<Kind, number> = { places: 9, words: 8, issues: 4, titles: 2.5, files: 2, names: 1 };
 
 /** Points for what is enough by itself, where two efforts share no file or have no code yet. */
-const enoughAlone = ({ issues, intent, titles, names, words }: Likeness): number =>
-  Math.max(40 * issues, 28 * intent, 30 * Math.sqrt(titles * words), 40 * Math.sqrt(names * words));
+const enoughAlone = ({ issues, intent, subject, names, words }: Likeness): number =>
+  Math.max(40 * issues, 22 * intent, 22 * Math.min(subject, 2 * words), 40 * Math.sqrt(names * words));
 
 /** Likely takes this many points, and half of what the fourth best has: in a busy corner, many efforts look alike. */
 const BAR = 10;
@@ -68,7 +105,7 @@ export interface Judgement {
 }
 
 /** One effort's candidates, best first. */
-export function judge<Each extends Candidate>(candidates: readonly Each[]): (Each & Judgement)[] {
+export function judge<Each extends Candidate>(candidates: readonly Each[], _holders: number): (Each & Judgement)[] {
   const counted = candidates.map((candidate) => {
     const { likeness, idleFor, among } = candidate;
     const sum = KINDS.reduce((total, kind) => total + WEIGHTS[kind] * Math.sqrt(likeness[kind]), 0);

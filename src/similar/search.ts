@@ -10,9 +10,11 @@ import type { Clone } from "../holders/clone.ts";
 import { filterOf, type PathOptions } from "../holders/filter.ts";
 import { isPullRequestOf } from "../holders/pull-requests.ts";
 import type { View } from "../holders/view.ts";
-import { type Comparison, compare, type Match } from "./compare.ts";
+import { type Comparison, compare } from "./compare.ts";
 import type { Effort } from "./effort.ts";
+import type { Match } from "./match.ts";
 import { effortsAmong, gainOf, tellingBranch } from "./read/efforts.ts";
+import type { Listed } from "./read/roster.ts";
 
 export interface Search extends PathOptions {
   /** An intent to compare, in place of the head's work. */
@@ -55,9 +57,9 @@ export async function matchesFor(view: View, search: Search) {
   const gains = lacked.filter(({ parents }) => parents.length < 2);
 
   const subject: Effort = text
-    ? { kind: "board", name: head.name, tips: [], standsOn: head.commits, intents: [text], scope: [] }
+    ? { kind: "head", name: head.name, tips: [], standsOn: head.commits, intents: [text], scope: [] }
     : {
-        kind: "branch",
+        kind: "head",
         name: head.name,
         tips: head.commits,
         checkout: head.isCommitted ? undefined : head.checkout,
@@ -78,10 +80,11 @@ export async function matchesFor(view: View, search: Search) {
       ...effortsAmong(clone, { holders: view.holders(), peers, pullRequests: foreign }, filter),
       ...gains.slice(0, MOST_GAINS).map(({ id, parents }) => gainOf(clone, id, parents)),
     ],
-    isSubject: (effort) => effort === subject,
-    isOther: (effort) => effort !== subject,
+    isSubject: ({ effort }) => effort === subject,
+    isOther: ({ effort }) => effort !== subject,
     lacks: new Set(lacked.map(({ id }) => id)),
-    shortlist: text ? { nearest: 12, newest: 6 } : { nearest: 24, newest: 16 },
+    quota: text ? { nearest: 12, newest: 6 } : { nearest: 24, newest: 16 },
+    neighbours: 40,
     filter,
   });
   const matches = comparison.matches.get(subject);
@@ -89,7 +92,9 @@ export async function matchesFor(view: View, search: Search) {
     comparison,
     hasWork: matches !== undefined,
     // The base is one holder, so its lesser matches do not crowd out the rest.
-    matches: uniqueBy(matches ?? [], (match) => (match.isLikely ? match : match.theirs.effort.name)),
+    matches: uniqueBy(matches?.filter(({ score }) => score > 0) ?? [], (match) =>
+      match.isLikely ? match : match.theirs.effort.name,
+    ),
     unreadGains: Math.max(0, gains.length - MOST_GAINS),
     damage: board?.damage ?? [],
   };
@@ -102,20 +107,22 @@ export async function matchesAmongAll(
 ): Promise<{ comparison: Comparison; matches: Match[] }> {
   const { ofCheckouts, pullRequests = [] } = search;
   const filter = filterOf(clone, search);
-  const isRecent = ({ checkout }: Effort, idleFor: number) => checkout !== undefined || idleFor <= RECENT_DAYS * DAY;
+  const isRecent = ({ effort, idleFor }: Listed) => effort.checkout !== undefined || idleFor <= RECENT_DAYS * DAY;
   const comparison = await compare(clone, {
     efforts: effortsAmong(clone, { holders: clone.holders(), peers: readBoard(clone).live, pullRequests }, filter),
-    isSubject: ofCheckouts ? ({ checkout }) => checkout !== undefined : isRecent,
+    isSubject: ofCheckouts ? ({ effort }) => effort.checkout !== undefined : isRecent,
     isOther: isRecent,
     lacks: new Set(),
-    shortlist: ofCheckouts ? { nearest: 24, newest: 16 } : { nearest: 200, newest: 100 },
+    quota: ofCheckouts ? { nearest: 24, newest: 16 } : { nearest: 500, newest: 100 },
+    neighbours: 12,
     filter,
   });
   const all = [...comparison.matches.values()].flat().sort((one, other) => other.score - one.score);
+  const positions = new Map(comparison.others.map((effort, index) => [effort, index]));
   const pairOf = ({ ours, theirs }: Match) =>
     [ours, theirs]
-      .map(({ effort }) => `${effort.kind} ${effort.name}`)
+      .map(({ effort }) => positions.get(effort))
       .sort()
-      .join("\0");
+      .join();
   return { comparison, matches: uniqueBy(all, pairOf) };
 }

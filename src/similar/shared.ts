@@ -42,14 +42,28 @@ export const NEARLY_ALL = 0.9;
 /** Two strangers may well make the same small fix or delete the same block, and that is just what to find. */
 const TOO_MANY_FOR_CHANCE = 20;
 
+/** An amended commit may have another subject. It still has the author's date, and this many lines. */
+const FEW = 3;
+
 /** A rebase keeps the author's date and the subject, and a conflict changes some lines. Agents share seconds and subjects. */
 function isCopy(one: Step, other: Step, isLanding: boolean): boolean {
-  if (!one.commit || !other.commit || one.subject !== other.subject) return false;
-  if (isLanding ? other.commit.authoredAt < one.commit.authoredAt : other.commit.authoredAt !== one.commit.authoredAt)
-    return false;
-  const { lines, share } = shareIn(other, [one]);
+  if (!one.commit || !other.commit) return false;
+  if (other.body.includes(one.commit.id)) return true;
+  const isSameDate = one.commit.authoredAt === other.commit.authoredAt;
+  const isSameSubject = one.subject === other.subject;
+  if (!isSameDate && !(isLanding && isSameSubject && other.commit.authoredAt > one.commit.authoredAt)) return false;
+  const { lines, added, share } = shareIn(other, [one]);
+  if (!isSameSubject) return added >= FEW && share >= NEARLY_ALL;
   return lines > 0 ? share >= 0.5 : one.edits.every(({ path }) => other.edits.some((edit) => edit.path === path));
 }
+
+const hasSameNewFile = (squash: Step, steps: readonly Step[]): boolean =>
+  squash.edits.some(
+    ({ kind, path, blob, patch }) =>
+      kind === "added" &&
+      (patch?.added.length ?? 0) >= FEW &&
+      steps.some(({ edits }) => edits.some((edit) => edit.path === path && edit.blob === blob)),
+  );
 
 /** The oldest of `steps`, which are newest first, as far as `squash` holds them all. */
 function squashedInto(squash: Step, steps: readonly Step[], isLanding: boolean): Step[] {
@@ -59,12 +73,13 @@ function squashedInto(squash: Step, steps: readonly Step[], isLanding: boolean):
   if (!oldest.edits.some(({ path }) => paths.has(path))) return [];
   for (let from = steps.findIndex(({ commit }) => commit); from < steps.length; from++) {
     const { added, share } = shareIn(squash, steps.slice(from));
-    if (share >= NEARLY_ALL && (isLanding || added >= TOO_MANY_FOR_CHANCE)) return steps.slice(from);
+    if (share >= NEARLY_ALL && (isLanding || hasSameNewFile(squash, steps.slice(from)) || added >= TOO_MANY_FOR_CHANCE))
+      return steps.slice(from);
   }
   return [];
 }
 
-export interface Side {
+export interface History {
   steps: readonly Step[];
   /** Whether its history has that commit, which may be older than the steps that were read. */
   has(commit: string): boolean;
@@ -73,7 +88,7 @@ export interface Side {
 }
 
 /** The steps of each that are its own. */
-export function ownSteps(one: Side, other: Side): [Step[], Step[]] {
+export function ownSteps(one: History, other: History): [Step[], Step[]] {
   const shared = new Set<Step>();
   for (const [side, rival] of [
     [one, other],
@@ -100,6 +115,6 @@ export function ownSteps(one: Side, other: Side): [Step[], Step[]] {
         : [];
     if (squash && squashed.length > 0) for (const step of [squash, ...squashed]) shared.add(step);
   }
-  const own = ({ steps }: Side) => steps.filter((step) => !shared.has(step));
+  const own = ({ steps }: History) => steps.filter((step) => !shared.has(step));
   return [own(one), own(other)];
 }

@@ -11,8 +11,9 @@ import { loneBaseIn } from "../holders/gaps.ts";
 import type { HeadChoice } from "../holders/head.ts";
 import { askForge } from "../holders/pull-requests.ts";
 import { type View, viewFrom } from "../holders/view.ts";
-import type { Comparison, Match } from "./compare.ts";
-import { findingFor, leftOutFindings, leftOutOf, matchData, pairFinding } from "./findings.ts";
+import type { Comparison } from "./compare.ts";
+import { findingFor, type LeftOut, leftOutFindings, leftOutOf, matchData, pairFinding } from "./findings.ts";
+import type { Match } from "./match.ts";
 import { MOST_GAINS, matchesAmongAll, matchesFor, type Search } from "./search.ts";
 import { wordsIn } from "./text/words.ts";
 
@@ -39,7 +40,7 @@ export async function similar(clone: Clone, request: SimilarRequest, known?: Vie
   const answer = request.all ? await amongAll(clone, search) : await forHead(view, search);
   const { comparison, subject } = answer;
 
-  const leftOut = leftOutOf(comparison);
+  const leftOut = [...leftOutOf(comparison), ...answer.leftOut];
   const data = { base: clone.base.name, ...answer.data, compared: comparison.others.length, left_out: leftOut };
   const gaps = [...clone.gaps(), ...comparison.gaps, ...forge.gaps];
   if (comparison.others.length === 0 && !request.ci) {
@@ -61,6 +62,7 @@ interface Answer {
   likely: number;
   findings: Finding[];
   data: object;
+  leftOut: LeftOut[];
   /** Why finding nothing says nothing. */
   obstacle?: { message: string; remedy: string } | undefined;
 }
@@ -71,17 +73,14 @@ async function forHead(view: View, search: Search & SimilarRequest): Promise<Ans
   const { comparison, matches, hasWork, unreadGains, damage } = await matchesFor(view, search);
   const { base } = view.clone;
   const shown = (search.isOnlyLikely ? likelyAmong(matches) : matches).slice(0, MOST_LISTED);
-  const older = `left out: ${count(unreadGains, "commit")} that it gained before its newest ${MOST_GAINS}`;
+  const older = `${count(unreadGains, "commit")} that it gained before its newest ${MOST_GAINS}`;
   const isVague = search.text !== undefined && wordsIn(search.text).length === 0 && shown.length === 0;
   return {
     comparison,
     subject: search.text ? quoted(search.text, 60) : view.head.name,
     likely: likelyAmong(matches).length,
-    findings: [
-      ...shown.map((match) => findingFor(match, base.name)),
-      ...damage,
-      ...(unreadGains > 0 ? [info("compared", base.name, older)] : []),
-    ],
+    findings: [...shown.map((match) => findingFor(match, base.name)), ...damage],
+    leftOut: unreadGains > 0 ? [{ what: older, holders: [base.name] }] : [],
     data: { similar: shown.map(matchData) },
     obstacle: isVague
       ? {
@@ -97,6 +96,7 @@ async function forHead(view: View, search: Search & SimilarRequest): Promise<Ans
 async function amongAll(clone: Clone, search: Search): Promise<Answer> {
   const { comparison, matches } = await matchesAmongAll(clone, search);
   const likely = likelyAmong(matches);
+  const unopened = comparison.unopened.map(({ name }) => name);
   const pairData = (match: Match) => ({
     ...matchData(match),
     other: match.ours.effort.name,
@@ -106,6 +106,10 @@ async function amongAll(clone: Clone, search: Search): Promise<Answer> {
     comparison,
     subject: "every checkout and recent branch",
     likely: likely.length,
+    leftOut:
+      unopened.length > 0
+        ? [{ what: "all pairs with these, which are the least alike by subjects and file names", holders: unopened }]
+        : [],
     findings: likely.map((match) => pairFinding(match, clone.base.name)),
     data: { similar: likely.slice(0, MOST_LISTED).map(pairData), pairs: likely.map(pairData) },
   };
@@ -123,6 +127,7 @@ async function readPullRequests(clone: Clone, offline: boolean | undefined) {
 }
 
 const PLURALS = {
+  head: ["head"],
   checkout: ["checkout"],
   branch: ["branch", "branches"],
   board: ["board entry", "board entries"],
@@ -130,13 +135,13 @@ const PLURALS = {
   base: ["new commit of the base", "new commits of the base"],
 } as const;
 
-function basisOf({ base }: Clone, { others, opened }: Comparison, { exclude = [] }: SimilarRequest): string {
+function basisOf({ base }: Clone, { others, unopened }: Comparison, { exclude = [] }: SimilarRequest): string {
   const kinds = [...groupBy(others, ({ kind }) => kind)].map(([kind, { length }]) =>
     count(length, PLURALS[kind][0], PLURALS[kind][1]),
   );
   return [
     `base ${base.name}, ${kinds.join(", ") || "nobody else has work"}`,
-    ...(opened > 0 && opened < others.length ? [`the code of the ${opened} nearest and newest`] : []),
+    ...(unopened.length > 0 ? [`the code of the ${others.length - unopened.length} nearest and newest`] : []),
     ...(exclude.length > 0 ? [`leaving out ${listed(exclude)}`] : []),
   ].join("; ");
 }
@@ -145,9 +150,12 @@ function basisOf({ base }: Clone, { others, opened }: Comparison, { exclude = []
 export function sameWorkWarnings(clone: Clone, search: Search): Promise<Finding[]> {
   return tolerating(async () => {
     if (clone.policy.guard.similar === "off" || !clone.baseIfAny) return [];
-    const { matches } = await matchesFor(await viewFrom(clone), search);
-    return likelyAmong(matches)
-      .slice(0, MOST_LISTED)
-      .map((match) => findingFor(match, clone.base.name));
+    const { matches, comparison } = await matchesFor(await viewFrom(clone), search);
+    return [
+      ...likelyAmong(matches)
+        .slice(0, MOST_LISTED)
+        .map((match) => findingFor(match, clone.base.name)),
+      ...comparison.gaps,
+    ];
   }, warningsOf);
 }

@@ -2,7 +2,7 @@
 
 import { once } from "../core/collections.ts";
 import { nameOf } from "../core/paths.ts";
-import type { Effort, Step } from "./effort.ts";
+import type { Effort, FileEdit, Step } from "./effort.ts";
 import { namesSpokenIn } from "./text/declarations.ts";
 import { issuesClosedBy, issuesIn, issuesInBranch } from "./text/issues.ts";
 import { wordsIn, wordsInName } from "./text/words.ts";
@@ -20,23 +20,36 @@ const CHORES = once(
   () =>
     new Set(
       wordsIn(`test lint typo review comment format doc documentation cleanup clean refactor address feedback merge
-      initial commit work change readme minor small tweak more some style task agent branch worktree feature`),
+      initial commit work change readme minor small tweak more some style task agent branch worktree feature try
+      error bug issue failing build ci type warning conflict plan run prettier reformat whitespace bump deps dependency version
+      chyba 버그 오류 테스트 不具合 バグ テスト`),
     ),
 );
 
 const FILE_NAME = /(?<!\S)\S+\.[a-z]{1,5}\b/g;
 
-/** Its words, and each pair of neighbours. "Update README.md" names a file, and no work. */
-export function termsOfTitle(title: string): string[] {
-  const words = wordsIn(title.replace(FILE_NAME, " ")).filter((word) => !CHORES().has(word));
-  return [...words, ...words.slice(1).map((word, index) => `${words[index]} ${word}`)];
+/** "Update README.md" names a file, and no work. */
+export const wordsOfTitle = (title: string): string[] =>
+  wordsIn(title.replace(FILE_NAME, " ")).filter((word) => !CHORES().has(word));
+
+/** What stands before the last slash of a branch's name is its author, or the kind of change. Digits are dates and counters. */
+export const titleOfBranch = (branch: string): string => nameOf(branch).replace(/[\d.]+/g, " ");
+
+/** Lists to which everyone adds a line, often at the same place. */
+const LIST =
+  /(?:^|\/)(?:(?:change(?:log|s)|news|history|release[-_]?notes|authors|contributors)(?:\.(?:md|rst|txt|adoc))?|package\.json|composer\.json|go\.mod|cargo\.toml|pyproject\.toml|requirements[\w-]*\.txt|gemfile|\.gitignore)$/i;
+
+/** A new file is a place too. Without it, one line in a shared list of routes would seem all of the work. */
+const LINES_OF_NEW_FILE = 4;
+
+export function placesOf({ path, kind, before, patch }: FileEdit): (string | number)[] {
+  if (!patch) return [];
+  if (kind === "added" && !before) return patch.added.slice(0, LINES_OF_NEW_FILE);
+  return LIST.test(path) ? [...patch.removed, ...patch.added] : [...patch.lines, ...patch.scopes];
 }
 
-/** What stands before the last slash of a branch's name is its author, or the kind of change. */
-export const titleOfBranch = (branch: string): string => nameOf(branch);
-
-/** Where everyone adds a line at the same place. */
-const CHANGELOG = /(?:^|\/)(?:change(?:log|s)|news|history|release[-_]?notes)(?:\.(?:md|rst|txt|adoc))?$/i;
+/** Past these, a larger effort only takes longer to compare. */
+const MOST_TERMS = 4000;
 
 export const placeOf = (path: string, scopeOrMark: string | number): string => `${path}\0${scopeOrMark}`;
 
@@ -45,14 +58,17 @@ export function traitsOf(
   steps: readonly Step[],
 ): Traits {
   const traits = noTraits();
-  const add = (kind: Kind, terms: readonly string[]) => traits[kind].push(...terms);
-  const addTitle = (title: string) => {
-    add("titles", termsOfTitle(title));
-    add("words", wordsIn(title));
+  const add = (kind: Kind, terms: readonly string[]) => {
+    if (traits[kind].length < MOST_TERMS) traits[kind].push(...terms);
+  };
+  const addTitle = (title: string, wordsOfIt = wordsIn) => {
+    const words = wordsOfTitle(title);
+    add("titles", [...words, ...words.slice(1).map((word, index) => `${words[index]} ${word}`)]);
+    add("words", wordsOfIt(title));
   };
   if (branch) {
     add("issues", issuesInBranch(branch));
-    addTitle(titleOfBranch(branch));
+    addTitle(titleOfBranch(branch), wordsOfTitle);
   }
   for (const intent of intents) {
     add("issues", issuesIn(intent));
@@ -64,14 +80,14 @@ export function traitsOf(
     add("issues", [...issuesIn(subject), ...issuesClosedBy(body)]);
     addTitle(subject);
     add("words", wordsIn(body));
-    for (const { path, patch } of edits) {
+    for (const edit of edits) {
+      const { path, patch } = edit;
       add("files", [path]);
       add("words", wordsInName(path));
       if (!patch) continue;
-      const places = CHANGELOG.test(path) ? patch.removed : [...patch.removed, ...patch.beside, ...patch.scopes];
       add(
         "places",
-        places.map((each) => placeOf(path, each)),
+        placesOf(edit).map((each) => placeOf(path, each)),
       );
       add("names", patch.names);
       add("words", [...patch.words, ...patch.scopes.flatMap(wordsIn)]);

@@ -1,8 +1,8 @@
 import type { Clone } from "../holders/clone.ts";
-import type { Half } from "../similar/compare.ts";
-import type { Edit } from "../similar/effort.ts";
+import type { FileEdit } from "../similar/effort.ts";
 import { filesToCompare } from "../similar/evidence.ts";
 import { commandToShow, reasonsFor } from "../similar/findings.ts";
+import type { Half } from "../similar/match.ts";
 import { matchesAmongAll } from "../similar/search.ts";
 import { type CheckoutWork, namer, sideOf } from "./checkouts.ts";
 import type { Concern } from "./picture.ts";
@@ -17,7 +17,7 @@ export async function sameWorkConcerns(clone: Clone, works: readonly CheckoutWor
   const nameOfHolder = namer(clone, works);
   const nameOf = ({ effort: { holder, peer, name } }: Half) =>
     holder ? nameOfHolder(holder) : peer ? nameElsewhere(peer) : name;
-  const sideIn = (half: Half, edit: Edit) =>
+  const sideIn = (half: Half, edit: FileEdit) =>
     sideOf(nameOf(half), half.effort.checkout, { ...edit, ...(edit.root && { uncommitted: "edit" }) });
   return matches
     .filter(({ isLikely }) => isLikely)

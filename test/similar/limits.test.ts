@@ -89,7 +89,7 @@ test("of 5,000 commits the newest are read, and of 5,000 files the first", async
   expect(Object.keys(await likely(repo))).toEqual(["throttle"]);
   expect(await leftOut(repo)).toEqual([
     { what: "all but the newest 50 commits", holders: ["throttle"] },
-    { what: "the text of all but 60 changed files", holders: ["wide"] },
+    { what: "some of their many changed files", holders: ["wide"] },
   ]);
 });
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { functionAround, namesDeclaredIn } from "../../src/similar/text/declarations.ts";
-import { hunksBetween, linesOf } from "../../src/similar/text/hunks.ts";
+import { hunksBetween, wordyLines } from "../../src/similar/text/hunks.ts";
 import { issuesIn, issuesInBranch } from "../../src/similar/text/issues.ts";
 import { wordsIn } from "../../src/similar/text/words.ts";
 
@@ -10,6 +10,7 @@ test.each([
   ["rate limiting", "RateLimiter"],
   ["retries", "retried"],
   ["výsledků", "vysledky"],
+  ["obnovení zapomenutého", "obnova zapomenutých"],
   ["ＡＰＩ", "api"],
   ["캐시를", "캐시"],
   ["검색결과".normalize("NFD"), "검색 결과"],
@@ -21,10 +22,10 @@ test.each([
 
 test.each([
   ["Fix #1200, and GH-7", ["#1200", "#7"]],
-  ["https://example.invalid/acme/shop/-/issues/012", ["#12"]],
+  ["https://example.invalid/acme/shop/-/issues/12", ["#12"]],
   ["PROJ-1200: retry", ["PROJ-1200"]],
   ["port of nodejs/node#12", ["nodejs/node#12"]],
-  ["UTF-8, SHA-256, ADR-0007, &#39;, #1a2b3c and issue 1.2", []],
+  ["UTF-8, SHA-256, ADR-0007, &#39;, #1a2b3c, issue 1.2, pull 3 items, set it to #333", []],
 ])("%s names %j", (text, issues) => expect(issuesIn(text)).toEqual(issues));
 
 test.each([
@@ -35,6 +36,7 @@ test.each([
   ["2026-03-01-notes", []],
   ["agent-12-retry", []],
   ["001-retry", []],
+  ["chore/2026-copyright", []],
 ])("the branch %s names %j", (name, issues) => expect(issuesInBranch(name)).toEqual(issues));
 
 test.each([
@@ -52,13 +54,14 @@ test.each([
   ['describe("cart", () => {\n  it("adds up", () => {\n    OLD', "adds up"],
   ["function one() {\n  return 1;\n}\nOLD", undefined],
 ])("a change in %j lies in %s", (text, name) => {
-  const lines = linesOf(text);
-  expect(functionAround(lines, hunksBetween(lines, linesOf(text.replace("OLD", "NEW")))[0])).toBe(name);
+  const lines = wordyLines(text);
+  expect(functionAround(lines, hunksBetween(lines, wordyLines(text.replace("OLD", "NEW")))[0])).toBe(name);
 });
 
 test.each([
   ["type Bucket struct {", ["Bucket"]],
   ["def refill(bucket):", ["refill"]],
+  ["ALTER TABLE users ADD COLUMN deleted_at timestamp;", ["deleted_at"]],
   ["max_retries: 3", ["max_retries"]],
   ['app.get("/api/quota", process.env.QUOTA_URL)', ["/api/quota", "QUOTA_URL"]],
   ["const result = readFileSync(path);", []],

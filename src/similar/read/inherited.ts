@@ -1,16 +1,76 @@
-// Work can land in a form that no id, date or subject gives away. Its lines then stand where the other side started.
+// What one side of a match already had where it started: the names that both use, or all of the other's work.
 
 import { unique } from "../../core/collections.ts";
+import { tolerating } from "../../core/problem.ts";
 import { blobsAt } from "../../git/changes.ts";
+import type { UnmergedGraph } from "../../git/graph.ts";
+import { wordsAmong } from "../../git/grep.ts";
 import type { Clone } from "../../holders/clone.ts";
 import type { Step } from "../effort.ts";
+import { groundOf, type Half, type Match } from "../match.ts";
 import { NEARLY_ALL, netLinesOf, shareOf } from "../shared.ts";
-import { linesOf } from "../text/hunks.ts";
+import { wordyLines } from "../text/hunks.ts";
 import { markOf } from "../text/patch.ts";
 import { withContents } from "./patches.ts";
 
+const forkOf = async (graph: UnmergedGraph, { effort }: Half) => (await graph.forksOf(...groundOf(effort)))[0];
+
+/** Each costs git a search of every file. */
+const MOST_NAMES = 24;
+
+/** A name that the repository had is one that a framework or an interface asks for, and nobody's invention. */
+export async function namesInheritedBy(
+  clone: Clone,
+  graph: UnmergedGraph,
+  matches: readonly Match[],
+): Promise<Set<string>> {
+  const sharedBy = ({ ours, theirs }: Match) =>
+    [...ours.profile.vectors.names.weights.keys()].filter((name) => theirs.profile.vectors.names.weights.has(name));
+  const names = unique(matches.flatMap(sharedBy)).slice(0, MOST_NAMES);
+  const [match] = matches;
+  if (!match || names.length === 0) return new Set();
+  // What the base has gained since the head began may be the very work in question.
+  const start = (match.ours.effort.kind === "head" && (await forkOf(graph, match.ours))) || clone.base.commit;
+  const search = async (missing: string[]) => {
+    const found = await wordsAmong(clone.repo, missing, start);
+    return missing.map((name) => [name, found.has(name)] as const);
+  };
+  const known = await tolerating(
+    () => clone.cached<boolean>(`names-${start}`).rememberAll(names, search),
+    () => undefined,
+  );
+  return new Set(names.filter((name) => known?.get(name)));
+}
+
+/**
+ * Work can land in a form that no id, date or subject gives away, and its lines then stand where the other side started.
+ * A branch that started nowhere in the base's history, such as one of built pages, is no work for the base at all.
+ */
+export async function inheritedAmong(
+  clone: Clone,
+  graph: UnmergedGraph,
+  matches: readonly Match[],
+): Promise<Set<Match>> {
+  const questions = [];
+  const strangers = new Set<Match>();
+  for (const match of matches) {
+    for (const [one, other] of [
+      [match.ours, match.theirs],
+      [match.theirs, match.ours],
+    ] as const) {
+      const start = await forkOf(graph, one);
+      if (!start && one.effort.tips.length > 0) strangers.add(match);
+      questions.push({ steps: other.steps, start });
+    }
+  }
+  const answers = await areInherited(clone, questions);
+  return new Set(
+    matches.filter((match, index) => strangers.has(match) || answers[2 * index] || answers[2 * index + 1]),
+  );
+}
+
 /** For each question: does the commit `start` already have what `steps` do? */
-export async function areInherited(
+async function areInherited(
   clone: Clone,
   questions: readonly { steps: readonly Step[]; start: string | undefined }[],
 ): Promise<boolean[]> {
@@ -32,7 +92,7 @@ export async function areInherited(
     blobs,
     (blob) => [blob],
     (blob, [content]) => {
-      if (typeof content === "object") marksIn.set(blob, new Set(linesOf(content.text).map(markOf)));
+      if (typeof content === "object") marksIn.set(blob, new Set(wordyLines(content.text).map(markOf)));
     },
   );
   return asked.map(({ steps, start, net }) => {

@@ -1,10 +1,11 @@
 // Which unmerged commits have reached the base under another id: squashed, rebased or picked.
 
-import { entryOf, groupBy, unique } from "../../core/collections.ts";
+import { entryOf, groupBy } from "../../core/collections.ts";
 import { type LoggedCommit, walkCommits } from "../../git/commits.ts";
 import { type FileChange, MOST_PATHSPECS } from "../../git/raw-diff.ts";
 import { pathspec } from "../../git/trees.ts";
 import type { Clone } from "../../holders/clone.ts";
+import { wordsOfTitle } from "../traits.ts";
 
 export interface Landed {
   /** The commits whose versions of their files the base has had since. */
@@ -29,11 +30,12 @@ const subjectOf = (message: string): string => message.trimStart().split("\n", 1
 const versionOf = ({ blob, before = "" }: FileChange): number =>
   (blob ? 1 : -1) * Number.parseInt((blob ?? before).slice(0, 12), 16);
 
-export const traceOf = ({ id, authoredAt, message, changes }: LoggedCommit): Trace => ({
+/** `known` holds each path once, for all the commits that change it. */
+export const traceOf = ({ id, authoredAt, message, changes }: LoggedCommit, known: Map<string, string>): Trace => ({
   id,
   authoredAt,
   subject: subjectOf(message),
-  paths: changes.map(({ path }) => path),
+  paths: changes.map(({ path }) => entryOf(known, path, () => path)),
   versions: changes.map(versionOf),
 });
 
@@ -43,28 +45,38 @@ function subjectsSquashedInto(message: string): string[] {
   return title ? [title, ...(message.match(/(?<=^\* ).*/gm) ?? [])] : [];
 }
 
+/** Many commits are called "Update index.ts" or "fix tests". */
+const saysWhat = ({ subject }: Trace): boolean => wordsOfTitle(subject).length > 1;
+
 /** One walk of the base, back to the oldest of `commits`, answers for any branch of them. */
 export async function readLanded({ repo, base }: Clone, commits: readonly Trace[]) {
   const bySubject = groupBy(commits, ({ subject }) => subject);
   const wanted = new Set(commits.flatMap(({ versions }) => versions));
-  const paths = unique(commits.flatMap((commit) => commit.paths));
+  const paths = new Set(commits.flatMap((commit) => commit.paths));
   const oldest = commits.reduce((least, { authoredAt }) => Math.min(least, authoredAt), Number.POSITIVE_INFINITY);
   const flags = [
     `--max-age=${Math.max(0, Math.floor(oldest / 1000))}`,
-    ...(paths.length <= MOST_PATHSPECS ? ["--full-history", ...pathspec(paths)] : []),
+    ...(paths.size <= MOST_PATHSPECS ? ["--full-history", ...pathspec([...paths])] : []),
   ];
 
   /** By version and path: when the base's latest commit to put it there was written. */
   const arrivals = new Map<number, Map<string, number>>();
   const copies = new Map<string, string>();
-  await walkCommits(repo, paths.length > 0 ? [base.commit] : [], flags, ({ id, authoredAt, message, changes }) => {
+  const walk = {
+    revisions: paths.size > 0 ? [base.commit] : [],
+    flags,
+    keep: ({ path }: FileChange) => paths.has(path),
+  };
+  await walkCommits(repo, walk, ({ id, authoredAt, message, changes }) => {
     for (const change of changes) {
       const version = versionOf(change);
       const times = wanted.has(version) ? entryOf(arrivals, version, () => new Map()) : undefined;
       times?.set(change.path, Math.max(authoredAt, times.get(change.path) ?? 0));
     }
     const rewritten = (bySubject.get(subjectOf(message)) ?? []).filter((each) => each.authoredAt === authoredAt);
-    const squashed = subjectsSquashedInto(message).flatMap((subject) => bySubject.get(subject) ?? []);
+    const squashed = subjectsSquashedInto(message)
+      .flatMap((subject) => bySubject.get(subject) ?? [])
+      .filter(saysWhat);
     for (const commit of [...rewritten, ...squashed.filter((each) => each.authoredAt <= authoredAt)]) {
       if (changes.some(({ path }) => commit.paths.includes(path))) copies.set(commit.id, id);
     }

@@ -9,7 +9,7 @@ import { blobSizes } from "../../git/objects.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { digest } from "../../system/digest.ts";
 import { decode, entryAt, readBytes } from "../../system/read.ts";
-import type { Edit } from "../effort.ts";
+import type { FileEdit } from "../effort.ts";
 import { isProse, type Patch, patchBetween } from "../text/patch.ts";
 
 /** Why only a file's name counts. */
@@ -48,8 +48,8 @@ export async function withContents<Item>(
   });
 }
 
-/** A symbolic link is not followed, and says nothing. */
-function onDisk({ root = "", path, kind }: Edit): Content {
+/** A symbolic link is not followed, and says nothing. Nor does a submodule. */
+function onDisk({ root = "", path, kind }: FileEdit): Content {
   const read = (): Content => {
     const entry = kind === "deleted" ? undefined : entryAt(join(root, path));
     if (!entry?.isFile()) return { text: "" };
@@ -59,13 +59,16 @@ function onDisk({ root = "", path, kind }: Edit): Content {
   return tolerating(read, () => "missing" as const);
 }
 
+const isFolder = ({ root, path }: FileEdit): boolean =>
+  root !== undefined && entryAt(join(root, path))?.isDirectory() === true;
+
 function readingOf(path: string, before: Content, after: Content): Reading {
   if (typeof after === "string") return after;
   return typeof before === "string" ? before : patchBetween(before.text, after.text, isProse(path));
 }
 
-export async function readPatches(clone: Clone, edits: readonly Edit[]): Promise<Map<Edit, Reading>> {
-  const keyOf = (edit: Edit) => {
+export async function readPatches(clone: Clone, edits: readonly FileEdit[]): Promise<Map<FileEdit, Reading>> {
+  const keyOf = (edit: FileEdit) => {
     const content = edit.root === undefined ? undefined : onDisk(edit);
     const after = typeof content === "object" ? `disk ${digest("sha1", content.text)}` : (content ?? edit.blob);
     return `${edit.before} ${after} ${isProse(edit.path)}`;
@@ -85,7 +88,7 @@ export async function readPatches(clone: Clone, edits: readonly Edit[]): Promise
       await withContents(
         clone,
         wanted,
-        ({ edit }) => [edit.before, edit.blob],
+        ({ edit }) => [isFolder(edit) ? undefined : edit.before, edit.blob],
         ({ key, edit }, [before = "missing", after = "missing"]) => {
           const reading = readingOf(edit.path, before, edit.root === undefined ? after : onDisk(edit));
           // A blob may yet be fetched, and a file may have been saved again since its key was taken.

@@ -14,33 +14,34 @@ export const MOST_COMMITS = 50;
 const MOST_TERMS = 64;
 const RECENT_COMMITS = 200;
 
-export type Outline = Pick<Traits, "issues" | "titles" | "files" | "words">;
+export type SketchTraits = Pick<Traits, "issues" | "titles" | "files" | "words">;
 
 export interface Sketch extends Landed {
-  outline: Outline;
+  traits: SketchTraits;
   /** How many commits it stands for. */
   commits: number;
   /** Of its tip, in milliseconds. */
   time: number;
 }
 
-export const stepOf = ({ id, authoredAt, message, changes }: LoggedCommit): Step => ({
+export const stepOf = ({ id, authoredAt, message, changes, hasMoreChanges }: LoggedCommit): Step => ({
+  isCut: hasMoreChanges,
   commit: { id, authoredAt },
   ...partsOfMessage(message),
-  edits: changes,
+  edits: changes.map((change) => (change.isSubmodule ? { ...change, before: undefined, blob: undefined } : change)),
 });
 
-function outlineOfCommit(commit: LoggedCommit): Outline {
+function traitsOfCommit(commit: LoggedCommit): SketchTraits {
   const [step] = withoutSilent(stepOf(commit), ({ path }) => isGeneratedByName(path));
   const steps = step ? [{ ...step, body: "", edits: step.edits.slice(0, MOST_TERMS) }] : [];
   const { issues, titles, files, words } = traitsOf({ intents: [], scope: [] }, steps);
   return { issues: [...issues, ...issuesClosedBy(step?.body ?? "")], titles, files, words };
 }
 
-function joined(outlines: readonly Outline[]): Outline {
-  const first = (kind: keyof Outline) => {
+function joined(all: readonly SketchTraits[]): SketchTraits {
+  const first = (kind: keyof SketchTraits) => {
     const terms = new Set<string>();
-    for (const outline of outlines) for (const term of outline[kind]) if (terms.size < MOST_TERMS) terms.add(term);
+    for (const traits of all) for (const term of traits[kind]) if (terms.size < MOST_TERMS) terms.add(term);
     return [...terms];
   };
   return { issues: first("issues"), titles: first("titles"), files: first("files"), words: first("words") };
@@ -52,17 +53,18 @@ export function readSketches(clone: Clone, tips: readonly string[]): Promise<Rea
     progress("reading what each branch says");
     const graph = await clone.graph(missing);
     const histories = missing.map((tip) => graph.latestOf([tip], MOST_COMMITS));
+    const paths = new Map<string, string>();
     const commits = await readCommits(clone.repo, unique(histories.flat()), (commit) => ({
-      ...traceOf(commit),
-      outline: outlineOfCommit(commit),
+      ...traceOf(commit, paths),
+      traits: traitsOfCommit(commit),
     }));
     const landedIn = await readLanded(clone, [...commits.values()]);
     return missing.map((tip, index) => {
       const history = (histories[index] ?? []).flatMap((id) => commits.get(id) ?? []);
       const { landed, copies } = landedIn(history);
       const own = history.filter(({ id }) => !landed.includes(id));
-      const outline = joined(own.map((commit) => commit.outline));
-      return [tip, { outline, commits: own.length, time: graph.timeOf(tip) ?? 0, landed, copies }];
+      const traits = joined(own.map((commit) => commit.traits));
+      return [tip, { traits, commits: own.length, time: graph.timeOf(tip) ?? 0, landed, copies }];
     });
   });
 }
@@ -71,7 +73,7 @@ export function readSketches(clone: Clone, tips: readonly string[]): Promise<Rea
 export const readCommitSketches = (clone: Clone, ids: readonly string[]): Promise<ReadonlyMap<string, Sketch>> =>
   clone.cached<Sketch>("commit-sketches").rememberAll(ids, (missing) =>
     readCommits(clone.repo, missing, (commit) => ({
-      outline: joined([outlineOfCommit(commit)]),
+      traits: joined([traitsOfCommit(commit)]),
       commits: 1,
       time: commit.committedAt,
       landed: [],
@@ -80,10 +82,10 @@ export const readCommitSketches = (clone: Clone, ids: readonly string[]): Promis
   );
 
 /** What the base's latest commits say, and when the newest was made. Every age is measured from that. */
-export async function readRecent(clone: Clone): Promise<{ outlines: Outline[]; now: number }> {
+export async function readRecent(clone: Clone): Promise<{ recent: SketchTraits[]; now: number }> {
   const commits = await listCommits(clone.repo, [clone.base.commit], [`--max-count=${RECENT_COMMITS}`]);
   // The first commit of a repository has all of its files, and tells nothing of what changes often.
   const ids = commits.flatMap(({ id, parents }) => (parents.length === 1 ? id : []));
   const sketches = await readCommitSketches(clone, ids);
-  return { outlines: ids.flatMap((id) => sketches.get(id)?.outline ?? []), now: commits[0]?.time ?? 0 };
+  return { recent: ids.flatMap((id) => sketches.get(id)?.traits ?? []), now: commits[0]?.time ?? 0 };
 }

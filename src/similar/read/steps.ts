@@ -6,112 +6,106 @@ import { progress } from "../../core/progress.ts";
 import { generatedAmong } from "../../git/attributes.ts";
 import { blobsAt } from "../../git/changes.ts";
 import { readCommits } from "../../git/commits.ts";
-import type { Uncommitted } from "../../git/status.ts";
 import type { Clone } from "../../holders/clone.ts";
 import type { Filter } from "../../holders/filter.ts";
-import { type Edit, type Effort, isGeneratedByName, type Step, withoutSilent } from "../effort.ts";
+import { type FileEdit, isGeneratedByName, type Step, withoutSilent } from "../effort.ts";
 import { type Reading, readPatches, type Unread } from "./patches.ts";
+import type { Listed } from "./roster.ts";
 import { MOST_COMMITS, stepOf } from "./sketches.ts";
 
-export const MOST_EDITS = 60;
-const MOST_UNCOMMITTED = 300;
+/** Edits that count by name, and edits whose text is read: of one effort, and of all together. */
+const MOST_NAMED = { each: 500, all: 60_000 };
+const MOST_READ = { each: 60, all: 6000 };
 /** A commit that only lays out this many files is a formatter's. */
 const REFORMAT = 3;
 
 export type Omission = Unread | "older commits" | "further files";
 
-export interface Closed {
-  effort: Effort;
-  uncommitted: readonly Uncommitted[];
-  /** Its commits that are the base's now. */
-  landed: ReadonlySet<string>;
-}
-
-export interface Opened {
+export interface Opened extends Listed {
   /** Newest first. */
   steps: Step[];
-  /** Whether it had steps, and each of them has landed or says nothing. */
-  isSpent: boolean;
   omissions: Set<Omission>;
 }
 
-/** What a checkout has on disk, or a pull request on its forge, as far as file names tell. */
-export function stepsWithoutCommit({ effort, uncommitted }: Omit<Closed, "landed">): Step[] {
-  const { checkout, pullRequest, tips } = effort;
-  const unknown = { before: undefined, blob: undefined };
-  const edits: Edit[] = checkout
-    ? uncommitted
-        .filter(({ path, inHead, onDisk }) => (inHead || onDisk) && !isGeneratedByName(path))
-        .map(({ path, inHead, onDisk }) => ({
-          path,
-          kind: !onDisk ? "deleted" : inHead ? "changed" : "added",
-          root: checkout.root,
-          ...unknown,
-        }))
-    : (tips.length === 0 ? (pullRequest?.paths ?? []) : []).map((path) => ({ path, kind: "changed", ...unknown }));
-  return edits.length > 0 ? [{ subject: "", body: "", edits: edits.slice(0, MOST_UNCOMMITTED) }] : [];
-}
+const shareOf = ({ each, all }: typeof MOST_READ, efforts: number): number => Math.min(each, Math.ceil(all / efforts));
 
 /** The files that `wanted` names are read first. */
 export async function openEfforts(
   clone: Clone,
-  closed: readonly Closed[],
+  listed: readonly Listed[],
   wanted: ReadonlySet<string>,
-  { isIgnored, attributesFrom }: Filter,
+  filter: Filter,
 ): Promise<Opened[]> {
   const { repo, base } = clone;
   progress("reading the nearest changes");
-  const graph = await clone.graph(closed.flatMap(({ effort }) => effort.tips));
-  const histories = closed.map(({ effort: { gain, tips } }) =>
-    gain ? [gain] : graph.latestOf(tips, MOST_COMMITS + 1),
+  const opened = await withSteps(clone, listed);
+  const editsOf = ({ steps }: Opened) => steps.flatMap(({ edits }) => edits);
+  const paths = unique(opened.flatMap(editsOf).map(({ path }) => path));
+  const generated = await generatedAmong(
+    repo,
+    paths,
+    filter.attributesFrom ?? (repo.hasCheckout ? undefined : base.commit),
   );
-  const idsOf = ({ landed }: Closed, index: number) =>
-    (histories[index] ?? []).slice(0, MOST_COMMITS).filter((id) => !landed.has(id));
-  const loose = closed.map(stepsWithoutCommit);
-  const changed = loose.flat().flatMap(({ edits }) => edits.filter(({ root, kind }) => root && kind !== "added"));
+  const silent = new Set(
+    paths.filter((path) => generated.has(path) || isGeneratedByName(path) || filter.isIgnored(path)),
+  );
+
+  const most = shareOf(MOST_READ, listed.length);
+  const chosen = opened.map((each) => {
+    const readable = editsOf(each).filter(
+      ({ path, root, before, blob }) => !silent.has(path) && (root || before !== blob),
+    );
+    if (readable.length > most) each.omissions.add("further files");
+    return readable.sort((one, other) => Number(wanted.has(other.path)) - Number(wanted.has(one.path))).slice(0, most);
+  });
+  const readings = await readPatches(clone, chosen.flat());
+  return opened.flatMap((each, index) => {
+    for (const reading of chosen[index]?.map((edit) => readings.get(edit)) ?? []) {
+      if (typeof reading === "string" && reading !== "generated") each.omissions.add(reading);
+    }
+    const steps = each.steps
+      .flatMap((step) => withoutSilent(step, ({ path }) => silent.has(path)))
+      .flatMap((step) => withPatches(step, readings));
+    // Where all of its steps have landed or say nothing, its branch's name says nothing either.
+    const isSpent = steps.length === 0 && each.steps.length + each.landed.size > 0 && each.effort.intents.length === 0;
+    return isSpent ? [] : { ...each, steps };
+  });
+}
+
+/** Their steps, as far as messages and file names tell. */
+async function withSteps(clone: Clone, listed: readonly Listed[]): Promise<Opened[]> {
+  const graph = await clone.graph(listed.flatMap(({ effort }) => effort.tips));
+  const histories = listed.map(({ effort: { gain, tips }, landed }) => {
+    const latest = gain ? [gain] : graph.latestOf(tips, MOST_COMMITS + 1);
+    const ids = latest.slice(0, MOST_COMMITS).filter((id) => !landed.has(id));
+    return { ids, isCut: latest.length > MOST_COMMITS, room: shareOf(MOST_NAMED, listed.length) };
+  });
+  const owners = new Map(histories.flatMap((history) => history.ids.map((id) => [id, history])));
+  const dirty = listed.filter(({ loose }) => loose.length > 0);
+  const changed = dirty
+    .flatMap(({ loose }) => loose.flatMap(({ edits }) => edits))
+    .filter(({ root, kind }) => root && kind !== "added");
   const [commits, blobAt] = await Promise.all([
-    readCommits(repo, unique(closed.flatMap(idsOf)), (commit) => commit),
+    readCommits(clone.repo, [...owners.keys()], (commit) => {
+      const [step, owner] = [withRenames(stepOf(commit)), owners.get(commit.id) ?? { room: 0 }];
+      const edits = step.edits.slice(0, Math.max(owner.room, REFORMAT));
+      owner.room -= edits.length;
+      return { ...step, edits, isCut: step.isCut || edits.length < step.edits.length };
+    }),
     blobsAt(
-      repo,
-      closed.flatMap(({ effort }, index) => (loose[index]?.length && effort.checkout?.commit) || []),
+      clone.repo,
+      dirty.flatMap(({ effort }) => effort.checkout?.commit ?? []),
       new Set(changed.map(({ path }) => path)),
     ),
   ]);
-
-  const all = closed.map((each, index) => {
-    const logged = idsOf(each, index).flatMap((id) => commits.get(id) ?? []);
-    const withBefore = (edit: Edit) => ({ ...edit, before: blobAt(each.effort.checkout?.commit, edit.path) });
-    const steps = [
-      ...(loose[index] ?? []).map((step) => ({ ...step, edits: step.edits.map(withBefore) })),
-      ...logged.map(stepOf),
-    ];
-    const omissions = new Set<Omission>();
-    if ((histories[index]?.length ?? 0) > MOST_COMMITS) omissions.add("older commits");
-    if (logged.some(({ hasMoreChanges }) => hasMoreChanges)) omissions.add("further files");
-    return { steps: steps.map(withRenames), omissions, hadSteps: steps.length > 0 || each.landed.size > 0 };
-  });
-  const paths = unique(all.flatMap(({ steps }) => steps.flatMap(({ edits }) => edits.map(({ path }) => path))));
-  const generated = await generatedAmong(repo, paths, attributesFrom ?? (repo.hasCheckout ? undefined : base.commit));
-  const isSilent = ({ path }: Edit) => generated.has(path) || isGeneratedByName(path) || isIgnored(path);
-
-  const chosen = all.map(({ steps, omissions }) => {
-    const readable = steps
-      .flatMap(({ edits }) => edits)
-      .filter((edit) => !isSilent(edit) && (edit.root || edit.before !== edit.blob));
-    if (readable.length > MOST_EDITS) omissions.add("further files");
-    return readable
-      .sort((one, other) => Number(wanted.has(other.path)) - Number(wanted.has(one.path)))
-      .slice(0, MOST_EDITS);
-  });
-  const readings = await readPatches(clone, chosen.flat());
-  return all.map(({ steps, omissions, hadSteps }, index) => {
-    for (const reading of chosen[index]?.map((edit) => readings.get(edit)) ?? []) {
-      if (typeof reading === "string" && reading !== "generated") omissions.add(reading);
-    }
-    const telling = steps
-      .flatMap((step) => withoutSilent(step, isSilent))
-      .flatMap((step) => withPatches(step, readings));
-    return { steps: telling, isSpent: hadSteps && telling.length === 0, omissions };
+  return listed.map((each, index) => {
+    const { ids = [], isCut } = histories[index] ?? {};
+    const withBefore = (edit: FileEdit) => ({ ...edit, before: blobAt(each.effort.checkout?.commit, edit.path) });
+    const loose = each.loose.map((step) => withRenames({ ...step, edits: step.edits.map(withBefore) }));
+    const steps = [...loose, ...ids.flatMap((id) => commits.get(id) ?? [])];
+    const omissions = new Set<Omission>(isCut ? ["older commits"] : []);
+    if (steps.some((step) => step.isCut)) omissions.add("further files");
+    return { ...each, steps, omissions };
   });
 }
 
@@ -125,7 +119,7 @@ function withRenames(step: Step): Step {
       [edit.before, edit],
     ]),
   );
-  const moved = new Set<Edit>();
+  const moved = new Set<FileEdit>();
   const edits = step.edits.map((edit) => {
     const source =
       edit.kind === "added" ? (edit.blob && sources.get(edit.blob)) || sources.get(nameOf(edit.path)) : undefined;
@@ -135,8 +129,8 @@ function withRenames(step: Step): Step {
   return { ...step, edits: edits.map((edit) => (moved.has(edit) ? { ...edit, before: undefined } : edit)) };
 }
 
-function withPatches(step: Step, readings: ReadonlyMap<Edit, Reading>): Step[] {
-  const patchOf = (edit: Edit) => {
+function withPatches(step: Step, readings: ReadonlyMap<FileEdit, Reading>): Step[] {
+  const patchOf = (edit: FileEdit) => {
     const reading = readings.get(edit);
     return typeof reading === "object" ? reading : undefined;
   };
@@ -144,10 +138,10 @@ function withPatches(step: Step, readings: ReadonlyMap<Edit, Reading>): Step[] {
   const laidOut = read.filter(({ isLayout }) => isLayout).length;
   // The files that were read stand for those that were not.
   const isReformat = laidOut >= REFORMAT && laidOut * 2 > read.length;
-  const isSilent = (edit: Edit) => {
+  const isSilent = (edit: FileEdit) => {
     const patch = patchOf(edit);
     if (!patch) return readings.get(edit) === "generated" || isReformat;
-    return patch.isLayout && (laidOut >= REFORMAT || patch.added.length + patch.removed.length === 0);
+    return patch.isLayout && laidOut >= REFORMAT;
   };
   return withoutSilent(step, isSilent).map((kept) => ({
     ...kept,

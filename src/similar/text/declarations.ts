@@ -10,10 +10,12 @@ const SHAPES = once(() => {
     /** "def total_of(", "func (c *Cart) TotalOf(". */
     function: shape`\b(?:function\*?|def[np]?|func|fn|fun|sub|proc)\s+(?:\([^)]*\)\s*)?(?:\w+\.)?(NAME)`,
     /** "const totalOf = (cart) =>". */
-    assigned: shape`(?<![\w$])(NAME)\s*(?:[:=]|<-)\s*(?:async\s*)?(?:function\b|\([^()]*\)[^=()]*=>|\w+\s*=>)`,
+    assigned: shape`(?<![\w$\u00c0-\uffff])(NAME)\s*(?:[:=]|<-)\s*(?:async\s*)?(?:function\b|\([^()]*\)[^=()]*=>|\w+\s*=>)`,
     /** "int totalOf(Cart cart) {". */
-    method: shape`^[^=(.]*?(?<![\w$])(NAME)\s*\([^()"']*(?:\)[^;.={]*\{|\)?\s*$)`,
+    method: shape`^[^=(.]*?(?<![\w$\u00c0-\uffff])(NAME)\s*\([^()"']*(?:\)[^;.={]*\{|\)?\s*$)`,
     type: shape`^[\w\s()]*?\b(?:class|interface|struct|enum|trait|type|(?:def)?module|record)\s+(NAME)\s*(?:$|[^\s\w]|\s(?:extends|implements|struct|interface|do)\b)`,
+    /** "CREATE TABLE invoices", "ADD COLUMN deleted_at". */
+    column: /\b(?:add\s+column|create\s+(?:table|view))\s+(?:if\s+not\s+exists\s+)?["`]?(\w+)/i,
     /** "const maxRetries =", "max_retries:". */
     value: shape`^\s*(?:(?:export|pub|public|private|static|final|readonly|const|let|var|val)\s+)*["']?(NAME(?:[-.]\w+)*)["']?\s*(?::|=(?!=))`,
   };
@@ -30,11 +32,16 @@ const COMMENT = /^\s*(?:\/[/*]|\*|#|--\s)/;
 /** The first level is the whole page's title. */
 const HEADING = /^#{2,6}\s+(.+)/;
 
+/** A longer line is data, and would keep the shapes searching. */
+const LONGEST_LINE = 300;
+
+const isCode = (line: string): boolean => line.length <= LONGEST_LINE && !COMMENT.test(line);
+
 export const indentOf = (line: string): number => line.search(/\S/);
 
 /** The function that `line` opens. `next` tells a method from a call. */
 function functionAt(line: string, next = ""): string | undefined {
-  if (COMMENT.test(line)) return undefined;
+  if (!isCode(line)) return undefined;
   const shapes = SHAPES();
   const named = shapes.function.exec(line) ?? (/=>|function/.test(line) ? shapes.assigned.exec(line) : null);
   if (named) return named[1];
@@ -42,17 +49,20 @@ function functionAt(line: string, next = ""): string | undefined {
   return opens && !STATEMENT.test(line) ? shapes.method.exec(line)?.[1] : undefined;
 }
 
+const MOST_NESTED = 12;
+
 /** The function that a hunk lies in, by indentation. */
 export function functionAround(lines: readonly string[], { removed, added, start }: Hunk): string | undefined {
   const own = removed[0] && functionAt(removed[0], lines[start + 1]);
   if (own) return own;
   const first = removed[0] ?? added[0] ?? "";
   let depth = indentOf(first);
-  for (let above = start - 1; above >= 0 && depth > 0; above--) {
+  for (let [above, tries] = [start - 1, MOST_NESTED]; above >= 0 && depth > 0 && tries > 0; above--) {
     const line = lines[above] ?? "";
-    if (indentOf(line) >= depth || COMMENT.test(line)) continue;
+    if (indentOf(line) >= depth || !isCode(line)) continue;
     const name = TITLED_BLOCK.exec(line)?.[1] ?? functionAt(line, first);
     if (name) return name;
+    tries--;
     // A signature of several lines ends as far left as it began.
     depth = indentOf(line) + Number(/^\s*\)/.test(line));
   }
@@ -64,6 +74,12 @@ export function headingAbove(lines: readonly string[], { start }: Hunk): string 
   return heading && HEADING.exec(heading)?.[1]?.trim();
 }
 
+const CHORE =
+  /^\s*(?:import\b|from\s+\S+\s+import\b|#include\b|use\s+[\w\\]+[:\\]|using\s+[A-Z]|(?:const|var|let)\s[^=]*=\s*require\(|["']?_*version_*["']?\s*[:=])/;
+
+/** An import or a version number, which any work may touch. */
+export const isChoreLine = (line: string): boolean => CHORE.test(line.slice(0, LONGEST_LINE));
+
 /** Of several words. One word, such as `result`, is anybody's. */
 const isCompound = (name: string): boolean => /[a-z][A-Z]|[A-Za-z][-_.][A-Za-z]/.test(name);
 
@@ -73,8 +89,8 @@ const outwardNamesIn = (text: string): string[] => [FLAG, ROUTE, VARIABLE].flatM
 export function namesDeclaredIn(lines: readonly string[]): string[] {
   const shapes = SHAPES();
   return lines.flatMap((line, index) => {
-    if (COMMENT.test(line)) return [];
-    const type = shapes.type.exec(line)?.[1];
+    if (!isCode(line)) return [];
+    const type = (shapes.type.exec(line) ?? shapes.column.exec(line))?.[1];
     const other = functionAt(line, lines[index + 1]) ?? shapes.value.exec(line)?.[1];
     const isTelling = other && (isCompound(other) || (indentOf(line) === 0 && shapes.function.test(line)));
     return [...(type ? [type] : isTelling ? [other] : []), ...outwardNamesIn(line)];

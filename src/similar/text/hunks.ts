@@ -8,17 +8,16 @@ export interface Hunk {
   end: number;
 }
 
-const LONGEST_LINE = 400;
 const HAS_WORD = /[\w\u00c0-\uffff]/;
 const UNDERLINE = /^([=~^"-])\1{2,}\s*$/;
 
 /** Blank lines and lone brackets say nothing, and would only mislead the comparison. */
-export function linesOf(content: string): string[] {
+export function wordyLines(content: string): string[] {
   const lines: string[] = [];
   let isAfterWords = false;
   for (const line of content.split(content.includes("\r") ? /\r\n?|\n/ : "\n")) {
     const hasWord = HAS_WORD.test(line);
-    if (hasWord) lines.push(line.length > LONGEST_LINE ? line.slice(0, LONGEST_LINE) : line);
+    if (hasWord) lines.push(line);
     // An underlined heading reads as the other kind.
     else if (isAfterWords && UNDERLINE.test(line)) lines.push(`## ${lines.pop()}`);
     isAfterWords = hasWord;

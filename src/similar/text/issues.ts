@@ -2,7 +2,9 @@
 
 import { unique } from "../../core/collections.ts";
 
-const NUMBERED = /(?:(?<![\w&/])#|\b(?:issues?|gh|bug|ticket|pull|merge_requests)[-_/ ]?#?)(\d{1,8})(?![a-z\d]|\.\d)/gi;
+const NUMBERED =
+  /(?:(?<![\w&/])#|\b(?:issues?|gh|bug|ticket)[-_/ ]?#?|\/(?:pull|merge_requests)\/)([1-9]\d{0,7})(?![a-z\d]|\.\d)/gi;
+const GREY = /(?<=\b(?:to|is|colou?r):? )#(\d)\1\1(?:\1{3})?\b/g;
 /** Another repository's issue: "nodejs/node#12". */
 const FOREIGN = /\b[\w.-]{1,100}\/[\w.-]{1,100}#\d{1,8}\b/g;
 const KEYED = /(?<![A-Za-z\d])([A-Z][A-Z\d]{1,9})-(\d{1,8})(?![A-Za-z\d]|\.\d)/g;
@@ -14,14 +16,15 @@ const matchesIn = (text: string, pattern: RegExp) => (text.search(pattern) === -
 
 export function issuesIn(text: string): string[] {
   return unique([
-    ...matchesIn(text, NUMBERED).map(([, number]) => `#${Number(number)}`),
+    ...matchesIn(text.replace(GREY, ""), NUMBERED).map(([, number]) => `#${number}`),
     ...(text.includes("#") ? (text.match(FOREIGN) ?? []) : []),
     ...matchesIn(text, KEYED).flatMap(([key, tracker = ""]) => (NO_TRACKER.test(tracker) ? [] : [key])),
   ]);
 }
 
-/** "1200-x" and "fix/1200-x" as forges name a branch, but no date or version. */
-const LEADING_NUMBER = /(?:^|\/)(?:(?:fix|feat|feature|bugfix|hotfix)[-_])?([1-9]\d{1,6})(?=[-_][a-z]|$)/i;
+/** "1200-x" and "fix/1200-x" as forges name a branch, but no year or version. */
+const LEADING_NUMBER =
+  /(?:^|\/)(?:(?:fix|feat|feature|bugfix|hotfix)[-_])?(?!20[23]\d\b)([1-9]\d{1,6})(?=[-_][a-z]|$)/i;
 /** A branch may spell a tracker's key in lower case, but so does "agent-12". */
 const LEADING_KEY = /(?:^|\/)([a-z][a-z\d]{1,9}-\d{3,7})(?=[-_][a-z]|$)/i;
 
@@ -29,7 +32,7 @@ export function issuesInBranch(name: string): string[] {
   const named = issuesIn(name);
   if (named.length > 0) return named;
   const number = LEADING_NUMBER.exec(name)?.[1];
-  return number ? [`#${Number(number)}`] : issuesIn(LEADING_KEY.exec(name)?.[1]?.toUpperCase() ?? "");
+  return number ? [`#${number}`] : issuesIn(LEADING_KEY.exec(name)?.[1]?.toUpperCase() ?? "");
 }
 
 const CLOSING = /\b(?:(?:clos|resolv|solv|address|implement)(?:e|es|ed|s|ing)?|fix(?:es|ed|ing)?)\b[^\n]{0,200}/gi;

@@ -2,31 +2,33 @@
 
 import { crc32 } from "node:zlib";
 import { unique } from "../../core/collections.ts";
-import { functionAround, headingAbove, indentOf, namesDeclaredIn } from "./declarations.ts";
-import { beyondLayout, type Hunk, hunksBetween, linesOf, squeezed } from "./hunks.ts";
+import { functionAround, headingAbove, indentOf, isChoreLine, namesDeclaredIn } from "./declarations.ts";
+import { beyondLayout, type Hunk, hunksBetween, squeezed, wordyLines } from "./hunks.ts";
 import { wordsInName } from "./words.ts";
 
 export interface Patch {
   /** Marks of the lines that it removes, and of those that it adds and the file had nowhere. */
   removed: number[];
   added: number[];
-  /** Marks of the lines next to a change. */
-  beside: number[];
+  /** Marks of the lines that say where it is: those that it removes, and those next to a change. */
+  lines: number[];
   /** The functions, or the sections of prose, that it changes. */
   scopes: string[];
   /** What it declares, and the file did not have. */
   names: string[];
   /** Of the identifiers that it brings in or does away with. */
   words: string[];
-  /** Whether it changes only spaces, quotes, separators and brackets. */
+  /** The words that it brings into a file which did not have them. */
+  news: string[];
+  /** Whether it changes only spaces, quotes, separators, brackets and the order of lines. */
   isLayout: boolean;
 }
 
 const MOST_HUNKS = 60;
 const MOST_LINES = 400;
-const MOST_WORDS = 800;
-/** A few lines that only gain a comma or a bracket are somebody's fix. More are a formatter's work. */
-const FEW_HUNKS = 3;
+const MOST_WORDS = 400;
+const MOST_NEWS = 100;
+const FEW_LINES = 2;
 
 const BANNER =
   /@generated\b|\bdo not (?:edit|modify)\b|\b(?:auto-?|automatically )generated (?:by|file|code)|\b(?:file|code) (?:is |was )?(?:auto-?)?generated\b/i;
@@ -39,26 +41,49 @@ export const isProse = (path: string): boolean =>
 
 export function patchBetween(before: string, after: string, isText: boolean): Patch | "generated" {
   if (BANNER.test((after || before).slice(0, 400))) return "generated";
-  const old = linesOf(before);
-  const all = hunksBetween(old, linesOf(after));
-  const real = all.flatMap(beyondLayout);
-  const hunks = (real.length > 0 || all.length > FEW_HUNKS ? real : all).slice(0, MOST_HUNKS);
+  const old = wordyLines(before);
+  const all = hunksBetween(old, wordyLines(after));
+  const hunks = all.flatMap(beyondLayout).slice(0, MOST_HUNKS);
+  if (hunks.length === 0 && before && after) return layoutPatch(all);
 
-  const removed = hunks.flatMap((hunk) => hunk.removed).slice(0, MOST_LINES);
-  const added = hunks.flatMap((hunk) => hunk.added).slice(0, MOST_LINES);
-  const [gone, come] = [identifiersIn(removed), identifiersIn(added)];
-  const changed = [...[...come].filter((name) => !gone.has(name)), ...[...gone].filter((name) => !come.has(name))];
+  const placed = isText ? hunks : hunks.filter(({ removed, added }) => ![...removed, ...added].every(isChoreLine));
+  const removed = placed.flatMap((hunk) => hunk.removed).slice(0, MOST_LINES);
+  const added = placed.flatMap((hunk) => hunk.added).slice(0, MOST_LINES);
   const known = new Set(added.length > 0 ? old : []);
-  const scopeOf = isText ? headingAbove : functionAround;
+  const [gone, come] = [identifiersIn(removed), identifiersIn(added)];
+  const brought = [...come].filter((name) => !gone.has(name)).slice(0, MOST_WORDS);
+  const dropped = [...gone].filter((name) => !come.has(name)).slice(0, MOST_WORDS);
+  const scopes = after
+    ? unique(placed.flatMap((hunk) => (isText ? headingAbove : functionAround)(old, hunk) ?? []))
+    : [];
+  const lowered = before.toLowerCase();
   return {
     removed: unique(removed.map(markOf)),
     added: unique(added.filter((line) => !known.has(line)).map(markOf)),
-    beside: unique(hunks.flatMap((hunk) => linesBeside(old, hunk, isText)).map(markOf)),
-    scopes: after ? unique(hunks.flatMap((hunk) => scopeOf(old, hunk) ?? [])) : [],
+    lines: unique(
+      placed
+        .flatMap((hunk) => [...hunk.removed, ...linesBeside(old, hunk, isText)])
+        .slice(0, MOST_LINES)
+        .map(markOf),
+    ),
+    scopes,
     names: unique(namesDeclaredIn(added)).filter((name) => !before.includes(name)),
-    words: changed.slice(0, MOST_WORDS).flatMap(wordsInName).slice(0, MOST_WORDS),
-    isLayout: real.length === 0 && before !== "" && after !== "",
+    words: [...brought, ...dropped].flatMap(wordsInName).slice(0, MOST_WORDS),
+    news: before
+      ? unique(brought.flatMap(wordsInName))
+          .slice(0, MOST_NEWS)
+          .filter((word) => !lowered.includes(word) && !/^\d/.test(word))
+      : [],
+    isLayout: false,
   };
+}
+
+/** A line or two that only gain a comma are somebody's fix. Its marks meet only those of another such fix. */
+function layoutPatch(hunks: readonly Hunk[]): Patch {
+  const touched = hunks.flatMap(({ removed }) => removed);
+  const lines = touched.length > FEW_LINES ? [] : touched.map((line) => -markOf(line));
+  const words = lines.length > 0 ? [...identifiersIn(touched)].flatMap(wordsInName).slice(0, MOST_WORDS) : [];
+  return { removed: [], added: [], lines, scopes: [], names: [], words, news: [], isLayout: true };
 }
 
 /** In code, only within the hunk's own block: the end of one function is no part of the next. */

@@ -8,14 +8,17 @@ const PART = /\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{M}]+|[\p{Lo}\p{Lm}][\p{L
 const ASCII_PART = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const NOT_ASCII = /[^\0-\x7f]/;
 
-/** What any change might say. Other languages' are found by being common. */
+/** What any change might say. In other languages, such words are found by being common. */
 const FILLER = once(
   () =>
     new Set(
       `an the and or of to in on for with from by at as is are be was it its this that these those not no when if so
       do does can will should now into than then we you has have also add fix feat chore update wip use make implement
       support const let var function func fn def return export import class new self null nil none true false else src
-      에서 으로 하는 하기 하고 한다 하다 에게 니다 추가 수정 구현 追加 修正 実装 添加 修复`
+      via
+      pridat pridani oprava opravit pri pro na se ve do za
+      에서 으로 하는 하기 하고 한다 하다 에게 니다 했습 합니 추가 수정 구현 기능
+      追加 修正 実装 機能 対応 添加 修复 实现 功能`
         .split(/\s+/)
         .map(stemOf),
     ),
@@ -29,7 +32,7 @@ function stemOf(word: string): string {
   return word
     .replace(/ie[sd]$/, "y")
     .replace(/(?<=[^s])s$/, "")
-    .replace(/(?<=...)(ing|ed|er|ion|ly)$/, "")
+    .replace(/(?<=...)(ing|ed|er|ion|ly|eni|eho|[yi]ch|ami)$/, "")
     .replace(/(?<=...)([aeiouy]+|[аеиоуыэюяьй]+)$/, "")
     .replace(/([a-z])\1$/, "$1")
     .slice(0, LONGEST_STEM);

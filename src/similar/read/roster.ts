@@ -4,23 +4,28 @@ import { availableParallelism } from "node:os";
 import { mapConcurrently, unique } from "../../core/collections.ts";
 import { tolerating, warningsOf } from "../../core/problem.ts";
 import type { Finding } from "../../core/report.ts";
+import type { Uncommitted } from "../../git/status.ts";
 import type { Clone } from "../../holders/clone.ts";
-import type { Effort } from "../effort.ts";
+import { type Effort, type FileEdit, isGeneratedByName, type Step } from "../effort.ts";
 import { type Traits, traitsOf } from "../traits.ts";
 import { readCommitSketches, readRecent, readSketches } from "./sketches.ts";
-import { type Closed, stepsWithoutCommit } from "./steps.ts";
 
-export interface Sketched extends Closed {
+export interface Listed {
+  effort: Effort;
+  /** Its step that is no commit, if it has one. */
+  loose: Step[];
+  /** Its commits that are the base's now. */
+  landed: ReadonlySet<string>;
   traits: Traits;
   /** Milliseconds from its last commit to the base's newest; 0 while it has work on disk or an intent. */
   idleFor: number;
 }
 
 /** Those of `efforts` that have any work. */
-export async function sketchEfforts(clone: Clone, efforts: readonly Effort[], lacks: ReadonlySet<string>) {
+export async function readRoster(clone: Clone, efforts: readonly Effort[], lacks: ReadonlySet<string>) {
   const gaps: Finding[] = [];
   const checkouts = efforts.flatMap(({ checkout }) => checkout ?? []);
-  const [ofTips, ofGains, { outlines, now }, statuses] = await Promise.all([
+  const [ofTips, ofGains, { recent, now }, statuses] = await Promise.all([
     readSketches(clone, unique(efforts.flatMap(({ tips }) => tips))),
     readCommitSketches(
       clone,
@@ -39,7 +44,7 @@ export async function sketchEfforts(clone: Clone, efforts: readonly Effort[], la
   ]);
   const statusOf = new Map(checkouts.map((checkout, index) => [checkout, statuses[index]]));
 
-  const sketched = efforts.flatMap((effort): Sketched[] => {
+  const roster = efforts.flatMap((effort): Listed[] => {
     const sketches = (effort.gain ? [ofGains.get(effort.gain)] : effort.tips.map((tip) => ofTips.get(tip))).flatMap(
       (sketch) => sketch ?? [],
     );
@@ -47,18 +52,37 @@ export async function sketchEfforts(clone: Clone, efforts: readonly Effort[], la
       copies.flatMap(([commit, copy]) => (lacks.has(copy) ? [] : commit)),
     );
     const uncommitted = (effort.checkout && statusOf.get(effort.checkout)) ?? [];
-    const loose = stepsWithoutCommit({ effort, uncommitted });
+    const loose = looseStepOf(effort, uncommitted);
     const hasCommits = sketches.reduce((sum, { commits }) => sum + commits, 0) > copied.length;
     const isLive = loose.length > 0 || effort.intents.length > 0;
     if (!hasCommits && !isLive && !effort.isNamedForWork) return [];
 
     const traits = traitsOf(effort, loose);
-    for (const { outline } of hasCommits ? sketches : []) {
-      for (const kind of ["issues", "titles", "files", "words"] as const) traits[kind].push(...outline[kind]);
+    for (const sketch of hasCommits ? sketches : []) {
+      for (const kind of ["issues", "titles", "files", "words"] as const) traits[kind].push(...sketch.traits[kind]);
     }
     const landed = new Set([...sketches.flatMap((sketch) => sketch.landed), ...copied]);
     const idleFor = isLive || !hasCommits ? 0 : now - Math.max(...sketches.map(({ time }) => time));
-    return [{ effort, uncommitted, landed, traits, idleFor }];
+    return [{ effort, loose, landed, traits, idleFor }];
   });
-  return { sketched, recent: outlines, gaps };
+  return { roster, recent, gaps };
+}
+
+const MOST_LOOSE = 300;
+
+/** What a checkout has on disk, or a pull request on its forge, as far as file names tell. */
+function looseStepOf({ checkout, pullRequest, tips }: Effort, uncommitted: readonly Uncommitted[]): Step[] {
+  const unknown = { before: undefined, blob: undefined };
+  const onDisk = uncommitted.flatMap(({ path, inHead, onDisk }): FileEdit[] =>
+    checkout && (inHead || onDisk)
+      ? [{ path, kind: !onDisk ? "deleted" : inHead ? "changed" : "added", root: checkout.root, ...unknown }]
+      : [],
+  );
+  const onForge = (tips.length === 0 ? (pullRequest?.paths ?? []) : []).map(
+    (path): FileEdit => ({ path, kind: "changed", ...unknown }),
+  );
+  const edits = [...onDisk, ...onForge].filter(({ path }) => !isGeneratedByName(path));
+  return edits.length > 0
+    ? [{ subject: "", body: "", edits: edits.slice(0, MOST_LOOSE), isCut: edits.length > MOST_LOOSE }]
+    : [];
 }
