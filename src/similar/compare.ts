@@ -66,7 +66,7 @@ export async function compare(clone: Clone, question: Question): Promise<Compari
     bySketch,
     rarityAmong(
       opened.map(({ traits }) => traits),
-      ["issues", "places", "names", "words"],
+      ["issues", "places", "lines", "names", "words"],
     ),
   );
   const asking = opened.filter(isSubject);

@@ -75,6 +75,8 @@ export function evidenceFor(match: Match): string[] {
   ];
 }
 
+const MANY_LINES = 5;
+
 function placesInWords(match: Match): string[] {
   const places = new Set(sharedTerms(match, "places"));
   const byPath = groupBy(editsOf(match.ours), ({ path }) => path);
@@ -99,14 +101,18 @@ function placesInWords(match: Match): string[] {
       .slice(0, 2)
       .map(({ text }) => text);
   const files = sharedTerms(match, "files");
-  return files.length > 0
-    ? [
-        `both change ${listed(
-          files.map((path) => excerpt(path)),
-          2,
-        )}`,
-      ]
-    : [];
+  const { length } = sharedTerms(match, "lines");
+  return [
+    ...(files.length > 0
+      ? [
+          `both change ${listed(
+            files.map((path) => excerpt(path)),
+            2,
+          )}`,
+        ]
+      : []),
+    ...(length >= MANY_LINES ? [`${length} of their changed lines are the same`] : []),
+  ];
 }
 
 /** The shared words as titles and paths spell them. What only the code has is not quoted: it may be a secret. */

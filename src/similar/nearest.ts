@@ -85,8 +85,9 @@ export function shortlistOf(
       ({ effort }) => effort.checkout || effort.kind === "head" || (effort.intents.length > 0 && !effort.pullRequest),
     ),
   );
-  const take = (most: number, groups: readonly (readonly Listed[])[]) => {
-    const room = chosen.size + most;
+  let room = chosen.size;
+  const take = (more: number, groups: readonly (readonly Listed[])[]) => {
+    room += more;
     for (const group of groups) if (chosen.size < room) for (const each of group) chosen.add(each);
   };
   const pairs = nearestTo(subjects, others, rarity, Math.max(3, Math.ceil(quota.nearest / subjects.length)))

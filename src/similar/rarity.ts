@@ -8,7 +8,15 @@ export type Rarity = (kind: Kind, term: string) => number;
 export const COMMON = 0.25;
 
 /** Five of five holders that share a word follow a house style. If they share an issue or a line, they have met. */
-const FEWEST_COUNTED: Record<Kind, number> = { titles: 6, files: 6, words: 6, issues: 20, places: 20, names: 20 };
+const FEWEST_COUNTED: Record<Kind, number> = {
+  titles: 6,
+  files: 6,
+  words: 6,
+  lines: 6,
+  issues: 20,
+  places: 20,
+  names: 20,
+};
 /** A base that has only a few commits says little about what is usual. */
 const FEWEST_RECENT = 20;
 

@@ -24,6 +24,8 @@ export interface Likeness extends Record<Kind, number> {
   subject: number;
   /** Whether they bring the same new words into the files that both change; 1 where one of them brings none. */
   news: number;
+  /** Whether each declares names, and none that the other does. */
+  isApart: boolean;
 }
 
 /** The cosine, damped by one rare term, so that two efforts of a single word are not yet twins. */
@@ -76,19 +78,48 @@ export function likenessOf(one: Profile, other: Profile): Likeness {
     ),
     subject: bestAgreement(one.subjects, other.subjects),
     news: sharedNews(one, other),
+    isApart:
+      one.vectors.names.mass * other.vectors.names.mass > 0 && cosine(one.vectors.names, other.vectors.names) === 0,
   };
 }
 
 /** Points for the square root of each likeness. */
-export const WEIGHTS: Record<Kind, number> = { places: 9, words: 8, issues: 4, titles: 2.5, files: 2, names: 1 };
+export const WEIGHTS: Record<Kind, number> = {
+  places: 10,
+  words: 7.5,
+  issues: 4,
+  titles: 4,
+  lines: 3,
+  files: 1,
+  names: 1,
+};
+
+function pointsFor(likeness: Likeness): number {
+  // Two that bring different things to one place may only be neighbours, as in a list of routes.
+  const forPlaces = 1 - (likeness.isApart ? 0.6 : 0.15) * Math.max(0, 1 - likeness.news / 0.3);
+  return KINDS.reduce(
+    (sum, kind) => sum + WEIGHTS[kind] * Math.sqrt(likeness[kind]) * (kind === "places" ? forPlaces : 1),
+    0,
+  );
+}
 
 /** Points for what is enough by itself, where two efforts share no file or have no code yet. */
-const enoughAlone = ({ issues, intent, subject, names, words }: Likeness): number =>
-  Math.max(40 * issues, 22 * intent, 22 * Math.min(subject, 2 * words), 40 * Math.sqrt(names * words));
+const pointsAlone = ({ issues, names, places, intent, subject, words }: Likeness): number =>
+  Math.max(
+    40 * issues,
+    40 * Math.sqrt(names * words),
+    22 * intent,
+    19 * Math.min(subject, 4 * (words + names + places)),
+  );
 
-/** Likely takes this many points, and half of what the fourth best has: in a busy corner, many efforts look alike. */
+/** The points that make a match likely, where nothing else is alike. */
 const BAR = 10;
-const CROWD = { place: 4, share: 0.5, most: 8 };
+
+/** Among more than a handful, some are alike by chance. */
+const chanceAmong = (count: number): number => Math.max(0, Math.log(count / 8));
+
+/** The fourth best shows what a stranger scores here. Of a few holders it is an ordinary one, and of hundreds a lucky one. */
+const barAbove = (fourthBest: number, holders: number): number => BAR + Math.min(4, (0.5 + 12 / holders) * fourthBest);
 
 export interface Candidate {
   likeness: Likeness;
@@ -104,20 +135,22 @@ export interface Judgement {
   isLikely: boolean;
 }
 
-/** One effort's candidates, best first. */
-export function judge<Each extends Candidate>(candidates: readonly Each[], _holders: number): (Each & Judgement)[] {
+/** One effort's candidates, best first. `holders` is how many efforts are under way. */
+export function judge<Each extends Candidate>(candidates: readonly Each[], holders: number): (Each & Judgement)[] {
   const counted = candidates.map((candidate) => {
     const { likeness, idleFor, among } = candidate;
-    const sum = KINDS.reduce((total, kind) => total + WEIGHTS[kind] * Math.sqrt(likeness[kind]), 0);
-    const chance = Math.log(among);
-    const idleness = 0.5 * Math.log(1 + Math.max(0, idleFor) / (7 * DAY));
-    return { candidate, points: Math.max(sum / 100, sum - chance - idleness), alone: enoughAlone(likeness) - chance };
+    const sum = pointsFor(likeness);
+    const against = 2 * chanceAmong(among) + 0.6 * Math.log(1 + Math.max(0, idleFor) / (7 * DAY));
+    const surplus = pointsAlone(likeness) - chanceAmong(among) - chanceAmong(holders) - BAR;
+    return { candidate, points: Math.max(sum / 100, sum - against), surplus };
   });
-  const crowd = counted.map(({ points }) => points).sort((one, other) => other - one)[CROWD.place - 1] ?? 0;
-  const bar = BAR + CROWD.share * Math.min(crowd, CROWD.most);
+  const strangers = counted
+    .flatMap(({ points, surplus }) => (surplus < 0 ? points : []))
+    .sort((one, other) => other - one);
+  const bar = barAbove(strangers[3] ?? 0, holders);
   return counted
-    .map(({ candidate, points, alone }) => {
-      const total = alone >= bar ? Math.max(points, bar + points / 10) : points;
+    .map(({ candidate, points, surplus }) => {
+      const total = surplus < 0 ? points : Math.max(points, bar + surplus + points / 10);
       return { ...candidate, score: total / (total + bar), isLikely: total >= bar };
     })
     .sort((one, other) => other.score - one.score);

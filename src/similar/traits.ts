@@ -7,13 +7,21 @@ import { namesSpokenIn } from "./text/declarations.ts";
 import { issuesClosedBy, issuesIn, issuesInBranch } from "./text/issues.ts";
 import { wordsIn, wordsInName } from "./text/words.ts";
 
-export const KINDS = ["issues", "titles", "files", "places", "names", "words"] as const;
+export const KINDS = ["issues", "titles", "files", "places", "lines", "names", "words"] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** Terms of each kind. A word stands once for each place that has it. */
 export type Traits = Record<Kind, string[]>;
 
-export const noTraits = (): Traits => ({ issues: [], titles: [], files: [], places: [], names: [], words: [] });
+export const noTraits = (): Traits => ({
+  issues: [],
+  titles: [],
+  files: [],
+  places: [],
+  lines: [],
+  names: [],
+  words: [],
+});
 
 /** What a title says when it does not say what the work is. */
 const CHORES = once(
@@ -45,7 +53,7 @@ const LINES_OF_NEW_FILE = 4;
 export function placesOf({ path, kind, before, patch }: FileEdit): (string | number)[] {
   if (!patch) return [];
   if (kind === "added" && !before) return patch.added.slice(0, LINES_OF_NEW_FILE);
-  return LIST.test(path) ? [...patch.removed, ...patch.added] : [...patch.lines, ...patch.scopes];
+  return LIST.test(path) ? [...patch.removed, ...patch.added] : [...patch.whereabouts, ...patch.scopes];
 }
 
 /** Past these, a larger effort only takes longer to compare. */
@@ -89,6 +97,7 @@ export function traitsOf(
         "places",
         placesOf(edit).map((each) => placeOf(path, each)),
       );
+      add("lines", [...patch.added.map((mark) => `+${mark}`), ...patch.removed.map((mark) => `-${mark}`)]);
       add("names", patch.names);
       add("words", [...patch.words, ...patch.scopes.flatMap(wordsIn)]);
     }

@@ -154,14 +154,49 @@ test("what the base has gained counts until the head has it", async () => {
   expect(await likely(repo)).toEqual({});
 });
 
-test("four agents on one job all hear of each other, and at most five are listed", async () => {
+test("seven agents on one job all hear of each other, and five are listed, best first", async () => {
   const twin = (name) => says(name, "Rate limit the API", { [`${name}/bucket.ts`]: `${BUCKET}// ${name}\n` });
   const repo = await shop(...["ash", "birch", "cedar", "mine"].map(twin));
   expect(Object.keys(await likely(repo)).sort()).toEqual(["ash", "birch", "cedar"]);
   await load(repo, ["elm", "fir", "oak"].map(twin));
-  const scores = (await repo.json("similar --offline")).data.similar.map(({ score }) => score);
-  expect(scores).toEqual(scores.toSorted((one, other) => other - one));
-  expect(scores).toHaveLength(5);
+  expect(Object.keys(await likely(repo, ["API rate limiting"]))).toHaveLength(5);
+  const listed = (await repo.json("similar --offline")).data.similar;
+  expect(listed).toEqual(listed.toSorted((one, other) => other.score - one.score));
+  expect(listed.map((each) => each.likely)).toEqual([true, true, true, true, true]);
+});
+
+test("a match is called by the commit that matches, and one of empty commits is shown by its log", async () => {
+  const repo = await shop(
+    says("throttle", "Tidy the notes", { notes: "tidy\n" }),
+    THROTTLE,
+    says("plan", "Cap uploads per user", {}),
+  );
+  repo.write({ "lib/limiter.ts": LIMITER });
+  expect((await repo.run("similar --offline")).stdout).toContain(`"${THROTTLE.message}" is likely`);
+  const [{ remedy }] = (await repo.json(["similar", "cap the uploads per user"])).findings;
+  expect((await repo.sh(/\((.*)\)/.exec(remedy)[1])).stdout).toContain("Cap uploads");
+});
+
+test("a commit that only reorders lines, or edits the end of a long one, keeps its issue", async () => {
+  const long = "words ".repeat(100);
+  const repo = await shop(
+    says("main", "Begin", { "lock.js": "lock(cart);\ncheck(cart);\n", "essay.md": `${long}end\n` }),
+    says("order", "Check first (#1200)", { "lock.js": "check(cart);\nlock(cart);\n" }),
+    says("essay", "Explain (#1200)", { "essay.md": `${long}finish\n` }),
+    says("mine", "Mend the deadlock (#1200)", { "other.js": "retry();\n" }),
+  );
+  expect(Object.keys(await likely(repo)).sort()).toEqual(["essay", "order"]);
+});
+
+test("another's squash under the same stock subject does not end a branch", async () => {
+  const time = Date.now() - DAY;
+  const moved = totalWith("length === 0", "length < 1");
+  const repo = await shop(
+    says("theirs", "Update total.js", totalWith("item.price", "item.price * item.quantity"), { time }),
+    says("main", "Update total.js (#12)", moved),
+    says("mine", "Multiply", totalWith("item.price", "item.quantity * item.price", moved["src/total.js"])),
+  );
+  expect(Object.keys(await likely(repo))).toEqual(["theirs"]);
 });
 
 test("the twin is found among hundreds by its subject, and among the newest by its code alone", async () => {
@@ -208,7 +243,7 @@ test("a line that the file already had elsewhere does not pass for work that has
     says("main", "Weigh", { "src/total.js": `${TOTAL}const grams = 1;\n` }),
     says(
       "theirs",
-      "Start isEmpty from zero",
+      "Make isEmpty start from zero",
       totalWith("export function isEmpty(cart) {", `${guarded} // yes`, `${TOTAL}const grams = 1;\n`),
     ),
   );

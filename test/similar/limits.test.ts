@@ -144,3 +144,50 @@ test("it writes nothing but the cache, which changes no answer, and more branche
   const warm = (await repo.json("similar --offline")).data;
   expect(await cold()).toEqual({ data: warm, processes: few.processes });
 });
+
+test("whether a branch has landed in a wide commit does not depend on which others were read with it", async () => {
+  const files = (length, folder) =>
+    Object.fromEntries(Array.from({ length }, (_, index) => [`${folder}/${index}`, `${index}`]));
+  const repo = await shop(THROTTLE, on("main", { ...files(310, "a"), ...THROTTLE.files }), MINE);
+  const holders = async () => (await repo.json("similar --offline")).data.similar.map(({ holder }) => holder);
+  expect(await holders()).toEqual([]);
+  await load(repo, [on("wide", files(50, "b"))]);
+  forgetCache(repo);
+  expect(await holders()).toEqual([]);
+});
+
+test("git's settings, a mailmap that a partial clone lacks, and a submodule change nothing", async () => {
+  const repo = await shop(on("main", { ".mailmap": "A <a@example.invalid>\n" }), THROTTLE, {
+    ...MINE,
+    message: THROTTLE.message,
+  });
+  await repo.git(["update-index", "--add", "--cacheinfo", `160000,${"a".repeat(40)},vendored`]);
+  await repo.git("commit -qm Vendor");
+  const { data } = await repo.json("similar --offline --head mine");
+  expect(data).toMatchObject({ similar: [{ holder: "throttle", likely: true }], left_out: [] });
+  const settings = [
+    "diff.orderFile nowhere",
+    "log.showSignature true",
+    "grep.patternType perl",
+    "i18n.logOutputEncoding UTF-16",
+    "uploadpack.allowFilter true",
+  ];
+  for (const setting of settings) await repo.git(`config ${setting}`);
+  forgetCache(repo);
+  expect((await repo.json("similar --offline --head mine")).data).toEqual(data);
+  const bare = await repo.clone("bare", "--bare --filter=blob:none");
+  expect(Object.keys(await likely(bare, ["--base", "main"]))).toEqual(["throttle"]);
+});
+
+test("--all finds every pair among hundreds, and names those that it had no room for", async () => {
+  const repo = await shop(
+    ...Array.from({ length: 700 }, (_, index) =>
+      says(`b${index}`, index < 400 ? `Fix #${1000 + (index % 200)}` : "wip", { [`f${index}`]: "" }),
+    ),
+  );
+  const { data } = await repo.json("similar --all --offline");
+  expect(new Set(data.pairs.map(({ evidence }) => evidence[0])).size).toBe(200);
+  expect(data.left_out).toEqual([
+    { what: expect.stringContaining("all pairs with these"), holders: expect.any(Array) },
+  ]);
+});

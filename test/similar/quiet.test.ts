@@ -19,6 +19,16 @@ async function expectQuiet(repo) {
 const testOf = (name, call) =>
   `import { expect, test } from "vitest";\nimport { ${name} } from "../src/${name}.js";\n\ntest("${name} works", () => {\n  expect(${call}).toBeTruthy();\n});\n`;
 
+const route = (name, subject) => [
+  subject,
+  {
+    "src/routes.js": BASE["src/routes.js"]
+      .replace("./pages", `./${name}`)
+      .replace("\n}", `\n  app.get("/${name}", ${name}Page);\n}`),
+    [`src/${name}.js`]: `export function ${name}Page() {\n  const rows = ${name}.load();\n  return render(rows);\n}\n`,
+  },
+];
+
 test.each([
   [
     "two functions of one file",
@@ -46,6 +56,34 @@ test.each([
     ["Test the invoices", { "test/invoice.test.js": testOf("invoice", "invoice(3).paid") }],
     ["Test the search", { "test/search.test.js": testOf("search", 'search("hat").length') }],
   ],
+  [
+    "two fixes about one module",
+    ["Fix the cart total", totalWith("item.price", "item.cost")],
+    ["Fix the cart label", totalWith("address.town", "address.city")],
+  ],
+  [
+    "two features for one page",
+    ["Add pagination to the orders page", { "web/pager.js": "next()\n" }],
+    ["Add CSV export to the orders page", { "web/csv.js": "download()\n" }],
+  ],
+  [
+    "two Korean features in stock words",
+    ["로그인 기능을 추가했습니다", { "a.py": "login()\n" }],
+    ["결제 기능을 추가했습니다", { "b.py": "pay()\n" }],
+  ],
+  ["a small reformat and a fix in its lines", ["Lay it out", { "src/total.js": TOTAL.replaceAll("  ", "\t") }], MEND],
+  [
+    "two dependencies and two versions in one manifest",
+    [
+      "Validate input",
+      { "package.json": BASE["package.json"].replace("1.0.0", "1.1.0").replace('"a"', '"zod": "3",\n    "a"') },
+    ],
+    [
+      "Show dates",
+      { "package.json": BASE["package.json"].replace("1.0.0", "1.1.0").replace('"a"', '"dayjs": "1",\n    "a"') },
+    ],
+  ],
+  ["two pages in one list of routes", route("invoices", "List invoices"), route("avatars", "Serve profile pictures")],
   [
     "two subjects that say nothing",
     ["Address review comments", { "src/a.js": "mailer.send()\n" }],
@@ -224,5 +262,33 @@ test("the head's own remote copy, from before a rewrite, is not another's work",
   await repo.publish();
   await repo.git("reset -q --hard main");
   await repo.commit({ "lib/limiter.ts": LIMITER }, "Rate limit the API");
+  await expectQuiet(repo);
+});
+
+test("names that the repository already has are a framework's, and nobody's invention", async () => {
+  const migration = (what) =>
+    `down_revision = None\nbranch_labels = None\n\ndef upgrade():\n    op.execute("${what}")\n`;
+  const sides = [
+    says("theirs", "wip", { "db/b.py": migration("index") }),
+    says("mine", "wip", { "db/c.py": migration("drop") }),
+  ];
+  expect(Object.keys(await likely(await shop(...sides)))).toEqual(["theirs"]);
+  await expectQuiet(await shop(on("main", { "db/a.py": migration("create") }), ...sides));
+});
+
+test("a date in two branches' names is no evidence", async () => {
+  const repo = await shop(
+    says("2026-12-30-tax", "VAT", { a: "vat = 21\n" }),
+    says("2026-12-30-img", "Crop", { b: "crop = 1\n" }),
+  );
+  expect((await repo.json("similar --offline --head 2026-12-30-img")).data.similar).toEqual([]);
+});
+
+test("a small squash, a reworded copy and an unrelated history raise nothing", async () => {
+  const repo = await shop({ ...THROTTLE, on: "mine" });
+  await repo.sh(`git switch -qc squashed main && git merge -q --squash mine && git commit -qm 'Limit rates' --date=2090-01-01T00:00:00Z
+    git switch -qc reworded mine && git commit -q --amend -m 'Limit the rate'
+    git checkout -q --orphan pages && git mv src/throttle built && git commit -qm 'Rate limit the API'
+    git switch -q mine`);
   await expectQuiet(repo);
 });

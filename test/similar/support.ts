@@ -24,6 +24,9 @@ export function isEmpty(cart) {
 export const BASE = {
   "README.md": "# Shop\n\n## Install\n\nRun the installer.\n\n## Licence\n\nMIT\n",
   "CHANGELOG.md": "# Changes\n\n- The first release\n",
+  "package.json": '{\n  "version": "1.0.0",\n  "dependencies": {\n    "a": "1"\n  }\n}\n',
+  "src/routes.js":
+    'import { homePage } from "./pages";\n\nexport function routes(app) {\n  app.get("/", homePage);\n}\n',
   "src/total.js": TOTAL,
   "src/rates.js": `${Array.from({ length: 30 }, (_, year) => `const duty${year} = ${year};\n`).join("")}export const vat = 21;\n`,
 };

@@ -10,7 +10,7 @@ test.each([
   ["rate limiting", "RateLimiter"],
   ["retries", "retried"],
   ["výsledků", "vysledky"],
-  ["obnovení zapomenutého", "obnova zapomenutých"],
+  ["obnovení zapomenutého hesla", "obnova zapomenutých hesel"],
   ["ＡＰＩ", "api"],
   ["캐시를", "캐시"],
   ["검색결과".normalize("NFD"), "검색 결과"],
@@ -67,6 +67,12 @@ test.each([
   ["const result = readFileSync(path);", []],
   ["// class Bucket {", []],
 ])("%s declares %j", (line, names) => expect(namesDeclaredIn([line])).toEqual(names));
+
+test("a line that is built to keep a pattern searching names nothing", () => {
+  const lines = Array.from({ length: 5000 }, () => ` )${"字".repeat(150)}(${" ".repeat(140)}"{`);
+  expect(namesDeclaredIn(lines)).toEqual([]);
+  expect(functionAround(lines, { removed: [], added: ["    x"], start: 5000, end: 5000 })).toBeUndefined();
+});
 
 test("hunks remove and add exactly the lines that one version has more of", () => {
   const lines = fc.array(fc.constantFrom("a", "b", "c", "d", "e", "f", "g", "h"), { maxLength: 12 });

@@ -11,7 +11,7 @@ export interface Patch {
   removed: number[];
   added: number[];
   /** Marks of the lines that say where it is: those that it removes, and those next to a change. */
-  lines: number[];
+  whereabouts: number[];
   /** The functions, or the sections of prose, that it changes. */
   scopes: string[];
   /** What it declares, and the file did not have. */
@@ -60,7 +60,7 @@ export function patchBetween(before: string, after: string, isText: boolean): Pa
   return {
     removed: unique(removed.map(markOf)),
     added: unique(added.filter((line) => !known.has(line)).map(markOf)),
-    lines: unique(
+    whereabouts: unique(
       placed
         .flatMap((hunk) => [...hunk.removed, ...linesBeside(old, hunk, isText)])
         .slice(0, MOST_LINES)
@@ -83,7 +83,7 @@ function layoutPatch(hunks: readonly Hunk[]): Patch {
   const touched = hunks.flatMap(({ removed }) => removed);
   const lines = touched.length > FEW_LINES ? [] : touched.map((line) => -markOf(line));
   const words = lines.length > 0 ? [...identifiersIn(touched)].flatMap(wordsInName).slice(0, MOST_WORDS) : [];
-  return { removed: [], added: [], lines, scopes: [], names: [], words, news: [], isLayout: true };
+  return { removed: [], added: [], whereabouts: lines, scopes: [], names: [], words, news: [], isLayout: true };
 }
 
 /** In code, only within the hunk's own block: the end of one function is no part of the next. */

@@ -34,6 +34,7 @@ function stemOf(word: string): string {
     .replace(/(?<=[^s])s$/, "")
     .replace(/(?<=...)(ing|ed|er|ion|ly|eni|eho|[yi]ch|ami)$/, "")
     .replace(/(?<=...)([aeiouy]+|[аеиоуыэюяьй]+)$/, "")
+    .replace(/(?<=..[^aeiouy])e(?=[lkc]$)/, "")
     .replace(/([a-z])\1$/, "$1")
     .slice(0, LONGEST_STEM);
 }
