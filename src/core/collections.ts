@@ -16,6 +16,11 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 export const uniqueBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] =>
   [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
 
+export const bothWays = <Item>(one: Item, other: Item): [Item, Item][] => [
+  [one, other],
+  [other, one],
+];
+
 /** Orders by code unit, so the same on every machine. */
 export const byText = (one: string, other: string): number => (one < other ? -1 : one > other ? 1 : 0);
 

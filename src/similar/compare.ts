@@ -11,7 +11,7 @@ import { inheritedAmong, namesInheritedBy } from "./read/inherited.ts";
 import { type Listed, readRoster } from "./read/roster.ts";
 import { type Omission, openEfforts } from "./read/steps.ts";
 import { judge } from "./score.ts";
-import { traitsOf } from "./traits.ts";
+import { KINDS, traitsOf } from "./traits.ts";
 
 export interface Question {
   efforts: readonly Effort[];
@@ -62,13 +62,9 @@ export async function compare(clone: Clone, question: Question): Promise<Compari
   const opened = read.map((each) => ({ ...each, traits: traitsOf(each.effort, each.steps) }));
 
   // The shortlist was chosen for sharing titles and files, so it cannot say how rare those are.
-  const rarity = leastOf(
-    bySketch,
-    rarityAmong(
-      opened.map(({ traits }) => traits),
-      ["issues", "places", "lines", "names", "words"],
-    ),
-  );
+  const kinds = KINDS.filter((kind) => kind !== "titles" && kind !== "files");
+  const inFull = opened.map(({ traits }) => traits);
+  const rarity = leastOf(bySketch, rarityAmong(inFull, kinds));
   const asking = opened.filter(isSubject);
   const neighbours = nearestTo(asking, opened.filter(isOther), rarity, question.neighbours);
   const gains = others.filter(({ effort }) => effort.gain).length;

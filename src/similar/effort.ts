@@ -48,6 +48,8 @@ export interface FileEdit extends Pick<FileChange, "path" | "kind" | "before" | 
   patch?: Patch | undefined;
 }
 
+export const editsOf = ({ steps }: { steps: readonly Step[] }): FileEdit[] => steps.flatMap(({ edits }) => edits);
+
 const TRAILER = /^[\w-]{2,40}:\s/;
 const CLOSING_TRAILER = /^(?:closes|fixes|resolves):/i;
 /** Who or what wrote a commit is no evidence. */

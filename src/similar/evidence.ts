@@ -1,8 +1,8 @@
 // Why two efforts look alike, in words that let a reader decide at one look.
 
-import { groupBy, unique, uniqueBy } from "../core/collections.ts";
+import { groupBy, unique } from "../core/collections.ts";
 import { excerpt, listed, quoted } from "../core/text.ts";
-import type { FileEdit, Step } from "./effort.ts";
+import { editsOf, type FileEdit, type Step } from "./effort.ts";
 import type { Half, Match } from "./match.ts";
 import { COMMON } from "./rarity.ts";
 import { partsOf, wordsIn } from "./text/words.ts";
@@ -20,7 +20,7 @@ function sharedTerms({ ours, theirs }: Match, kind: Kind): string[] {
 
 const code = (name: string): string => `\`${excerpt(name, 50).replaceAll("`", "'")}\``;
 
-const editsOf = ({ steps }: Half): FileEdit[] => steps.flatMap(({ edits }) => edits);
+const pathOf = ({ path }: FileEdit): string => path;
 
 const titlesOf = ({ effort, steps }: Half): string[] => [
   ...effort.intents,
@@ -48,71 +48,45 @@ export function titleOfMatch({ ours, theirs }: Match): string | undefined {
   return nearest?.step.subject || theirs.effort.intents[0];
 }
 
-/** The strongest first. */
-export function evidenceFor(match: Match): string[] {
-  const [issues, names, words] = [sharedTerms(match, "issues"), sharedTerms(match, "names"), wordsAsWritten(match)];
-  const declares = (half: Half) => editsOf(half).some(({ patch }) => patch?.names.includes(names[0] ?? ""));
-  const verb = declares(match.ours) && declares(match.theirs) ? "add" : "name";
-  return [
-    ...(issues.length > 0
-      ? [
-          `both name ${listed(
-            issues.map((issue) => excerpt(issue)),
-            2,
-          )}`,
-        ]
-      : []),
-    ...placesInWords(match),
-    ...(names.length > 0 ? [`both ${verb} ${listed(names.map(code))}`] : []),
-    ...(words.length > 0
-      ? [
-          `both speak of ${words
-            .slice(0, 4)
-            .map((word) => quoted(word, 24))
-            .join(", ")}`,
-        ]
-      : []),
-  ];
-}
+const both = (verb: string, items: readonly string[], most: number): string[] =>
+  items.length > 0 ? [`both ${verb} ${listed(items, most)}`] : [];
 
 const MANY_LINES = 5;
 
+/** The strongest first. */
+export function evidenceFor(match: Match): string[] {
+  const shown = (kind: Kind) => sharedTerms(match, kind).map((term) => excerpt(term));
+  const [names, places, lines] = [
+    sharedTerms(match, "names"),
+    placesInWords(match),
+    sharedTerms(match, "lines").length,
+  ];
+  const declares = (half: Half) => editsOf(half).some(({ patch }) => patch?.names.includes(names[0] ?? ""));
+  const words = wordsAsWritten(match).map((word) => quoted(word, 24));
+  return [
+    ...both("name", shown("issues"), 2),
+    ...both("change", places.slice(0, 1), 1),
+    ...both(declares(match.ours) && declares(match.theirs) ? "add" : "name", names.map(code), 3),
+    ...(places.length > 0 ? both("change", places.slice(1, 2), 1) : both("change", shown("files"), 2)),
+    ...(places.length === 0 && lines >= MANY_LINES ? [`${lines} of their changed lines are the same`] : []),
+    ...both("speak of", words.slice(0, 4), 4),
+  ];
+}
+
+/** One for each file in which they meet, the closest meeting first. */
 function placesInWords(match: Match): string[] {
   const places = new Set(sharedTerms(match, "places"));
-  const byPath = groupBy(editsOf(match.ours), ({ path }) => path);
-  const removedByThem = new Set(
-    editsOf(match.theirs).flatMap(({ path, patch }) => patch?.removed.map((mark) => placeOf(path, mark)) ?? []),
-  );
-  const met = [...byPath].flatMap(([path, edits]) => {
-    const shared = <Each extends string | number>(all: Each[]) =>
-      unique(all.filter((each) => places.has(placeOf(path, each))));
-    const patches = edits.flatMap(({ patch }) => patch ?? []);
-    const both = shared(edits.flatMap(placesOf));
-    const scopes = both.filter((place) => typeof place === "string");
-    const isReplaced = patches.some(({ removed }) => removed.some((mark) => removedByThem.has(placeOf(path, mark))));
-    const what =
-      scopes.length > 0 ? `${listed(scopes.map(code), 2)} in` : isReplaced ? "the same lines of" : "the same place in";
-    const size = both.length;
-    return size > 0 ? [{ size, text: `both change ${what} ${excerpt(path)}` }] : [];
+  const removedIn = (edits: readonly FileEdit[] = []) => edits.flatMap(({ patch }) => patch?.removed ?? []);
+  const [ours, theirs] = [groupBy(editsOf(match.ours), pathOf), groupBy(editsOf(match.theirs), pathOf)];
+  const met = [...ours].flatMap(([path, edits]) => {
+    const shared = unique(edits.flatMap(placesOf)).filter((place) => places.has(placeOf(path, place)));
+    if (shared.length === 0) return [];
+    const scopes = shared.filter((place) => typeof place === "string").map(code);
+    const removed = new Set(removedIn(theirs.get(path)));
+    const lines = removedIn(edits).some((mark) => removed.has(mark)) ? "the same lines of" : "the same place in";
+    return { size: shared.length, text: `${scopes.length > 0 ? `${listed(scopes, 2)} in` : lines} ${excerpt(path)}` };
   });
-  if (met.length > 0)
-    return met
-      .sort((one, other) => other.size - one.size)
-      .slice(0, 2)
-      .map(({ text }) => text);
-  const files = sharedTerms(match, "files");
-  const { length } = sharedTerms(match, "lines");
-  return [
-    ...(files.length > 0
-      ? [
-          `both change ${listed(
-            files.map((path) => excerpt(path)),
-            2,
-          )}`,
-        ]
-      : []),
-    ...(length >= MANY_LINES ? [`${length} of their changed lines are the same`] : []),
-  ];
+  return met.sort((one, other) => other.size - one.size).map(({ text }) => text);
 }
 
 /** The shared words as titles and paths spell them. What only the code has is not quoted: it may be a secret. */
@@ -135,33 +109,4 @@ function wordsAsWritten(match: Match): string[] {
     if (words.length > 0) spelled.push(...(/[^\P{Lo}\p{sc=Hangul}]/u.test(part) ? words : [part.toLowerCase()]));
   }
   return spelled;
-}
-
-/** The files to read side by side: each of ours with its match, the most alike first. */
-export function filesToCompare(match: Match, most: number): [ours: FileEdit, theirs: FileEdit][] {
-  const latest = (half: Half) => uniqueBy(editsOf(half), ({ path }) => path);
-  const { weights } = match.theirs.profile.vectors.words;
-  const wordsOf = ({ path, patch }: FileEdit) => new Set([...wordsIn(path), ...(patch?.words ?? [])]);
-  const theirs = latest(match.theirs)
-    .filter(({ patch }) => patch)
-    .map((edit) => ({ edit, words: wordsOf(edit) }));
-  const pairs = latest(match.ours)
-    .filter(({ patch }) => patch)
-    .flatMap((edit) => {
-      const words = [...wordsOf(edit)];
-      return theirs.map((other) => {
-        const shared = words.reduce((sum, word) => sum + (other.words.has(word) ? (weights.get(word) ?? 0) : 0), 0);
-        const nearness =
-          shared / Math.sqrt((words.length + 1) * (other.words.size + 1)) + Number(edit.path === other.edit.path);
-        return { pair: [edit, other.edit] as [FileEdit, FileEdit], nearness };
-      });
-    });
-  const best = pairs
-    .filter(({ nearness }) => nearness > 0)
-    .sort((one, other) => other.nearness - one.nearness)
-    .map(({ pair }) => pair);
-  return uniqueBy(
-    uniqueBy(best, ([edit]) => edit),
-    ([, edit]) => edit,
-  ).slice(0, most);
 }

@@ -6,10 +6,12 @@ import { type Finding, info, warn } from "../core/report.ts";
 import { listed, quoted, shellWord } from "../core/text.ts";
 import type { Comparison } from "./compare.ts";
 import type { Effort } from "./effort.ts";
-import { evidenceFor, filesToCompare, titleOfMatch } from "./evidence.ts";
+import { evidenceFor, titleOfMatch } from "./evidence.ts";
 import type { Match } from "./match.ts";
 import { MOST_COMMITS } from "./read/sketches.ts";
 import type { Omission } from "./read/steps.ts";
+
+import { sideBySide } from "./side-by-side.ts";
 
 const revisionOf = ({ gain, holder, pullRequest }: Effort): string | null =>
   gain?.slice(0, 12) ?? holder?.revision ?? pullRequest?.headCommit ?? null;
@@ -43,10 +45,9 @@ export function commandToShow(match: Match, base: string): string {
   const { effort, steps } = match.theirs;
   const { gain, checkout, pullRequest } = effort;
   if (gain) return `git show ${revisionOf(effort)}`;
-  const [[, nearest] = []] = filesToCompare(match, 1);
   const onDisk = steps.find(({ commit }) => !commit)?.edits ?? [];
   // No diff shows a file that git has not been told of.
-  const file = nearest ?? (steps.length === 1 ? onDisk[0] : undefined);
+  const file = sideBySide(match)[0]?.theirs ?? (steps.length === 1 ? onDisk[0] : undefined);
   if (file?.root && file.kind === "added") return `cat ${shellWord(join(file.root, file.path))}`;
   if (checkout && onDisk.length > 0) return `git -C ${shellWord(checkout.root)} diff --merge-base ${shellWord(base)}`;
   const committed = steps.filter(({ commit }) => commit);

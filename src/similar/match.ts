@@ -33,7 +33,9 @@ export function pairing(graph: UnmergedGraph, rarity: Rarity) {
     const halfOf = (own: readonly Step[]): Half => ({
       effort,
       steps: own,
-      profile: own.length === steps.length ? whole() : profileOf(effort, own, traitsOf(effort, own), rarity),
+      profile: steps.every((step, index) => step === own[index])
+        ? whole()
+        : profileOf(effort, own, traitsOf(effort, own), rarity),
     });
     return { steps, isGain: effort.gain !== undefined, has: (commit: string) => commits().has(commit), halfOf };
   };

@@ -28,7 +28,7 @@ export interface Search extends PathOptions {
 
 /** Of the base's commits that the head lacks, newest first. */
 export const MOST_GAINS = 500;
-export const RECENT_DAYS = 30;
+const RECENT_DAYS = 30;
 
 export async function matchesFor(view: View, search: Search) {
   const { clone, head } = view;

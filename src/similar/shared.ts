@@ -1,7 +1,7 @@
 // What two efforts have in common because one was built on the other, or copied from it. That is one piece of work.
 
-import { entryOf } from "../core/collections.ts";
-import type { Step } from "./effort.ts";
+import { bothWays, entryOf } from "../core/collections.ts";
+import { type FileEdit, type Step, withoutSilent } from "./effort.ts";
 
 /** Marks by path: 1 for a line that some steps add in the end, and -1 for one that they remove. */
 export type NetLines = Map<string, Map<number, number>>;
@@ -87,34 +87,32 @@ export interface History {
   isGain: boolean;
 }
 
+/** A new file that lies in both checkouts with the same lines was put there by whatever set them up. */
+function withoutCopiedFiles(step: Step, rival: History): Step[] {
+  const [theirs] = rival.steps;
+  if (step.commit || !theirs || theirs.commit) return [step];
+  const linesOf = ({ kind, patch }: FileEdit) => (kind === "added" ? patch?.added.join() : undefined);
+  const copies = new Map(theirs.edits.map((edit) => [edit.path, linesOf(edit)]));
+  const isCopied = (edit: FileEdit) => copies.get(edit.path) !== undefined && copies.get(edit.path) === linesOf(edit);
+  return step.edits.some(isCopied) ? withoutSilent(step, isCopied) : [step];
+}
+
 /** The steps of each that are its own. */
 export function ownSteps(one: History, other: History): [Step[], Step[]] {
   const shared = new Set<Step>();
-  for (const [side, rival] of [
-    [one, other],
-    [other, one],
-  ] as const) {
+  const rest = ({ steps }: History) => steps.filter((step) => !shared.has(step));
+  for (const [side, rival] of bothWays(one, other)) {
     for (const step of side.steps) {
       const copy = rival.steps.find((each) => isCopy(step, each, rival.isGain));
       if (copy) shared.add(copy);
       if (copy || (step.commit && rival.has(step.commit.id))) shared.add(step);
     }
   }
-  for (const [side, rival] of [
-    [one, other],
-    [other, one],
-  ] as const) {
-    const squash = rival.steps.findLast((step) => !shared.has(step));
-    const squashed =
-      squash && !side.isGain
-        ? squashedInto(
-            squash,
-            side.steps.filter((step) => !shared.has(step)),
-            rival.isGain,
-          )
-        : [];
+  for (const [side, rival] of bothWays(one, other)) {
+    const squash = rest(rival).at(-1);
+    const squashed = squash && !side.isGain ? squashedInto(squash, rest(side), rival.isGain) : [];
     if (squash && squashed.length > 0) for (const step of [squash, ...squashed]) shared.add(step);
   }
-  const own = ({ steps }: History) => steps.filter((step) => !shared.has(step));
-  return [own(one), own(other)];
+  const own = (side: History, rival: History) => rest(side).flatMap((step) => withoutCopiedFiles(step, rival));
+  return [own(one, other), own(other, one)];
 }

@@ -13,16 +13,6 @@ export type Kind = (typeof KINDS)[number];
 /** Terms of each kind. A word stands once for each place that has it. */
 export type Traits = Record<Kind, string[]>;
 
-export const noTraits = (): Traits => ({
-  issues: [],
-  titles: [],
-  files: [],
-  places: [],
-  lines: [],
-  names: [],
-  words: [],
-});
-
 /** What a title says when it does not say what the work is. */
 const CHORES = once(
   () =>
@@ -56,16 +46,16 @@ export function placesOf({ path, kind, before, patch }: FileEdit): (string | num
   return LIST.test(path) ? [...patch.removed, ...patch.added] : [...patch.whereabouts, ...patch.scopes];
 }
 
+export const placeOf = (path: string, scopeOrMark: string | number): string => `${path}\0${scopeOrMark}`;
+
 /** Past these, a larger effort only takes longer to compare. */
 const MOST_TERMS = 4000;
-
-export const placeOf = (path: string, scopeOrMark: string | number): string => `${path}\0${scopeOrMark}`;
 
 export function traitsOf(
   { branch, intents, scope }: Pick<Effort, "branch" | "intents" | "scope">,
   steps: readonly Step[],
 ): Traits {
-  const traits = noTraits();
+  const traits: Traits = { issues: [], titles: [], files: [], places: [], lines: [], names: [], words: [] };
   const add = (kind: Kind, terms: readonly string[]) => {
     if (traits[kind].length < MOST_TERMS) traits[kind].push(...terms);
   };
@@ -93,10 +83,7 @@ export function traitsOf(
       add("files", [path]);
       add("words", wordsInName(path));
       if (!patch) continue;
-      add(
-        "places",
-        placesOf(edit).map((each) => placeOf(path, each)),
-      );
+      for (const place of placesOf(edit)) add("places", [placeOf(path, place)]);
       add("lines", [...patch.added.map((mark) => `+${mark}`), ...patch.removed.map((mark) => `-${mark}`)]);
       add("names", patch.names);
       add("words", [...patch.words, ...patch.scopes.flatMap(wordsIn)]);

@@ -1,9 +1,9 @@
 import type { Clone } from "../holders/clone.ts";
 import type { FileEdit } from "../similar/effort.ts";
-import { filesToCompare } from "../similar/evidence.ts";
 import { commandToShow, reasonsFor } from "../similar/findings.ts";
 import type { Half } from "../similar/match.ts";
 import { matchesAmongAll } from "../similar/search.ts";
+import { sideBySide } from "../similar/side-by-side.ts";
 import { type CheckoutWork, namer, sideOf } from "./checkouts.ts";
 import type { Concern } from "./picture.ts";
 import { nameElsewhere } from "./rows.ts";
@@ -30,10 +30,12 @@ export async function sameWorkConcerns(clone: Clone, works: readonly CheckoutWor
         message: `likely the same work: ${reasonsFor(match)}`,
         remedy: commandToShow(match, clone.base.name),
         holders,
-        files: filesToCompare(match, MOST_FILES).map(([ours, theirs]) => ({
-          path: ours.path,
-          sides: [sideIn(match.ours, ours), sideIn(match.theirs, theirs)],
-        })),
+        files: sideBySide(match)
+          .slice(0, MOST_FILES)
+          .map(({ ours, theirs }) => ({
+            path: ours.path,
+            sides: [sideIn(match.ours, ours), sideIn(match.theirs, theirs)],
+          })),
       };
     });
 }

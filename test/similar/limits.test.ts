@@ -112,12 +112,12 @@ test("a partial clone fetches nothing: a missing blob weakens the evidence until
 test("a link is not followed, and what only a file's text has is not printed", async () => {
   const repo = await shop();
   const other = await repo.worktree("other");
-  for (const each of [repo, other]) each.write({ ".env": "PAYMENT_SECRET=hunter2swordfish\n" });
+  for (const each of [repo, other]) each.write({ "keys.ini": `PAYMENT_SECRET=hunter2swordfish\nhome=${each.root}\n` });
   repo.write({ "../outside.ts": BUCKET });
   symlinkSync(repo.path("../outside.ts"), other.path("link.ts"));
   repo.write({ "lib/limiter.ts": LIMITER });
   const { stdout } = await repo.run("similar --offline --json");
-  expect(stdout).toContain(".env");
+  expect(stdout).toContain("keys.ini");
   expect(stdout).not.toMatch(/hunter|swordfish|TokenBucket/);
 });
 

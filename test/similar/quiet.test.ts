@@ -292,3 +292,14 @@ test("a small squash, a reworded copy and an unrelated history raise nothing", a
     git switch -q mine`);
   await expectQuiet(repo);
 });
+
+test("what a set-up script left in two fresh worktrees is no work", async () => {
+  const repo = await shop();
+  for (const [port, each] of [repo, await repo.worktree("other")].entries()) {
+    each.write({
+      ".env": `DATABASE_URL=local\nAPP_PORT=300${port}\n`,
+      "NOTES.local.md": "Read the handbook first.\nAsk before deploying.\n",
+    });
+  }
+  await expectQuiet(repo);
+});

@@ -1,6 +1,6 @@
 // What one side of a match already had where it started: the names that both use, or all of the other's work.
 
-import { unique } from "../../core/collections.ts";
+import { bothWays, unique } from "../../core/collections.ts";
 import { tolerating } from "../../core/problem.ts";
 import { blobsAt } from "../../git/changes.ts";
 import type { UnmergedGraph } from "../../git/graph.ts";
@@ -54,10 +54,7 @@ export async function inheritedAmong(
   const questions = [];
   const strangers = new Set<Match>();
   for (const match of matches) {
-    for (const [one, other] of [
-      [match.ours, match.theirs],
-      [match.theirs, match.ours],
-    ] as const) {
+    for (const [one, other] of bothWays(match.ours, match.theirs)) {
       const start = await forkOf(graph, one);
       if (!start && one.effort.tips.length > 0) strangers.add(match);
       questions.push({ steps: other.steps, start });

@@ -69,12 +69,14 @@ export async function readRoster(clone: Clone, efforts: readonly Effort[], lacks
 }
 
 const MOST_LOOSE = 300;
+/** Until it is committed, a new dotfile is a tool's setting or a secret, and no work. */
+const LOCAL_SETTING = /(?:^|\/)\.(?!github\/|gitlab)/;
 
 /** What a checkout has on disk, or a pull request on its forge, as far as file names tell. */
 function looseStepOf({ checkout, pullRequest, tips }: Effort, uncommitted: readonly Uncommitted[]): Step[] {
   const unknown = { before: undefined, blob: undefined };
   const onDisk = uncommitted.flatMap(({ path, inHead, onDisk }): FileEdit[] =>
-    checkout && (inHead || onDisk)
+    checkout && (inHead || (onDisk && !LOCAL_SETTING.test(path)))
       ? [{ path, kind: !onDisk ? "deleted" : inHead ? "changed" : "added", root: checkout.root, ...unknown }]
       : [],
   );

@@ -8,7 +8,7 @@ import { blobsAt } from "../../git/changes.ts";
 import { readCommits } from "../../git/commits.ts";
 import type { Clone } from "../../holders/clone.ts";
 import type { Filter } from "../../holders/filter.ts";
-import { type FileEdit, isGeneratedByName, type Step, withoutSilent } from "../effort.ts";
+import { editsOf, type FileEdit, isGeneratedByName, type Step, withoutSilent } from "../effort.ts";
 import { type Reading, readPatches, type Unread } from "./patches.ts";
 import type { Listed } from "./roster.ts";
 import { MOST_COMMITS, stepOf } from "./sketches.ts";
@@ -39,7 +39,6 @@ export async function openEfforts(
   const { repo, base } = clone;
   progress("reading the nearest changes");
   const opened = await withSteps(clone, listed);
-  const editsOf = ({ steps }: Opened) => steps.flatMap(({ edits }) => edits);
   const paths = unique(opened.flatMap(editsOf).map(({ path }) => path));
   const generated = await generatedAmong(
     repo,
