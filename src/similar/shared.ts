@@ -1,7 +1,7 @@
 // What two efforts have in common because one was built on the other, or copied from it. That is one piece of work.
 
 import { bothWays, entryOf } from "../core/collections.ts";
-import { type FileEdit, type Step, withoutSilent } from "./effort.ts";
+import { editsOf, type FileEdit, type Step, withoutSilent } from "./effort.ts";
 
 /** Marks by path: 1 for a line that some steps add in the end, and -1 for one that they remove. */
 export type NetLines = Map<string, Map<number, number>>;
@@ -87,14 +87,13 @@ export interface History {
   isGain: boolean;
 }
 
-/** A new file that lies in both checkouts with the same lines was put there by whatever set them up. */
-function withoutCopiedFiles(step: Step, rival: History): Step[] {
-  const [theirs] = rival.steps;
-  if (step.commit || !theirs || theirs.commit) return [step];
-  const linesOf = ({ kind, patch }: FileEdit) => (kind === "added" ? patch?.added.join() : undefined);
-  const copies = new Map(theirs.edits.map((edit) => [edit.path, linesOf(edit)]));
-  const isCopied = (edit: FileEdit) => copies.get(edit.path) !== undefined && copies.get(edit.path) === linesOf(edit);
-  return step.edits.some(isCopied) ? withoutSilent(step, isCopied) : [step];
+/** The new files that both have with the same lines. They were copied: by hand, or by whatever set two worktrees up. */
+function copiedFiles(one: History, other: History): string[] {
+  const newIn = (side: History) => editsOf(side).filter(({ kind, patch }) => kind === "added" && patch);
+  const theirs = new Map(newIn(other).map(({ path, patch }) => [path, patch]));
+  return newIn(one).flatMap(({ path, patch }) =>
+    theirs.has(path) && theirs.get(path)?.added.join() === patch?.added.join() ? path : [],
+  );
 }
 
 /** The steps of each that are its own. */
@@ -113,6 +112,11 @@ export function ownSteps(one: History, other: History): [Step[], Step[]] {
     const squashed = squash && !side.isGain ? squashedInto(squash, rest(side), rival.isGain) : [];
     if (squash && squashed.length > 0) for (const step of [squash, ...squashed]) shared.add(step);
   }
-  const own = (side: History, rival: History) => rest(side).flatMap((step) => withoutCopiedFiles(step, rival));
-  return [own(one, other), own(other, one)];
+  // Each may go on with a file that they began together.
+  const begun = editsOf({ steps: [...shared] }).flatMap(({ kind, path }) => (kind === "added" ? path : []));
+  const common = new Set([...begun, ...copiedFiles(one, other)]);
+  const isCommon = ({ path }: FileEdit) => common.has(path);
+  const own = (side: History) =>
+    rest(side).flatMap((step) => (step.edits.some(isCommon) ? withoutSilent(step, isCommon) : step));
+  return [own(one), own(other)];
 }

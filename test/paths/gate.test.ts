@@ -195,7 +195,7 @@ test("locally, every listed gate runs and the first failure gives the exit code"
     const { exit, data } = await repo.json(`gate ${names}`);
     return [exit, ...(data.gates ?? []).map((gate) => `${gate.name} ${gate.exit}`)];
   };
-  expect(await exits()).toEqual([11, "collision-check 11", "adr-collision 10", "generated 0"]);
+  expect(await exits()).toEqual([11, "collision-check 11", "adr-collision 10", "generated 0", "similar 0"]);
   repo.write({ ".ai/repo/ci/gates.yaml": "gates: [adr-collision, collision-check]" });
   expect(await exits()).toEqual([10, "adr-collision 10", "collision-check 11"]);
   await repo.run("accept a.ts --why wanted");
@@ -215,5 +215,5 @@ test("a pull request that deletes .adr-dir or the manifest is judged as if it ha
     on("rival", { "records/2-theirs.md": "theirs" }),
     on("mine", { "records/2-mine.md": "mine", ".adr-dir": null, ".ai/repo/generated.json": null }),
   ]);
-  expect((await runner.json("gate")).data.gates.map(({ exit }) => exit)).toEqual([0, 10, 10]);
+  expect((await runner.json("gate")).data.gates.map(({ exit }) => exit)).toEqual([0, 10, 10, 0]);
 });

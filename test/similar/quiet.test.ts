@@ -180,6 +180,17 @@ test("a stack raises nothing from either end, however long, and whatever its tas
   expect(await likely(repo, ["--head", "throttle"])).toEqual({});
 });
 
+test("a parent that goes on with its file does not meet the child that does too", async () => {
+  const further = (text) => ({ "src/throttle/bucket.ts": BUCKET.replace("this.capacity >=", text) });
+  await expectQuiet(
+    await shop(
+      THROTTLE,
+      says("mine", ...FOLLOW_UP, { from: "throttle" }),
+      says("throttle", "Refill the API's token bucket", further("this.left >=")),
+    ),
+  );
+});
+
 test("two branches on one parent are compared by what each adds", async () => {
   const child = (name, ...commit) => says(name, ...commit, { from: "throttle" });
   const repo = await shop(
