@@ -20,6 +20,7 @@ const COMMANDS = [
   "collision-check --new src/free.ts",
   "collision-check --added",
   "adr next --offline",
+  "similar --offline",
   "check",
   "generate",
   "doctor",

@@ -39,8 +39,8 @@ const LOG = [
 interface Walk {
   revisions: readonly string[];
   flags: readonly string[];
-  /** The changes that count. */
-  keep?: (change: FileChange) => boolean;
+  /** The files that count. */
+  keep?: (path: string) => boolean;
 }
 
 /** Hands over each commit of the walk that is no merge. */
@@ -64,8 +64,8 @@ export async function walkCommits(
       const times = { authoredAt: Number(authoredAt) * 1000, committedAt: Number(committedAt) * 1000 };
       commit = { id, ...times, message: field, changes: [], hasMoreChanges: false };
     } else if (commit && commit.changes.length < MOST_CHANGES) {
-      const change = changeOf(lead, field);
-      if (keep?.(change) ?? true) commit.changes.push(SUBMODULE.test(lead) ? { ...change, isSubmodule: true } : change);
+      const change = (keep?.(field) ?? true) && changeOf(lead, field);
+      if (change) commit.changes.push(SUBMODULE.test(lead) ? { ...change, isSubmodule: true } : change);
     } else if (commit) commit.hasMoreChanges = true;
     lead = undefined;
   };

@@ -48,51 +48,74 @@ function subjectsSquashedInto(message: string): string[] {
 /** Many commits are called "Update index.ts" or "fix tests". */
 const saysWhat = ({ subject }: Trace): boolean => wordsOfTitle(subject).length > 1;
 
-/** One walk of the base, back to the oldest of `commits`, answers for any branch of them. */
-export async function readLanded({ repo, base }: Clone, commits: readonly Trace[]) {
+/** What the base has made of one commit since it was written. */
+interface Fate {
+  /** The files whose version it has had, each with when the commit that brought it was written. */
+  arrivals?: [path: string, authoredAt: number][];
+  copy?: string;
+}
+
+/** Enough for every unmerged commit, so that a branch which moves costs a walk back to its new commits only. */
+const CARRIED = 16 * 1024 * 1024;
+
+/** One walk of the base, back to the oldest of `commits`. */
+async function readFates({ repo, base }: Clone, commits: readonly Trace[]): Promise<Map<string, Fate>> {
   const bySubject = groupBy(commits, ({ subject }) => subject);
-  const wanted = new Set(commits.flatMap(({ versions }) => versions));
+  const byVersion = new Map<number, Trace[]>();
+  for (const commit of commits)
+    for (const version of commit.versions) entryOf(byVersion, version, () => []).push(commit);
   const paths = new Set(commits.flatMap((commit) => commit.paths));
   const oldest = commits.reduce((least, { authoredAt }) => Math.min(least, authoredAt), Number.POSITIVE_INFINITY);
-  const flags = [
-    `--max-age=${Math.max(0, Math.floor(oldest / 1000))}`,
-    ...(paths.size <= MOST_PATHSPECS ? ["--full-history", ...pathspec([...paths])] : []),
-  ];
-
-  /** By version and path: when the base's latest commit to put it there was written. */
-  const arrivals = new Map<number, Map<string, number>>();
-  const copies = new Map<string, string>();
   const walk = {
     revisions: paths.size > 0 ? [base.commit] : [],
-    flags,
-    keep: ({ path }: FileChange) => paths.has(path),
+    flags: [
+      `--max-age=${Math.max(0, Math.floor(oldest / 1000))}`,
+      ...(paths.size <= MOST_PATHSPECS ? ["--full-history", ...pathspec([...paths])] : []),
+    ],
+    keep: (path: string) => paths.has(path),
   };
-  await walkCommits(repo, walk, ({ id, authoredAt, message, changes }) => {
+
+  const fates = new Map(commits.map(({ id }): [string, Fate] => [id, {}]));
+  await walkCommits(repo, walk, ({ id, authoredAt, committedAt, message, changes }) => {
+    const fateOf = (commit: Trace) => (commit.authoredAt <= committedAt && fates.get(commit.id)) || {};
     for (const change of changes) {
       const version = versionOf(change);
-      const times = wanted.has(version) ? entryOf(arrivals, version, () => new Map()) : undefined;
-      times?.set(change.path, Math.max(authoredAt, times.get(change.path) ?? 0));
+      for (const commit of byVersion.get(version) ?? []) {
+        if (commit.versions[commit.paths.indexOf(change.path)] !== version) continue;
+        const fate = fateOf(commit);
+        fate.arrivals = [...(fate.arrivals ?? []), [change.path, authoredAt]];
+      }
     }
     const rewritten = (bySubject.get(subjectOf(message)) ?? []).filter((each) => each.authoredAt === authoredAt);
-    const squashed = subjectsSquashedInto(message)
-      .flatMap((subject) => bySubject.get(subject) ?? [])
-      .filter(saysWhat);
-    for (const commit of [...rewritten, ...squashed.filter((each) => each.authoredAt <= authoredAt)]) {
-      if (changes.some(({ path }) => commit.paths.includes(path))) copies.set(commit.id, id);
+    const squashed = subjectsSquashedInto(message).flatMap((subject) => bySubject.get(subject) ?? []);
+    for (const commit of [
+      ...rewritten,
+      ...squashed.filter((each) => each.authoredAt <= authoredAt && saysWhat(each)),
+    ]) {
+      if (changes.some(({ path }) => commit.paths.includes(path))) fateOf(commit).copy = id;
     }
   });
+  return fates;
+}
 
-  /** `branch` is newest first. Once a version of a file has landed, so have those that led to it. */
+/** Answers for any branch of `commits`, newest first. Once a version of a file has landed, so have those that led to it. */
+export async function readLanded(clone: Clone, commits: ReadonlyMap<string, Trace>) {
+  const fates = await clone
+    .cached<Fate>(`fates-${clone.base.commit}`, { carries: CARRIED })
+    .rememberAll([...commits.keys()], (missing) =>
+      readFates(
+        clone,
+        missing.flatMap((id) => commits.get(id) ?? []),
+      ),
+    );
   return (branch: readonly Trace[]): Landed => {
     const begun = Math.min(...branch.map(({ authoredAt }) => authoredAt));
     const inBase = new Set<string>();
     const found: Landed = { landed: [], copies: [] };
-    for (const { id, paths, versions } of branch) {
-      for (const [index, version] of versions.entries()) {
-        const path = paths[index] ?? "";
-        if ((arrivals.get(version)?.get(path) ?? -1) >= begun) inBase.add(path);
-      }
-      const copy = copies.get(id);
+    for (const { id, paths } of branch) {
+      const { arrivals = [], copy } = fates.get(id) ?? {};
+      // What was written before the branch began is somebody else's same fix.
+      for (const [path, authoredAt] of arrivals) if (authoredAt >= begun) inBase.add(path);
       if (paths.filter((path) => inBase.has(path)).length * 2 > paths.length) found.landed.push(id);
       else if (copy) found.copies.push([id, copy]);
     }

@@ -59,7 +59,8 @@ export async function readRoster(clone: Clone, efforts: readonly Effort[], lacks
 
     const traits = traitsOf(effort, loose);
     for (const sketch of hasCommits ? sketches : []) {
-      for (const kind of ["issues", "titles", "files", "words"] as const) traits[kind].push(...sketch.traits[kind]);
+      for (const kind of ["issues", "titles", "files", "words"] as const)
+        traits[kind] = traits[kind].concat(sketch.traits[kind]);
     }
     const landed = new Set([...sketches.flatMap((sketch) => sketch.landed), ...copied]);
     const idleFor = isLive || !hasCommits ? 0 : now - Math.max(...sketches.map(({ time }) => time));

@@ -11,7 +11,7 @@ import { type Landed, readLanded, traceOf } from "./landed.ts";
 
 /** Of a branch, newest first. */
 export const MOST_COMMITS = 50;
-const MOST_TERMS = 64;
+const MOST_TERMS = 48;
 const RECENT_COMMITS = 200;
 
 export type SketchTraits = Pick<Traits, "issues" | "titles" | "files" | "words">;
@@ -58,7 +58,7 @@ export function readSketches(clone: Clone, tips: readonly string[]): Promise<Rea
       ...traceOf(commit, paths),
       traits: traitsOfCommit(commit),
     }));
-    const landedIn = await readLanded(clone, [...commits.values()]);
+    const landedIn = await readLanded(clone, commits);
     return missing.map((tip, index) => {
       const history = (histories[index] ?? []).flatMap((id) => commits.get(id) ?? []);
       const { landed, copies } = landedIn(history);

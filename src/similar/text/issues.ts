@@ -29,6 +29,7 @@ const LEADING_NUMBER =
 const LEADING_KEY = /(?:^|\/)([a-z][a-z\d]{1,9}-\d{3,7})(?=[-_][a-z]|$)/i;
 
 export function issuesInBranch(name: string): string[] {
+  if (!/\d/.test(name)) return [];
   const named = issuesIn(name);
   if (named.length > 0) return named;
   const number = LEADING_NUMBER.exec(name)?.[1];
