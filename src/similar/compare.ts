@@ -16,9 +16,9 @@ import { KINDS, traitsOf } from "./traits.ts";
 export interface Question {
   efforts: readonly Effort[];
   /** Those whose matches are wanted. */
-  isSubject(listed: Listed): boolean;
+  isSubject(effort: Effort): boolean;
   /** Those that they may match. */
-  isOther(listed: Listed): boolean;
+  isOther(effort: Effort): boolean;
   /** The base's commits that the asker lacks. Work that landed in any other is nobody's. */
   lacks: ReadonlySet<string>;
   quota: Quota;
@@ -38,7 +38,8 @@ export interface Comparison {
 }
 
 export async function compare(clone: Clone, question: Question): Promise<Comparison> {
-  const { isSubject, isOther } = question;
+  const isSubject = ({ effort }: Listed) => question.isSubject(effort);
+  const isOther = ({ effort }: Listed) => question.isOther(effort);
   const { roster, recent, gaps } = await readRoster(clone, question.efforts, question.lacks);
   const [subjects, others] = [roster.filter(isSubject), roster.filter(isOther)];
   const outcome = { others: others.map(({ effort }) => effort), gaps };

@@ -14,7 +14,6 @@ import { type Comparison, compare } from "./compare.ts";
 import type { Effort } from "./effort.ts";
 import type { Match } from "./match.ts";
 import { effortsAmong, gainOf, tellingBranch } from "./read/efforts.ts";
-import type { Listed } from "./read/roster.ts";
 
 export interface Search extends PathOptions {
   /** An intent to compare, in place of the head's work. */
@@ -80,8 +79,8 @@ export async function matchesFor(view: View, search: Search) {
       ...effortsAmong(clone, { holders: view.holders(), peers, pullRequests: foreign }, filter),
       ...gains.slice(0, MOST_GAINS).map(({ id, parents }) => gainOf(clone, id, parents)),
     ],
-    isSubject: ({ effort }) => effort === subject,
-    isOther: ({ effort }) => effort !== subject,
+    isSubject: (effort) => effort === subject,
+    isOther: (effort) => effort !== subject,
     lacks: new Set(lacked.map(({ id }) => id)),
     quota: text ? { nearest: 12, newest: 6 } : { nearest: 24, newest: 16 },
     neighbours: 40,
@@ -107,11 +106,21 @@ export async function matchesAmongAll(
 ): Promise<{ comparison: Comparison; matches: Match[] }> {
   const { ofCheckouts, pullRequests = [] } = search;
   const filter = filterOf(clone, search);
-  const isRecent = ({ effort, idleFor }: Listed) => effort.checkout !== undefined || idleFor <= RECENT_DAYS * DAY;
+  const [graph, [newest]] = await Promise.all([
+    clone.graph(clone.tips()),
+    listCommits(clone.repo, [clone.base.commit], ["--max-count=1"]),
+  ]);
+  const since = (newest?.time ?? 0) - RECENT_DAYS * DAY;
+  const isRecent = ({ checkout, intents, tips }: Effort) =>
+    checkout || intents.length > 0 || tips.some((tip) => (graph.timeOf(tip) ?? 0) >= since);
   const comparison = await compare(clone, {
-    efforts: effortsAmong(clone, { holders: clone.holders(), peers: readBoard(clone).live, pullRequests }, filter),
-    isSubject: ofCheckouts ? ({ effort }) => effort.checkout !== undefined : isRecent,
-    isOther: isRecent,
+    efforts: effortsAmong(
+      clone,
+      { holders: clone.holders(), peers: readBoard(clone).live, pullRequests },
+      filter,
+    ).filter(isRecent),
+    isSubject: ({ checkout }) => !ofCheckouts || checkout !== undefined,
+    isOther: () => true,
     lacks: new Set(),
     quota: ofCheckouts ? { nearest: 24, newest: 16 } : { nearest: 500, newest: 100 },
     neighbours: 12,
