@@ -23,8 +23,6 @@ export interface Effort {
   /** Whose uncommitted files are part of it. */
   checkout?: Checkout | undefined;
   branch?: string | undefined;
-  /** Whether that name counts before there is any work. Only the head's does: another's may be long merged. */
-  isNamedForWork?: boolean;
   /** What it is said to be for: a task's title, an announcement, a pull request's title. */
   intents: readonly string[];
   /** The paths that it has announced. */

@@ -2,7 +2,7 @@
 
 import { entryOf, once } from "../core/collections.ts";
 import type { UnmergedGraph } from "../git/graph.ts";
-import type { Effort, Step } from "./effort.ts";
+import { type Effort, editsOf, type Step } from "./effort.ts";
 import { type Rarity, vectorOf } from "./rarity.ts";
 import type { Opened } from "./read/steps.ts";
 import { type Candidate, type Judgement, likenessOf, type Profile } from "./score.ts";
@@ -59,7 +59,7 @@ function profileOf({ intents, branch }: Effort, steps: readonly Step[], traits: 
     new Map(wordsOfTitle(title).map((word) => [word, Math.max(LEAST_IN_TITLE, rarity("titles", word))]));
   const vectors = Object.fromEntries(KINDS.map((kind) => [kind, vectorOf(kind, traits[kind], rarity)]));
   const news = new Map<string, Set<string>>();
-  for (const { path, patch } of steps.flatMap(({ edits }) => edits)) {
+  for (const { path, patch } of editsOf({ steps })) {
     for (const word of patch?.news ?? []) entryOf(news, path, () => new Set()).add(word);
   }
   return {

@@ -63,7 +63,6 @@ export async function matchesFor(view: View, search: Search) {
         tips: head.commits,
         checkout: head.isCommitted ? undefined : head.checkout,
         branch: tellingBranch(clone, head.branch),
-        isNamedForWork: tellingBranch(clone, head.branch) !== undefined,
         intents: [
           ...new Set([
             ...(task && root ? [task] : []),

@@ -8,7 +8,7 @@ export type NetLines = Map<string, Map<number, number>>;
 
 export function netLinesOf(steps: readonly Step[]): NetLines {
   const net: NetLines = new Map();
-  for (const { path, patch } of steps.flatMap(({ edits }) => edits)) {
+  for (const { path, patch } of editsOf({ steps })) {
     const marks = entryOf(net, path, () => new Map<number, number>());
     for (const mark of patch?.added ?? []) marks.set(mark, (marks.get(mark) ?? 0) + 1);
     for (const mark of patch?.removed ?? []) marks.set(mark, (marks.get(mark) ?? 0) - 1);

@@ -55,7 +55,9 @@ export async function readRoster(clone: Clone, efforts: readonly Effort[], lacks
     const loose = looseStepOf(effort, uncommitted);
     const hasCommits = sketches.reduce((sum, { commits }) => sum + commits, 0) > copied.length;
     const isLive = loose.length > 0 || effort.intents.length > 0;
-    if (!hasCommits && !isLive && !effort.isNamedForWork) return [];
+    // Only the head's branch counts by its name alone: another's may be long merged.
+    const isNamedForWork = effort.kind === "head" && effort.branch !== undefined;
+    if (!hasCommits && !isLive && !isNamedForWork) return [];
 
     const traits = traitsOf(effort, loose);
     for (const sketch of hasCommits ? sketches : []) {
