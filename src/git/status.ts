@@ -35,6 +35,7 @@ export async function readUncommitted(
     const [state, path] = [field.slice(0, 2), field.slice(3)];
     // Git lists a nested checkout as one untracked folder.
     if (path.endsWith("/")) continue;
+    if (state === "??" && isPlaceholder(join(place.root, path))) continue;
     const untrackedAgain = files.get(path);
     files.set(path, {
       path,
@@ -44,6 +45,12 @@ export async function readUncommitted(
     });
   }
   return [...files.values()];
+}
+
+/** A sandbox hides a name by mounting /dev/null on it. From outside, the mount point is an empty file that nobody may write. */
+function isPlaceholder(file: string): boolean {
+  const entry = entryAt(file);
+  return !!entry && (entry.isCharacterDevice() || (entry.isFile() && entry.size === 0 && (entry.mode & 0o222) === 0));
 }
 
 /** The id that each file would have if it were added now, line endings converted. Nothing is written. */

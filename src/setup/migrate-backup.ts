@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { unmeasured } from "../core/problem.ts";
 import { timestamp } from "../core/time.ts";
@@ -6,7 +6,7 @@ import { readObjects } from "../git/objects.ts";
 import { absolutePath, type Repository } from "../git/repository.ts";
 import type { StoredFile } from "../git/trees.ts";
 import { entryAt } from "../system/read.ts";
-import { replaceFile } from "../system/write.ts";
+import { makeFolder, replaceFile } from "../system/write.ts";
 
 /**
  * Copies `paths`, and under `staged/` each version that only the index has, reads every copy back, and returns the
@@ -33,7 +33,7 @@ export async function backUp(
   }
 
   const backups = join(repo.commonDir, "majordomus", "backups");
-  mkdirSync(backups, { recursive: true });
+  makeFolder(backups);
   const draft = mkdtempSync(join(backups, "unfinished-"));
   try {
     for (const [path, bytes] of contents) {

@@ -1,4 +1,4 @@
-import { linkSync, mkdirSync, readFileSync } from "node:fs";
+import { linkSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unique, uniqueBy } from "../core/collections.ts";
 import { childOf, foldersAbove, isWithin, relativeTo } from "../core/paths.ts";
@@ -10,7 +10,7 @@ import { filesInIndex, untrack } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { entriesOf, entryAt, exists } from "../system/read.ts";
 import { workingTree } from "../system/working-tree.ts";
-import { pruneEmptyFolders, removeFile, replaceFile } from "../system/write.ts";
+import { makeFolder, pruneEmptyFolders, removeFile, replaceFile } from "../system/write.ts";
 import { backUp } from "./migrate-backup.ts";
 import { ignoreLocalState } from "./starter-files.ts";
 
@@ -109,7 +109,7 @@ function conflictOf(repo: Repository, { from, to }: FileMove): Finding[] {
 /** Unlike a rename, link(2) never replaces a file; and unlike a copy, it is never half done. */
 function moveFile(repo: Repository, move: FileMove): void {
   const [from, to] = [absolutePath(repo, move.from), absolutePath(repo, move.to)];
-  mkdirSync(dirname(to), { recursive: true });
+  makeFolder(dirname(to));
   if (!exists(to)) linkSync(from, to);
   const [conflict] = conflictOf(repo, move);
   if (conflict) throw new Problem(Exit.refused, conflict);

@@ -1,12 +1,13 @@
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { ifPresent } from "./read.ts";
+import { makeFolder } from "./write.ts";
 
 const NEWLINE = 10;
 
 /** Appends in one write, which concurrent writers cannot interleave. After a torn line, it starts a fresh one. */
 export function appendLine(path: string, line: string): void {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const file = openSync(path, "a+");
   try {
     const { size } = fstatSync(file);

@@ -1,10 +1,10 @@
-import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode } from "../core/problem.ts";
 import { randomHex } from "./digest.ts";
 import { entriesOf, entryAt, exists } from "./read.ts";
-import { isRunning, replaceFile } from "./write.ts";
+import { isRunning, makeFolder, replaceFile } from "./write.ts";
 
 /** No holder needs this long. One that seems to is paused, or has died and its process id is another's. */
 const LONGEST_HOLD = 10_000;
@@ -42,7 +42,7 @@ async function acquire(lock: string): Promise<string> {
   for (;;) {
     if (holdersOf(lock).length === 0) {
       const own = `${lock}.${process.pid}.${randomHex(4)}`;
-      mkdirSync(own, { recursive: true });
+      makeFolder(own);
       if (holdersOf(lock).every((holder) => holder === own)) return own;
       evict(own);
     }

@@ -1,12 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { chmodSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import * as z from "zod/mini";
 import { broken, refused } from "../core/problem.ts";
 import { digest } from "./digest.ts";
 import { exists, readBytes, readText } from "./read.ts";
 import { type Parsed, parseRecord } from "./records.ts";
-import { isAllowed, pruneEmptyFolders, removeFile, replaceFile } from "./write.ts";
+import { isAllowed, makeFolder, pruneEmptyFolders, removeFile, replaceFile } from "./write.ts";
 
 /** A person's file as text that can be written back byte for byte; undefined when it is not UTF-8. */
 export function readEditable(path: string): string | undefined {
@@ -105,7 +105,7 @@ function writeDraft(path: string, text: string): void {
 }
 
 function move(from: string, to: string): void {
-  mkdirSync(dirname(to), { recursive: true });
+  makeFolder(dirname(to));
   try {
     renameSync(from, to);
   } finally {

@@ -24,6 +24,17 @@ export interface ReplaceOptions {
   draft?: string;
 }
 
+/** With the folders above it. One at a time, since Node's recursive mkdir reports a read-only mount as ENOENT. */
+export function makeFolder(path: string): void {
+  if (exists(path)) return;
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  }
+}
+
 export const draftOf = (path: string): string => `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
 
 /** Writes whole or not at all, through a temporary sibling. It follows a symbolic link, so check for one first. */
@@ -32,7 +43,7 @@ export function replaceFile(path: string, content: string | Buffer, options: Rep
   const target = entry?.isSymbolicLink() ? realPath(path) : path;
   const mode = options.mode ?? (target === path ? entry : entryAt(target))?.mode;
   const draft = options.draft ?? draftOf(target);
-  mkdirSync(dirname(target), { recursive: true });
+  makeFolder(dirname(target));
   try {
     // Unlike one write(2), which a full disk cuts short without an error, this writes everything or throws.
     writeFileSync(draft, content, { mode, flush: options.fsync ?? true });
@@ -47,7 +58,7 @@ export function replaceFile(path: string, content: string | Buffer, options: Rep
 /** Makes `path` a second name of `source`; across disks, a copy. Only with `replace` does a file there give way. */
 export function mirrorFile(source: string, path: string, { replace }: { replace: boolean }): void {
   const draft = draftOf(path);
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   try {
     try {
       linkSync(source, draft);
@@ -86,11 +97,15 @@ export function isRunning(pid: number): boolean {
 }
 
 /** Creates a complete file unless one is there. link(2) picks one winner, and leaves no lock that could go stale. */
-export function createFile(path: string, content: string): boolean {
-  mkdirSync(dirname(path), { recursive: true });
+export function createFile(
+  path: string,
+  content: string,
+  { fsync = true }: Pick<ReplaceOptions, "fsync"> = {},
+): boolean {
+  makeFolder(dirname(path));
   const draft = draftOf(path);
   try {
-    writeFileSync(draft, content, { flush: true });
+    writeFileSync(draft, content, { flush: fsync });
     linkSync(draft, path);
     return true;
   } catch (error) {
