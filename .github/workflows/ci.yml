@@ -28,4 +28,9 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      # The agent clients and their sandboxes run in user namespaces, which Ubuntu restricts.
+      - run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq --no-install-recommends bubblewrap socat
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
