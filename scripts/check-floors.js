@@ -8,6 +8,7 @@ const FLOORS = [
   ["bin.ts"],
   ["cli"],
   ["mcp", "hooks", "web"],
+  ["telling"],
   ["guards", "setup", "status"],
   ["tasks"],
   ["paths", "numbers", "similar"],

@@ -29,6 +29,10 @@ export interface Peer {
 
 const USUAL_LIFE = durationOf("4h");
 
+/** How long after its last activity a checkout, or an agent that never said goodbye, still counts as at work. */
+export const recencyIn = ({ policy }: Pick<Project, "policy">): number =>
+  Math.min(policy.board.expiresAfter ?? USUAL_LIFE, DAY);
+
 /** A lapsed entry is shown for a day, and may then be removed. */
 export const isForgotten = (lapsesAt: number): boolean => Date.now() > lapsesAt + DAY;
 

@@ -4,7 +4,16 @@ import { type CheckoutLocation, checkoutIdOf } from "../git/whereabouts.ts";
 import { readText } from "../system/read.ts";
 import { recordFilesIn } from "../system/records.ts";
 
-type Part = "entries" | "reservations" | "accepted" | "handovers" | "remote.json" | "clone-id";
+type Part =
+  | "entries"
+  | "reservations"
+  | "holds"
+  | "assignments"
+  | "shells"
+  | "accepted"
+  | "handovers"
+  | "remote.json"
+  | "clone-id";
 
 /** The board is under the git directory that all checkouts share, so it is never committed and outlives each of them. */
 export const boardPath = ({ commonDir }: { commonDir: string }, part: Part, ...names: string[]): string =>

@@ -1,7 +1,8 @@
 // The command line: parses the arguments, opens what a command needs, and prints its report.
 
 import { CommanderError } from "commander";
-import { errorCode, misuse, reportOfError } from "../core/problem.ts";
+import { agentOfShell } from "../board/shells.ts";
+import { errorCode, misuse, reportOfError, tolerating } from "../core/problem.ts";
 import { Exit, type Report } from "../core/report.ts";
 import { openRepository } from "../git/repository.ts";
 import { readClone } from "../holders/clone.ts";
@@ -32,7 +33,7 @@ export async function main(args: string[]): Promise<void> {
   let text = "";
   const program = programOf(
     catalogueFor(args),
-    async (command, call) => finish(await withProgress(() => perform(command, call))),
+    async (command, call) => finish(await withProgress(() => perform(command, call, args))),
     style.json ? (part) => (text += part) : undefined,
   );
   try {
@@ -53,10 +54,15 @@ function catalogueFor([first]: string[]): CommandGroup[] {
   return named.length > 0 ? named : CATALOGUE;
 }
 
-async function perform(command: Command, call: Call): Promise<Report | undefined> {
+async function perform(command: Command, call: Call, args: readonly string[]): Promise<Report | undefined> {
   const directory = call.text("repo") ?? ".";
   if ("runAnywhere" in command) return command.runAnywhere(directory, call);
   const repo = await openRepository(directory);
+  const agent = tolerating(
+    () => agentOfShell(repo, args),
+    () => undefined,
+  );
+  if (agent) process.env.MAJORDOMUS_AGENT ||= agent;
   if ("runInRepository" in command) return command.runInRepository(repo, call);
   return inProject(repo, async (project) =>
     "run" in command

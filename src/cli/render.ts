@@ -3,6 +3,7 @@ import { onProgress } from "../core/progress.ts";
 import {
   Exit,
   type Finding,
+  findingsBesideBody,
   foldFindings,
   isNotable,
   type Level,
@@ -31,7 +32,7 @@ export function print(report: Report, style: Style): void {
   }
   const stream =
     style.quiet || report.exit === Exit.usage || report.exit === Exit.fault ? process.stderr : process.stdout;
-  const wanted = style.quiet ? report.findings.filter(isNotable) : report.findings;
+  const wanted = findingsBesideBody(report).filter((finding) => !style.quiet || isNotable(finding));
   const lines = (style.verbose ? wanted : foldFindings(wanted)).map(stream.isTTY ? forTerminal : lineOf);
   if (report.body) process.stdout.write(`${printable(report.body).trimEnd()}\n`);
   if (lines.length > 0) stream.write(`${lines.join("\n")}\n`);

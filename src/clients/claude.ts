@@ -1,23 +1,39 @@
 import { info } from "../core/report.ts";
 import { type Client, limited, NO_TASK_LIST, SHARED_SKILLS, SKILL_FILE, supported } from "./client.ts";
-import { fileAt, USUAL_REPLIES } from "./dialect.ts";
+import { fileAt, USUAL_REPLIES, withUpdatedInput } from "./dialect.ts";
 
 const SKILLS = ".claude/skills";
+const SESSION = "CLAUDE_CODE_SESSION_ID";
 
-export const claude: Client = {
+export const claude = {
   title: "Claude Code",
   signs: [".claude", "CLAUDE.md", ".mcp.json"],
-  session: "CLAUDE_CODE_SESSION_ID",
+  session: SESSION,
   hooks: {
-    events: { before: "PreToolUse", start: "SessionStart", end: "SessionEnd" },
+    events: {
+      before: "PreToolUse",
+      after: "PostToolUse",
+      failed: "PostToolUseFailure",
+      prompt: "UserPromptSubmit",
+      start: "SessionStart",
+      delegate: "SubagentStart",
+      end: "SessionEnd",
+    },
     tools: {
       Write: fileAt("file_path"),
       Edit: fileAt("file_path"),
       MultiEdit: fileAt("file_path"),
       NotebookEdit: fileAt("notebook_path"),
     },
+    shells: ["Bash", "PowerShell"],
+    // A sub-agent's shell has its parent's id.
+    shellSign: ({ session }) => [SESSION, session],
     hearsNotes: "before",
     ...USUAL_REPLIES,
+    amend: withUpdatedInput,
+    // From a subfolder, AGENTS.md counts as a file from outside the project.
+    missesInstructions: (root, directory) => directory !== root,
+    cloneFile: ".claude/settings.local.json",
     file: ".claude/settings.json",
     isGrouped: true,
     handler: { type: "command" },
@@ -37,7 +53,7 @@ export const claude: Client = {
         "its MCP page says that a server in .mcp.json needs approval",
         "run majordomus wire, then approve the server when asked",
       ),
-      hooks: supported("its hooks page and SDK types; majordomus wire adds them"),
+      hooks: supported("run with a scripted model; majordomus wire adds them"),
     },
     inspect(files) {
       const message = "Claude Code does not see this skill: it reads only .claude/skills";
@@ -48,4 +64,4 @@ export const claude: Client = {
         .map((id) => info("editors", `${SHARED_SKILLS}/${id}`, message, remedy));
     },
   },
-};
+} satisfies Client;

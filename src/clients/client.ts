@@ -10,22 +10,26 @@ export interface Client {
   signs: readonly string[];
   /** The variable in which it names its session to the commands that it runs. */
   session?: string;
-  /** A client with `hooks` and `mcp` is an agent. docs/wiring.md says what each was checked against. */
-  hooks?: Dialect & HookSettings;
+  /** A client with `hooks` and `mcp` is an agent. One that is `wiredAs` another runs that one's hooks. */
+  hooks?: Dialect & (HookSettings | PluginSettings | { wiredAs: string });
   mcp?: ServerSettings;
+  /** What leaves it unguarded, and that no file of a repository can mend. */
+  caveat?: { message: string; remedy: string };
   reads: Reads;
 }
 
 /** How its hooks are written into its settings. */
 export interface HookSettings {
   file: string;
+  /** A file of the main checkout that git ignores, and that it reads wherever in the clone it starts. */
+  cloneFile?: string | undefined;
   /** Top-level keys without which it ignores that file. */
   required?: Record<string, unknown>;
   /** Whether handlers stand in groups under a matcher, or directly under the event. */
   isGrouped: boolean;
   /** A handler's keys, besides its command and timeout. */
   handler: Record<string, unknown>;
-  /** Selects tools, given their names as `a|b`. Without it, the hook runs for every tool. */
+  /** Selects tools, given their names or patterns as `a|b`. Without it, the hook runs for every tool. */
   matcher?(names: string): string;
   /** Other names under which a matcher selects the first of its tools. */
   aliases?: readonly string[];
@@ -34,13 +38,30 @@ export interface HookSettings {
   mostSeconds?: Partial<Record<Moment, number>>;
   /** Events that are answered when they come, and for which no handler is written. */
   unwired?: readonly Moment[];
-  /** Whether any change to a hook's command switches it off until the user approves it again. */
-  trustsByCommand?: boolean;
+  /** Where the user's approval of each hook is kept, when any change to the hook switches it off until the next. */
+  trust?: { file(): string; isRecorded(settings: unknown, hook: HookPlace): boolean; remedy: string };
+}
+
+/** A handler in a settings file. */
+export interface HookPlace {
+  file: string;
+  event: string;
+  /** Of its group, and within that. */
+  position: readonly number[];
+}
+
+/** For a client whose hooks are a script, and no settings. */
+export interface PluginSettings {
+  file: string;
+  /** `call` starts the hook. */
+  plugin(call: { command: string; args: string[] }): string;
 }
 
 export interface ServerSettings {
   file: string;
   key: string;
+  /** Top-level keys that it would add itself, and so change a tracked file. */
+  required?: Record<string, unknown>;
   /** `call` starts the server, after any shell code that it is given. */
   entry(call: (before?: string) => { command: string; args: string[] }): Record<string, unknown>;
 }

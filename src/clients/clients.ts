@@ -5,27 +5,31 @@ import { antigravity } from "./antigravity.ts";
 import { claude } from "./claude.ts";
 import type { Client } from "./client.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
 import { cursor } from "./cursor.ts";
 import { gemini } from "./gemini.ts";
+import { opencode } from "./opencode.ts";
 import { vscode } from "./vscode.ts";
 import { zed } from "./zed.ts";
 
-export const CLIENTS = { claude, codex, gemini, cursor, vscode, zed, antigravity };
+const LISTED = { claude, codex, gemini, copilot, opencode, cursor, vscode, zed, antigravity };
 
 /** A client's name, as the policy's `tools` has it. */
-export type Tool = keyof typeof CLIENTS;
+export type Tool = keyof typeof LISTED;
+export const CLIENTS: Record<Tool, Client> = LISTED;
 export const TOOLS = Object.keys(CLIENTS) as Tool[];
 export const DEFAULT_TOOLS: readonly Tool[] = ["claude", "zed", "antigravity"];
 
 /** A client that runs hooks and talks MCP. */
-export interface Agent extends Required<Pick<Client, "title" | "hooks" | "mcp">> {
+export interface Agent extends Required<Pick<Client, "title" | "hooks" | "mcp">>, Pick<Client, "caveat"> {
   name: Tool;
 }
 
 export const agentsAmong = (tools: readonly Tool[]): Agent[] =>
   unique(tools).flatMap((name) => {
-    const { title, hooks, mcp } = CLIENTS[name];
-    return hooks && mcp ? [{ name, title, hooks, mcp }] : [];
+    const client = CLIENTS[name];
+    const { hooks, mcp } = client;
+    return hooks && mcp ? [{ ...client, name, hooks, mcp }] : [];
   });
 
 export const AGENTS = agentsAmong(TOOLS);

@@ -1,6 +1,9 @@
+import { join } from "node:path";
+import { valueAt } from "../core/collections.ts";
 import { warn } from "../core/report.ts";
 import { AGENTS_MD, type Client, limited, NO_TASK_LIST, SHARED_SKILLS, supported } from "./client.ts";
-import { textIn, USUAL_REPLIES, writesInPatch } from "./dialect.ts";
+import { textIn, USUAL_REPLIES } from "./dialect.ts";
+import { writesInPatch } from "./patch.ts";
 
 const OVERRIDE = "AGENTS.override.md";
 const MOST_INSTRUCTIONS = 32 * 1024;
@@ -10,8 +13,17 @@ export const codex: Client = {
   signs: [".codex"],
   session: "CODEX_THREAD_ID",
   hooks: {
-    events: { before: "PreToolUse", after: "PostToolUse", start: "SessionStart", end: "SessionEnd" },
+    events: {
+      before: "PreToolUse",
+      after: "PostToolUse",
+      prompt: "UserPromptSubmit",
+      start: "SessionStart",
+      delegate: "SubagentStart",
+      end: "SessionEnd",
+    },
     tools: { apply_patch: (input) => writesInPatch(textIn(input, "command") ?? "") },
+    shells: ["Bash"],
+    shellSign: ({ agent }) => ["CODEX_THREAD_ID", agent],
     // Some releases take context before a tool for an invalid reply.
     hearsNotes: "after",
     ...USUAL_REPLIES,
@@ -21,22 +33,35 @@ export const codex: Client = {
     matcher: (names) => names,
     aliases: ["Edit", "Write"],
     mostSeconds: { end: 3 },
-    trustsByCommand: true,
+    trust: {
+      file: () =>
+        join(process.env.CODEX_HOME || join(process.getBuiltinModule("node:os").homedir(), ".codex"), "config.toml"),
+      isRecorded(settings, { file, event, position }) {
+        const key = [file, event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), ...position].join(":");
+        const state = valueAt(settings, ["hooks", "state", key]);
+        return valueAt(state, ["trusted_hash"]) !== undefined && valueAt(state, ["enabled"]) !== false;
+      },
+      remedy: "start codex here, and approve them with /hooks",
+    },
   },
   mcp: {
     file: ".codex/config.toml",
     key: "mcp_servers",
-    // Codex hands a server only the variables that it names. These reach the forge and the board's remote.
+    // Codex hands a server only the variables that it names. These reach the forge and the board's remote, and name the agent.
     entry: (call) => ({
       ...call(),
-      env_vars: ["GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN", "SSH_AUTH_SOCK", "MAJORDOMUS_TIMEOUT"],
+      env_vars: ["GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN", "SSH_AUTH_SOCK", "MAJORDOMUS_TIMEOUT", "MAJORDOMUS_AGENT"],
     }),
   },
+  caveat: {
+    message: "skips a hook that you have not trusted, and says nothing",
+    remedy: "approve each one with /hooks, on every machine",
+  },
   reads: {
-    checkedAgainst: "its source and documentation from spring 2026 on, up to 0.147",
+    checkedAgainst: "0.177.3, and its source and documentation from spring 2026 on",
     skills: SHARED_SKILLS,
     capabilities: {
-      instructions: supported("third parties report that it reads AGENTS.md, up to 32 KiB"),
+      instructions: supported("run with a scripted model: it reads AGENTS.md; up to 32 KiB, as others report"),
       skills: supported("its skills page names .agents/skills"),
       tasks: NO_TASK_LIST,
       mcp: limited(

@@ -1,5 +1,5 @@
 import { type Client, limited, SHARED_SKILLS, supported } from "./client.ts";
-import { fileAt, valueIn } from "./dialect.ts";
+import { answering, fileAt, valueIn } from "./dialect.ts";
 
 const file = fileAt("file_path");
 
@@ -9,15 +9,13 @@ export const cursor: Client = {
   hooks: {
     events: { before: "preToolUse", after: "postToolUse", start: "sessionStart", end: "sessionEnd" },
     tools: { Write: file, Delete: (input) => file(input).map((write) => ({ ...write, isDeletion: true })) },
+    shells: ["Shell"],
     hearsNotes: "after",
     // Some releases show the model only the user's message.
-    block: (reason) => ({
-      exit: 0,
-      stdout: JSON.stringify({ permission: "deny", user_message: reason, agent_message: reason }),
-    }),
-    tell: (text) => ({ exit: 0, stdout: JSON.stringify({ additional_context: text }) }),
+    block: (reason) => answering({ permission: "deny", user_message: reason, agent_message: reason }),
+    tell: (text) => answering({ additional_context: text }),
     borrows: {
-      from: "claude",
+      from: ["claude"],
       isOwn: (payload) => Boolean(valueIn(payload, "cursor_version") || valueIn(payload, "workspace_roots")),
     },
     file: ".cursor/hooks.json",

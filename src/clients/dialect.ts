@@ -3,13 +3,21 @@ import { valueAt } from "../core/collections.ts";
 /** Any JSON. Clients add and drop keys from one release to the next, so each is read only where it is needed. */
 export type Payload = unknown;
 
-export const MOMENTS = ["before", "after", "start", "end"] as const;
+/** `failed` stands for `after` where a tool's failure is an event of its own. `delegate` is a sub-agent's start. */
+export const MOMENTS = ["before", "after", "start", "end", "prompt", "failed", "delegate"] as const;
 export type Moment = (typeof MOMENTS)[number];
 
+/** Text that a tool puts in place of other text; with no `old`, of the whole file. */
+export interface Replacement {
+  old: string | undefined;
+  text: string;
+}
+
 /** A file that a tool is about to write. Its path may be relative. */
-interface ToolWrite {
+export interface ToolWrite {
   path: string;
   isDeletion?: boolean;
+  replacements?: Replacement[];
 }
 
 export interface Reply {
@@ -24,23 +32,42 @@ export interface Dialect {
   events: { before: string } & Partial<Record<Moment, string>>;
   /** The tools that write, the main one first, and the files in their input. */
   tools: Record<string, (input: Payload) => ToolWrite[]>;
+  /** The tools that run a `command`. */
+  shells: readonly string[];
+  /** A variable that its shell has, and its value, given the agent and the session that the hook was told of. */
+  shellSign?(who: { agent: string; session: string }): [string, string];
   /** When a note about a write reaches the agent. */
   hearsNotes: "before" | "after";
   block(reason: string): Reply;
   tell(text: string, event: string): Reply;
-  /** It also runs the hooks of another client, with payloads of its own. */
-  borrows?: { from: string; isOwn(payload: Payload): boolean };
+  /** Gives an MCP call other arguments, without deciding whether it may run. */
+  amend?(input: object, event: string): Reply;
+  /** What the user wrote, where the client puts more into the prompt. */
+  promptIn?(text: string): string;
+  /** Whether it was started in a folder from which it does not follow the import of AGENTS.md. */
+  missesInstructions?(root: string, directory: string): boolean;
+  /** It also runs the hooks of other clients, with payloads of its own. */
+  borrows?: { from: readonly string[]; isOwn(payload: Payload): boolean };
 }
+
+export const answering = (output: object): Reply => ({ exit: 0, stdout: JSON.stringify(output) });
+
+export const denial = (permissionDecisionReason: string) => ({
+  hookEventName: "PreToolUse",
+  permissionDecision: "deny",
+  permissionDecisionReason,
+});
 
 /** Claude Code's way of answering, which other clients took over. */
 export const USUAL_REPLIES: Pick<Dialect, "block" | "tell"> = {
-  block: (reason) => ({ exit: 2, stderr: reason }),
+  // From standard error alone, the agent would hear the hook's whole command line first.
+  block: (reason) => ({ ...answering({ hookSpecificOutput: denial(reason) }), exit: 2, stderr: reason }),
   // Never with a permission decision: "allow" would skip the user's own prompt.
-  tell: (additionalContext, hookEventName) => ({
-    exit: 0,
-    stdout: JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } }),
-  }),
+  tell: (additionalContext, hookEventName) => answering({ hookSpecificOutput: { hookEventName, additionalContext } }),
 };
+
+export const withUpdatedInput: NonNullable<Dialect["amend"]> = (updatedInput, hookEventName) =>
+  answering({ hookSpecificOutput: { hookEventName, updatedInput } });
 
 export const valueIn = (payload: Payload, key: string): Payload => valueAt(payload, [key]);
 
@@ -53,28 +80,19 @@ export function listIn(payload: Payload, key: string): Payload[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** Clients differ here only in how they spell the keys. */
+function replacementIn(input: Payload): Replacement[] {
+  const old = textIn(input, "old_string", "oldString", "old_str");
+  const text = old
+    ? (textIn(input, "new_string", "newString", "new_str") ?? "")
+    : textIn(input, "content", "file_text");
+  return text === undefined ? [] : [{ old, text }];
+}
+
 /** A tool that writes the one file named under one of `keys`. */
 export const fileAt =
   (...keys: string[]) =>
   (input: Payload): ToolWrite[] => {
     const path = textIn(input, ...keys);
-    return path ? [{ path }] : [];
+    return path ? [{ path, replacements: [input, ...listIn(input, "edits")].flatMap(replacementIn) }] : [];
   };
-
-const HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/s;
-
-/** The files that an `apply_patch` text touches. A move deletes one path and writes another. */
-export function writesInPatch(patch: string): ToolWrite[] {
-  const writes: ToolWrite[] = [];
-  let updated: ToolWrite | undefined;
-  for (const line of patch.split("\n")) {
-    // A header may be indented, except within an update: there an indented line is the file's own text.
-    const [, action, path] = HEADER.exec(updated ? line.trimEnd() : line.trim()) ?? [];
-    if (!path) continue;
-    const write = { path, isDeletion: action === "Delete File" };
-    writes.push(write);
-    if (action !== "Move to") updated = action === "Update File" ? write : undefined;
-    else if (updated) updated.isDeletion = true;
-  }
-  return writes;
-}

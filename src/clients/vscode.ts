@@ -1,8 +1,10 @@
 import { warn } from "../core/report.ts";
 import { type Client, isSkillId, limited, SHARED_SKILLS, skillsIn, supported } from "./client.ts";
-import { type Dialect, fileAt, listIn, textIn, USUAL_REPLIES, writesInPatch } from "./dialect.ts";
+import { type Dialect, fileAt, listIn, textIn, USUAL_REPLIES } from "./dialect.ts";
+import { writesInPatch } from "./patch.ts";
 
 const file = fileAt("filePath");
+const SHELL = "run_in_terminal";
 
 const tools: Dialect["tools"] = {
   create_file: file,
@@ -25,11 +27,22 @@ export const vscode: Client = {
   title: "VS Code",
   signs: [".vscode", ".github/copilot-instructions.md", ".github/hooks"],
   hooks: {
-    events: { before: "PreToolUse", start: "SessionStart", end: "SessionEnd" },
+    events: {
+      before: "PreToolUse",
+      after: "PostToolUse",
+      prompt: "UserPromptSubmit",
+      start: "SessionStart",
+      delegate: "SubagentStart",
+      end: "SessionEnd",
+    },
     tools,
+    shells: [SHELL],
     hearsNotes: "before",
     ...USUAL_REPLIES,
-    borrows: { from: "claude", isOwn: (payload) => Object.hasOwn(tools, textIn(payload, "tool_name") ?? "") },
+    borrows: {
+      from: ["claude"],
+      isOwn: (payload) => [...Object.keys(tools), SHELL].includes(textIn(payload, "tool_name") ?? ""),
+    },
     file: ".github/hooks/majordomus.json",
     isGrouped: false,
     handler: { type: "command" },

@@ -1,7 +1,7 @@
 // What every feature returns and every door renders: findings, and an exit code.
 
 import { groupBy, uniqueBy } from "./collections.ts";
-import { oneLine } from "./text.ts";
+import { oneLine, printable } from "./text.ts";
 
 export const Exit = {
   ok: 0,
@@ -37,6 +37,8 @@ export interface Report<Data extends object = object> {
   data: Data;
   /** For a person, a listing or a document that is the answer itself. `data` holds the same facts for programs. */
   body?: string;
+  /** Those of its findings that the body says already. Only programs get them too. */
+  inBody?: readonly Finding[];
   /** Lines for a CI runner to act on. */
   annotations?: string[];
 }
@@ -74,10 +76,11 @@ export const isWarning = (finding: Finding): boolean => finding.level === "WARN"
 export const isNotable = (finding: Finding): boolean => isWarning(finding) || isFailure(finding);
 
 /** The first of those that say the same about one subject. */
-export const distinct = (findings: readonly Finding[]): Finding[] =>
+export const distinct = <Each extends Finding>(findings: readonly Each[]): Each[] =>
   uniqueBy(findings, ({ subject, message }) => `${subject}\0${message}`);
 
-export const asWarning = (finding: Finding): Finding => (isFailure(finding) ? { ...finding, level: "WARN" } : finding);
+export const asWarning = <Each extends Finding>(finding: Each): Each =>
+  isFailure(finding) ? { ...finding, level: "WARN" } : finding;
 
 /** Exits with `failing` when any finding is a FAIL, and with 0 otherwise. */
 export function report<Data extends object>(
@@ -99,6 +102,18 @@ export const statementOf = ({ level, category, subject, message }: Finding): str
 
 export const lineOf = (finding: Finding): string =>
   statementOf(finding) + (finding.remedy ? `. Next: ${oneLine(finding.remedy)}` : "");
+
+export function findingsBesideBody({ findings, inBody }: Report): Finding[] {
+  const said = new Set(inBody);
+  return findings.filter((finding) => !said.has(finding));
+}
+
+/** What a command prints into a pipe. */
+export const outputOf = (report: Report): string =>
+  [
+    ...(report.body ? [printable(report.body).trimEnd()] : []),
+    ...foldFindings(findingsBesideBody(report)).map(lineOf),
+  ].join("\n");
 
 /** Keeps the first few findings of each level and category, and counts the rest in their place. */
 export function foldFindings(findings: readonly Finding[], hint = "--verbose lists them"): Finding[] {

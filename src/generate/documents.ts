@@ -1,21 +1,27 @@
+import { CLIENTS, type Tool } from "../clients/clients.ts";
 import { oneLine } from "../core/text.ts";
 import type { Catalogue, LayerDocument } from "./catalogue.ts";
 import { bannerFor } from "./marks.ts";
 
-const PROTOCOL = `## Working beside other agents
+const protocolFor = (unhooked: readonly string[]) => `## Working beside other agents
 
-Other agents work in this repository at the same time, on branches and in checkouts that you cannot see.
+Other agents work in this repository at the same time. majordomus tells you when your work meets theirs: then read
+theirs and build on it, or ask. Do not pick another name.
 
-1. Begin with \`majordomus context\`: it shows your task, the last handover and who else is at work.
-2. Before you create a file or folder, run \`majordomus collision-check --new PATH\`. If someone has it, read their work
-   and build on it, or ask. Do not pick another name.
-3. Announce your work and keep to a scope: \`majordomus start "TASK" --scope PATH\`, \`majordomus check\` as you go,
-   and \`majordomus finish --outcome completed\` at the end. For less than a task, use
-   \`majordomus announce "INTENT" --scope PATH\`, and \`majordomus withdraw\` when it is done.
-4. Never guess a number. Use \`majordomus adr new "TITLE"\`, or \`majordomus number next DIR --reserve\`.`;
+- To announce your work and keep to a scope: \`majordomus start "TASK" --scope PATH\`, and at the end
+  \`majordomus finish --outcome completed\`.
+- Never guess a number: \`majordomus adr new "TITLE"\`, or \`majordomus number next DIR --reserve\`.${
+  unhooked.length > 0
+    ? `
+- No hook tells you anything in ${unhooked.join(" or ")}. There, begin with \`majordomus context\`, and run
+  \`majordomus collision-check --new PATH\` before you create a file.`
+    : ""
+}
+- If \`majordomus\` is not on your PATH, run \`node_modules/.bin/majordomus\` or
+  \`"$(git rev-parse --git-common-dir)/majordomus/bin/majordomus"\`. Do not fetch it from a registry.`;
 
 /** Skills are not listed: editors find them, and a list would make any two branches that add one conflict. */
-export function instructionsText({ instructions, documents }: Catalogue): string {
+export function instructionsText({ instructions, documents }: Catalogue, tools: readonly Tool[]): string {
   const section = (kind: LayerDocument["kind"], heading: string, lead: string) => {
     const pointers = documents.filter((document) => document.kind === kind).map(pointerTo);
     return pointers.length > 0 ? `## ${heading}\n\n${lead}\n\n${pointers.join("\n")}` : "";
@@ -24,7 +30,7 @@ export function instructionsText({ instructions, documents }: Catalogue): string
     instructions?.text.replace(/^\s*\n/, "").trimEnd(),
     section("rule", "Rules", "Read each rule that bears on your work, and keep to it."),
     section("workflow", "Workflows", "Follow the one that fits your task."),
-    PROTOCOL,
+    protocolFor(tools.flatMap((tool) => (CLIENTS[tool].hooks ? [] : CLIENTS[tool].title)).sort()),
   ];
   return asBlock(parts.filter(Boolean).join("\n\n"));
 }

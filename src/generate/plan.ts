@@ -43,7 +43,9 @@ export function planOf({ tools, catalogue, providers, tasks }: PlanFacts): Plann
   const skills = catalogue.documents.filter(({ kind }) => kind === "skill");
   const pages = catalogue.documents.filter(({ kind }) => kind !== "skill");
   const sources = catalogue.instructions ? [catalogue.instructions, ...pages] : pages;
-  const files = [planned(providers.home, "instructions", regionOf(AGENTS_MD, instructionsText(catalogue)), sources)];
+  const files = [
+    planned(providers.home, "instructions", regionOf(AGENTS_MD, instructionsText(catalogue, tools)), sources),
+  ];
 
   for (const { bridge, taskList } of readers) {
     if (bridge && !providers.bridged.has(bridge.path)) {

@@ -49,6 +49,19 @@ async function rootOf(repo: Repository, gitDir: string, listed: string): Promise
 export const branchBeingRebased = (gitDir: string): string | undefined =>
   (readText(join(gitDir, "rebase-merge/head-name")) ?? readText(join(gitDir, "rebase-apply/head-name")))?.trim();
 
+const OPERATIONS = {
+  "rebase-merge": "rebase",
+  "rebase-apply/applying": "am",
+  "rebase-apply": "rebase",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+};
+
+/** The git command that has stopped there, and waits for `--continue` or `--abort`. */
+export const stoppedOperationIn = (gitDir: string): string | undefined =>
+  Object.entries(OPERATIONS).find(([name]) => entryAt(join(gitDir, name)))?.[1];
+
 /** A checkout's branch, without starting git. Undefined when it is detached, or keeps HEAD in a reftable. */
 export const branchInHeadFile = (gitDir: string): string | undefined =>
   /^ref: refs\/heads\/(?!\.invalid$)(.+)$/m.exec(readText(join(gitDir, "HEAD")) ?? "")?.[1];

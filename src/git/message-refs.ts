@@ -46,9 +46,9 @@ const isPassing = ({ stderr }: Outcome): boolean => DROPPED.some((words) => word
 async function online(repo: Repository, args: readonly string[], input?: string): Promise<Outcome> {
   const seconds = secondsAllowed(USUAL_SECONDS);
   if (!seconds) throw new RemoteUnreachable(BAD_TIMEOUT);
-  const deadline = Date.now() + seconds * 1000;
+  const deadline = Math.min(Date.now() + seconds * 1000, repo.deadline ?? Number.POSITIVE_INFINITY);
   for (let pause = 100; ; pause *= 2) {
-    const outcome = await gitOnline(repo, args, deadline - Date.now(), input);
+    const outcome = await gitOnline(repo, args, Math.max(1, deadline - Date.now()), input);
     if (outcome.code === 0 || !isPassing(outcome) || Date.now() + 4 * pause > deadline) return outcome;
     await sleep(pause * (0.5 + Math.random()));
   }

@@ -65,8 +65,8 @@ export async function readBlob(
   return Number(size) > limit ? "too large" : gitBytes(place, ["cat-file", "blob", id]);
 }
 
-export const objectId = (format: "sha1" | "sha256", type: "blob" | "commit", content: string): string =>
-  digest(format, `${type} ${Buffer.byteLength(content)}\0${content}`);
+export const objectId = (format: "sha1" | "sha256", type: "blob" | "commit", content: string | Buffer): string =>
+  digest(format, Buffer.concat([Buffer.from(`${type} ${Buffer.byteLength(content)}\0`), Buffer.from(content)]));
 
 /** The size of each of the blobs that this clone has. A partial clone may lack any, and none is fetched. */
 export async function blobSizes(place: Place, ids: readonly string[]): Promise<Map<string, number>> {

@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { LIMITS } from "../core/limits.ts";
+import { entryAt, readText } from "../system/read.ts";
 import { asLines, git, linesOf, type Place } from "./run.ts";
 
 /** How a ref came to point at a commit. */
@@ -13,6 +16,8 @@ export interface Move {
   kind: "made" | "brought" | "created" | "rebased" | "unknown";
   /** What a rebase put the branch on. */
   onto: string | undefined;
+  /** The branch, or the commit, that `git switch` or `git checkout` took HEAD off. */
+  switchedFrom: string | undefined;
 }
 
 function kindOf(action: string): Move["kind"] {
@@ -32,6 +37,17 @@ export async function readMoves(place: Place, refs: readonly string[]): Promise<
     const [, ref = "", time, commit = "", action = ""] = /^(\S+)@\{(\d+)\} (\w+) (.*)/s.exec(line) ?? [];
     const kind = kindOf(action);
     const onto = kind === "rebased" ? action.slice(action.lastIndexOf(" ") + 1) : undefined;
-    return { ref, commit, time: Number(time), action, kind, onto };
+    const switchedFrom = /^checkout: moving from (\S+) to /.exec(action)?.[1];
+    return { ref, commit, time: Number(time), action, kind, onto, switchedFrom };
   });
+}
+
+/** Whether a checkout may have changed branch since `time`, without starting git. A reftable keeps no file that says. */
+export function hasSwitchedSince(gitDir: string, time: number): boolean {
+  const file = join(gitDir, "logs/HEAD");
+  const log = (entryAt(file)?.size ?? 0) <= LIMITS.file ? readText(file) : undefined;
+  if (log === undefined) return true;
+  const last = log.lastIndexOf("\tcheckout: moving from ");
+  const seconds = /(\d+) [+-]\d+$/.exec(log.slice(Math.max(0, last - 32), Math.max(0, last)))?.[1];
+  return Number(seconds) >= Math.floor(time / 1000);
 }

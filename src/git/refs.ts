@@ -64,3 +64,7 @@ export async function mergeBases(place: Place, base: string, heads: readonly str
 /** Every stash's commit. `--all` knows only the newest. */
 export const stashes = async (place: Place): Promise<string[]> =>
   linesOf(await git(place, ["rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--"]));
+
+/** Every branch and its commit, as one text that differs whenever any has moved. */
+export const refListing = (place: Place): Promise<string> =>
+  git(place, ["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes"]);

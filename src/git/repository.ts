@@ -14,6 +14,8 @@ export interface Repository extends Place {
   hasCheckout: boolean;
   isShallow: boolean;
   objectFormat: "sha1" | "sha256";
+  /** The time past which no remote is waited for, where a caller cannot wait as long as usual. */
+  deadline?: number;
 }
 
 export async function openRepository(directory: string): Promise<Repository> {

@@ -53,6 +53,12 @@ function isPlaceholder(file: string): boolean {
   return !!entry && (entry.isCharacterDevice() || (entry.isFile() && entry.size === 0 && (entry.mode & 0o222) === 0));
 }
 
+/** Enough to tell when a checkout was last written to, without a look at each of a build's stray files. */
+const MOST_FILES_TIMED = 500;
+
+export const lastEditIn = (root: string, uncommitted: readonly Uncommitted[]): number =>
+  Math.max(0, ...uncommitted.slice(0, MOST_FILES_TIMED).map(({ path }) => entryAt(join(root, path))?.mtimeMs ?? 0));
+
 /** The id that each file would have if it were added now, line endings converted. Nothing is written. */
 export async function hashWorkingFiles(
   place: Place & Pick<Repository, "objectFormat">,

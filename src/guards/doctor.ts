@@ -30,6 +30,7 @@ import { type Policy, policyOf, readPolicy } from "../layer/policy.ts";
 import { type Project, policyOfCheckout } from "../project/project.ts";
 import { exists, spelledAsOnDisk } from "../system/read.ts";
 import { catchUpSpare, lacksSpare } from "../tasks/spare.ts";
+import { caveatsOf } from "../wiring/agents/inspect.ts";
 import { inspectWiring } from "../wiring/inspect.ts";
 import { renewLossyWiring } from "../wiring/upgrade.ts";
 import { judgeAdditions } from "./doctor-additions.ts";
@@ -83,6 +84,7 @@ export async function doctor(
     ...renewed,
     ...tolerating(() => spareOfState(repo, staged), warningsOf),
     ...parts.flat(),
+    ...(staged ? [] : caveatsOf(project)),
     ...(older ? [warn("layer", LAYER.legacy, "is the older layout, which is not read", "majordomus migrate")] : []),
   ];
   const warnings = findings.filter(isWarning).length;

@@ -41,8 +41,8 @@ function othersThan(clone: Clone, head: Head): Holder[] {
 
 /** Who is being told of a verdict, and where they stand. */
 export interface Reader {
-  /** An agent is about to write. An onlooker is none of the holders, and so not the one who must move. */
-  role: "person" | "agent" | "pull request" | "onlooker";
+  /** An agent is about to write, and an author is one that has. An onlooker is none of the holders, and so not the one who must move. */
+  role: "person" | "agent" | "author" | "pull request" | "onlooker";
   base: string;
   /** How they run a command on the head's checkout. */
   program: string;

@@ -13,8 +13,8 @@ import { mayHave, mayHaveChanged } from "./footprints.ts";
 import { baseHolder, type Holder, isCopyApart } from "./holder.ts";
 
 export interface Change extends FileChange {
-  /** Which of it no commit has yet: the whole file, or its latest edit. Either way `blob` is not its latest. */
-  uncommitted?: "file" | "edit";
+  /** Which of it no commit has yet: the whole file, its latest edit, or a file that is held and still to be written. */
+  uncommitted?: "file" | "edit" | "hold";
 }
 
 /** What one holder has changed since it left the base. One that merely lags has changed nothing. */

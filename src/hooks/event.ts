@@ -1,41 +1,71 @@
 import { resolve } from "node:path";
 import { AGENTS, type Agent, currentAgent } from "../clients/clients.ts";
-import { type Dialect, listIn, MOMENTS, type Moment, type Payload, textIn, valueIn } from "../clients/dialect.ts";
-import type { Write } from "../guards/write/target.ts";
+import {
+  type Dialect,
+  listIn,
+  MOMENTS,
+  type Moment,
+  type Payload,
+  type ToolWrite,
+  textIn,
+  valueIn,
+} from "../clients/dialect.ts";
+import type { Listener } from "../telling/memory.ts";
 
 /** What a client said, in no dialect. */
-export interface HookEvent {
+export interface HookEvent extends Listener {
   dialect: Dialect;
   moment: Moment;
-  agent: string;
-  /** Where the agent stands. It decides nothing about a write with an absolute path. */
-  directory: string;
-  writes: Write[];
+  /** The same in each of several hooks that a client runs for one event, where it does that. */
+  occasion: string | undefined;
+  /** With absolute paths. */
+  writes: ToolWrite[];
+  /** Of a shell tool. */
+  command: string | undefined;
+  /** Of a call to majordomus's MCP server. */
+  mcpInput: object | undefined;
+  prompt: string;
 }
 
 /** Undefined for an event that is none of ours. `fallback` stands in for a directory that the payload lacks. */
 export function eventOf(client: Agent, payload: Payload, fallback: string): HookEvent | undefined {
-  const tool = textIn(payload, "tool_name") ?? "";
   const dialect = dialectOf(client, payload);
   const moment = momentOf(dialect, textIn(payload, "hook_event_name", "hookEventName"));
   if (!moment) return undefined;
-  const directory = textIn(payload, "cwd") ?? workspaceOf(payload) ?? fallback;
+  const [tool = "", input] = [textIn(payload, "tool_name"), valueIn(payload, "tool_input")];
+  const isShell = dialect.shells.includes(tool);
+  const directory = resolve(
+    textIn(payload, "cwd") ?? workspaceOf(payload) ?? fallback,
+    (isShell && textIn(input, "dir_path", "workdir")) || "",
+  );
   const writesIn = Object.hasOwn(dialect.tools, tool) ? dialect.tools[tool] : undefined;
-  const writes = writesIn?.(valueIn(payload, "tool_input")) ?? [];
-  const session = textIn(payload, "session_id", "sessionId", "conversation_id")?.slice(0, 128);
+  const prompt = textIn(payload, "prompt") ?? "";
   return {
     dialect,
     moment,
-    // A name that the user chose also names this agent's commands, so it wins here too.
-    agent: process.env.MAJORDOMUS_AGENT || !session ? currentAgent() : session,
+    ...identityIn(payload),
     directory,
-    writes: writes.map((write) => ({ ...write, path: resolve(directory, write.path) })),
+    occasion: dialect.borrows && textIn(payload, "timestamp"),
+    writes: (writesIn?.(input) ?? []).map((write) => ({ ...write, path: resolve(directory, write.path) })),
+    command: isShell ? (textIn(input, "command") ?? "") : undefined,
+    mcpInput: /majordomus_[a-z_]+$/.test(tool) ? Object(input ?? {}) : undefined,
+    prompt: dialect.promptIn?.(prompt) ?? prompt,
   };
+}
+
+/** A name that the user chose also names this agent's commands, so it wins here too. */
+function identityIn(payload: Payload): Pick<Listener, "agent" | "session"> {
+  const idIn = (...keys: string[]) => textIn(payload, ...keys)?.slice(0, 128);
+  const told = idIn("parent_agent_id", "session_id", "sessionId", "conversation_id");
+  if (process.env.MAJORDOMUS_AGENT || !told) return { agent: currentAgent(), session: currentAgent() };
+  return { agent: idIn("agent_id") ?? told, session: told };
 }
 
 /** The client that a hook was wired for may not be the one that runs it. */
 function dialectOf(wiredFor: Agent, payload: Payload): Dialect {
-  const borrower = AGENTS.find(({ hooks: { borrows } }) => borrows?.from === wiredFor.name && borrows.isOwn(payload));
+  const borrower = AGENTS.find(
+    ({ hooks: { borrows } }) => borrows?.from.includes(wiredFor.name) && borrows.isOwn(payload),
+  );
   return (borrower ?? wiredFor).hooks;
 }
 

@@ -1,4 +1,4 @@
-import { LEVELS, type Report, toDocument, warn } from "../core/report.ts";
+import { LEVELS, lineOf, outputOf, type Report, toDocument, warn } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 
 /** Claude Code refuses a result of over 25,000 tokens. This leaves room for one that is sent twice and is dense with ids. */
@@ -8,6 +8,8 @@ const MOST_CHARACTERS = 30_000;
 const CHARACTERS_AN_ITEM = 200;
 const SHORTEST_TEXT = 2000;
 
+const REMEDY = "ask about less, or run the command in a shell with --json for all of it";
+
 const fits = (report: Report): boolean => JSON.stringify(toDocument(report)).length <= MOST_CHARACTERS;
 
 /** Shortens the longest lists and texts until the report fits, and says which. The exit and the gravest findings stay. */
@@ -15,6 +17,14 @@ export function withinLimit(report: Report): Report {
   let result = report;
   for (let most = 256; most >= 0 && !fits(result); most = Math.ceil(most * 0.75) - 1) result = cutTo(most, report);
   return result;
+}
+
+/** What the command prints. */
+export function textWithinLimit(report: Report): string {
+  const text = outputOf(report);
+  if (text.length <= MOST_CHARACTERS) return text;
+  const start = text.slice(0, MOST_CHARACTERS).replace(/\p{Cs}$/u, "");
+  return `${start}…\n${lineOf(warn("limit", "answer", "is too long for a client, and is cut", REMEDY))}`;
 }
 
 function cutTo(most: number, report: Report): Report {
@@ -38,7 +48,6 @@ function cutTo(most: number, report: Report): Report {
   const findings = cut(gravestFirst, "findings") as Report["findings"];
   const data = cut(report.data, "data") as object;
   const kept = [...cuts].map(([at, extent]) => `${at} (${extent})`);
-  const remedy = "ask about less, or run the command in a shell with --json for all of it";
-  const note = warn("limit", "answer", `is too long for a client, so these are cut: ${listed(kept, 10)}`, remedy);
+  const note = warn("limit", "answer", `is too long for a client, so these are cut: ${listed(kept, 10)}`, REMEDY);
   return { exit: report.exit, findings: [...findings, note], data };
 }

@@ -3,13 +3,15 @@ import { misuse, problemOf } from "../core/problem.ts";
 import { Exit } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
+import { locateCheckout } from "../git/whereabouts.ts";
 import { readClone } from "../holders/clone.ts";
 import { openProject } from "../project/project.ts";
+import { realPath } from "../system/read.ts";
 
 /** The repository that a server was started in. Only which one it is stays fixed: all else is read for each request. */
 export interface Home {
-  /** The checkout that `cwd` lies in; by default, the one that the server was started in. */
-  open(cwd?: string): Promise<Repository>;
+  /** The checkout that `cwd` lies in; by default, the one that the caller stands in, or else the server's own. */
+  open(cwd?: string, standsIn?: string): Promise<Repository>;
   sharesBoard(): Promise<boolean>;
 }
 
@@ -31,8 +33,17 @@ export function homeAt(directory: string): Home {
     throw misuse(excerpt(cwd, 200), "is no folder in a checkout of this repository", remedy);
   }
 
+  /** In another repository, as in a submodule, the caller means this one. */
+  const isElsewhere = (root: string) => {
+    const [own, theirs] = [directory, root].map((path) => locateCheckout(realPath(path)));
+    return theirs?.root !== own?.root && theirs?.commonDir === (own?.commonDir ?? commonDir);
+  };
+
   return {
-    open: (cwd) => (cwd ? openOther(cwd) : openOwn()),
+    open(cwd, standsIn) {
+      if (standsIn && isElsewhere(standsIn)) return openOther(resolve(standsIn, cwd ?? ""));
+      return cwd ? openOther(cwd) : openOwn();
+    },
     sharesBoard: () =>
       openOwn()
         .then(openProject)

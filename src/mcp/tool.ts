@@ -1,12 +1,13 @@
 import type { McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { Problem, reportOfError } from "../core/problem.ts";
-import { asWarning, Exit, type Finding, fail, LEVELS, type Report, toDocument } from "../core/report.ts";
+import { asWarning, Exit, type Finding, fail, type Report, toDocument } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Clone, readClone } from "../holders/clone.ts";
 import { inProject, type Project } from "../project/project.ts";
-import { withinLimit } from "./cut.ts";
+import { callerOf } from "./caller.ts";
+import { textWithinLimit, withinLimit } from "./cut.ts";
 import type { Home } from "./home.ts";
 
 interface ToolDescription<Input extends z.ZodRawShape> {
@@ -37,35 +38,31 @@ export const READS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false
 export const ADDS: ToolAnnotations = { readOnlyHint: false, destructiveHint: false, openWorldHint: true };
 /** May replace or remove a record. */
 export const CHANGES: ToolAnnotations = { ...ADDS, destructiveHint: true };
+/** Says what the caller is doing, which it can say otherwise at any time. Only a shared board takes that off the machine. */
+export const declares = (sharesBoard: boolean): ToolAnnotations => ({ ...ADDS, openWorldHint: sharesBoard });
 
-const cwd = z.string().optional().describe("A folder in the checkout to work in. Relative paths start there.");
+const cwd = z.string().optional().describe("A folder in the checkout to work in.");
 
-const finding = z.object({
-  level: z.enum(LEVELS),
-  category: z.string(),
-  subject: z.string(),
-  message: z.string(),
-  remedy: z.string().optional(),
-});
-
+/** A client may show this to the model with every tool, so the keys of a finding are left to the instructions. */
 const documentOf = ({ data }: McpTool) =>
   z.object({
     schema: z.literal(1),
     exit: z.number(),
-    findings: z.array(finding),
+    findings: records,
     data: z.looseObject(data).partial(),
   });
 
-export function offerTool(server: McpServer, declared: McpTool, home: Home, agent: string): void {
+export function offerTool(server: McpServer, declared: McpTool, home: Home): void {
   const { name, title, description, annotations } = declared;
   const inputSchema = z.looseObject({ ...declared.input, cwd });
   const outputSchema = documentOf(declared);
 
-  async function perform(input: z.infer<typeof inputSchema>): Promise<Report> {
+  async function perform({ _caller, ...input }: z.infer<typeof inputSchema>, meta: unknown): Promise<Report> {
+    const { agent, checkout } = callerOf(_caller, meta);
     const strays = strayArguments(input, Object.keys(inputSchema.shape));
     // A question is still answered, but nothing is changed on a request that was not understood.
     if (strays.length > 0 && !annotations.readOnlyHint) throw new Problem(Exit.usage, ...strays);
-    const repo = await home.open(input.cwd);
+    const repo = await home.open(input.cwd, checkout);
     const base = "base" in declared.input ? (input.base as string | undefined) : undefined;
     const result = await ("runInRepository" in declared
       ? declared.runInRepository(repo, input, agent)
@@ -80,12 +77,12 @@ export function offerTool(server: McpServer, declared: McpTool, home: Home, agen
   server.registerTool(
     `majordomus_${name}`,
     { title, description, annotations, inputSchema, outputSchema },
-    async (input) => {
-      const document = toDocument(withinLimit(await perform(input).catch(reportOfError)));
+    async (input, { mcpReq }) => {
+      const report = await perform(input, mcpReq._meta).catch(reportOfError);
       return {
-        content: [{ type: "text", text: JSON.stringify(document) }],
-        structuredContent: document,
-        isError: document.exit === Exit.fault,
+        content: [{ type: "text", text: textWithinLimit(report) }],
+        structuredContent: toDocument(withinLimit(report)),
+        isError: report.exit === Exit.fault,
       };
     },
   );

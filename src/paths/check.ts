@@ -1,5 +1,6 @@
 // Who holds these paths? Every command asks here, and words the answer for its reader with findings.ts.
 
+import type { Hold } from "../board/holds.ts";
 import { unique } from "../core/collections.ts";
 import { fixedPart, folded, foldersAbove, isGlob } from "../core/paths.ts";
 import type { Finding } from "../core/report.ts";
@@ -7,13 +8,13 @@ import type { FileChange } from "../git/raw-diff.ts";
 import { type Filter, filterOf, type PathOptions } from "../holders/filter.ts";
 import { baseHolder, type Holder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
-import { lookFor, readWork } from "../holders/work.ts";
+import { lookFor, readWork, type Work } from "../holders/work.ts";
 import { claimsAgainst, clashesWith, clashesWithPatterns, isCollision, type PathClaim } from "./claims.ts";
 import { bySubject, type Collision, excusesFor } from "./excuses.ts";
 
 export type PathQuestion =
-  /** Files that the head adds, or is about to, and the new folders above them. */
-  | { files: readonly string[]; folders?: readonly string[] }
+  /** Files that the head adds, or is about to, and the new folders above them. `hold` is another checkout's, on one. */
+  | { files: readonly string[]; folders?: readonly string[]; hold?: Hold | undefined }
   /** Files, folders and globs that a person names. `withChanges` lets a path that exists collide with changes to it. */
   | { patterns: readonly string[]; withChanges: boolean };
 
@@ -58,7 +59,7 @@ type Found = { claims: PathClaim[] } & Partial<Pick<PathCheck, "sharedFolders" |
 async function onFiles(
   view: View,
   filter: Filter,
-  { files, folders = [] }: Extract<PathQuestion, { files: unknown }>,
+  { files, folders = [], hold }: Extract<PathQuestion, { files: unknown }>,
 ): Promise<Found> {
   const { clone, head } = view;
   const newFolders = new Set(folders);
@@ -66,13 +67,19 @@ async function onFiles(
   const wanted = [...folders, ...files.filter((path) => !newFolderOf(path))];
   const forks = await head.forks();
   const { holders, paths, onDisk } = await lookFor(clone, withBase(view), wanted, { ...filter, forks });
-  if (holders.length === 0) return { claims: [] };
+  if (holders.length === 0 && !hold) return { claims: [] };
 
   const subjectsOf = clashesWith([...files, ...folders]);
   const keep = ({ kind, path }: FileChange) =>
     kind === "added" && !filter.isIgnored(path) && subjectsOf(path).length > 0;
   const works = await readWork(clone, holders, { paths, keep, onDisk, forks });
-  const all = await claimsAgainst(view, filter, works, subjectsOf);
+  const held = hold && !filter.isIgnored(hold.path) ? workHeld(view, hold, works) : [];
+  const all = await claimsAgainst(
+    view,
+    filter,
+    [...works, ...held.filter(({ holder }) => filter.isIn(holder))],
+    subjectsOf,
+  );
 
   // A file of the merge base that is deleted and written again is not new.
   const inherited = all.length > 0 ? (await head.files()).atFork : new Set<string>();
@@ -84,6 +91,14 @@ async function onFiles(
     (claim) => newFolders.has(claim.subject) && isCollision(claim) && !named.has(placeOf(claim)),
   );
   return { claims, sharedFolders };
+}
+
+/** A hold counts as the file that it stands for, unless that has been written meanwhile. */
+function workHeld(view: View, { root, path }: Hold, found: readonly Work[]): Work[] {
+  const holder = view.holders().find(({ checkout }) => checkout?.root === root);
+  if (!holder || found.some((work) => work.holder === holder && work.changes.some((each) => each.path === path)))
+    return [];
+  return [{ holder, changes: [{ path, kind: "added", before: undefined, blob: undefined, uncommitted: "hold" }] }];
 }
 
 /** The outermost folder above each of `files` that none of `existing` lies in. */

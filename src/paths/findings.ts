@@ -52,6 +52,8 @@ function holdings(collisions: readonly Collision[]): string[] {
     const { subject, holder, theirs, lastEdit, excuse } = latest as Collision;
     const paths = unique(files.map((file) => file.theirs.path));
     const what = theirs.path === subject ? "it" : `${listed(paths, 2)}${clashOf(subject, theirs.path)}`;
+    if (theirs.uncommitted === "hold" && !excuse)
+      return `${describeHolder(holder)} is about to create ${what} (held for it for up to five minutes)`;
     const verb =
       holder.kind === "base"
         ? "gained"
@@ -125,6 +127,10 @@ function remedyFor(blocking: readonly [Collision, ...Collision[]], reader: Reade
     const ask = "stop and ask the user, who can allow both with majordomus accept";
     return `${build}, or ${ask}. Do not write it elsewhere: the duplicate is the work itself`;
   }
+  if (reader.role === "author") {
+    const settle = inBase ? `git rebase ${base} and build on it` : "build on it, or agree who goes on";
+    return `read it (${read(inBase ?? first)}), then ${settle}. Another name would only hide the duplicate`;
+  }
   if (reader.role === "onlooker") {
     const mover = blocking.find((each) => each !== inBase) ?? first;
     const rival = inBase ?? blocking.find(({ holder }) => holder.name !== mover.holder.name) ?? first;
@@ -144,7 +150,7 @@ function remedyFor(blocking: readonly [Collision, ...Collision[]], reader: Reade
 }
 
 /** A command that shows the other side's work, and needs only git. */
-function readingCommand(
+export function readingCommand(
   { subject, holder, theirs }: Pick<PathClaim, "subject" | "holder" | "theirs">,
   base: string,
   typed: Reader["typed"],

@@ -147,15 +147,16 @@ function basisOf({ base }: Clone, { others, unopened }: Comparison, { exclude = 
 }
 
 /** What a command that was asked something else says: only what is likely, and from this machine alone. */
+export async function likelyMatches(view: View, search: Search): Promise<{ matches: Match[]; gaps: Finding[] }> {
+  if (view.clone.policy.guard.similar === "off") return { matches: [], gaps: [] };
+  const { matches, comparison } = await matchesFor(view, search);
+  return { matches: likelyAmong(matches).slice(0, MOST_LISTED), gaps: comparison.gaps };
+}
+
 export function sameWorkWarnings(clone: Clone, search: Search): Promise<Finding[]> {
   return tolerating(async () => {
     if (clone.policy.guard.similar === "off" || !clone.baseIfAny) return [];
-    const { matches, comparison } = await matchesFor(await viewFrom(clone), search);
-    return [
-      ...likelyAmong(matches)
-        .slice(0, MOST_LISTED)
-        .map((match) => findingFor(match, clone.base.name)),
-      ...comparison.gaps,
-    ];
+    const { matches, gaps } = await likelyMatches(await viewFrom(clone), search);
+    return [...matches.map((match) => findingFor(match, clone.base.name)), ...gaps];
   }, warningsOf);
 }

@@ -26,11 +26,13 @@ interface Reach {
 /**
  * Each checkout against the base, and against each checkout whose commits its own meet. Two that meet nowhere can only
  * conflict over what one of them took from the base, and that is shown once, as the other's conflict with the base.
+ * With `only`, just the merges that it is in.
  */
 export async function forecastCheckouts(
   clone: Clone,
   works: readonly CheckoutWork[],
   graph: UnmergedGraph,
+  only?: CheckoutWork,
 ): Promise<{ trials: Trial[]; skipped: number }> {
   const { repo, base, listing, baseFiles } = clone;
   const inBase = await baseFiles();
@@ -43,13 +45,14 @@ export async function forecastCheckouts(
     if ((await graph.forksOf(commit)).includes(base.commit)) continue;
     // The base may have renamed a file that this one changes. Others then know it by the name that the merge gives it.
     const wantsPaths = work.changes.some(({ kind, path }) => kind !== "added" && !inBase.has(path));
+    if (only && only !== work && !wantsPaths) continue;
     landings.set(reach, { ours: base.commit, theirs: commit, attributes: attributesOf(undefined), wantsPaths });
   }
   const displaced = [...landings.values()].filter(({ wantsPaths }) => wantsPaths);
   const landed = await forecastMerges(repo, listing.config, displaced);
   for (const [{ paths }, merge] of landings) for (const path of landed.get(merge)?.paths ?? []) paths.push(path);
 
-  const pairs = pairsThatMeet(reaches);
+  const pairs = pairsThatMeet(reaches).filter((pair) => !only || pair.some(({ work }) => work === only));
   const merges = new Map<string, Merge>();
   const asked = pairs.slice(0, MOST_PAIRS).map(([one, other]) => {
     const merge = { ours: one.commit, theirs: other.commit, attributes: attributesOf(one.work) };

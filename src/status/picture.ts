@@ -1,5 +1,5 @@
 // The whole picture as `status --json` gives it. The screen and the page are both drawn from this alone.
-import type { Finding } from "../core/report.ts";
+import { type Finding, info, warn } from "../core/report.ts";
 
 export interface Picture {
   /** Null when nothing could be compared. */
@@ -59,6 +59,9 @@ export interface Concern {
   holders: string[];
   files: { path: string; sides: FileSide[] }[];
 }
+
+export const findingOf = ({ urgent, kind, subject, message, remedy }: Concern): Finding =>
+  (urgent ? warn : info)(kind, subject, message, remedy ?? undefined);
 
 /** One holder's version of a contested file. With neither `checkout` nor `object`, it does not have the file. */
 export interface FileSide {

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Peer } from "../board/entries.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { parentOf } from "../core/paths.ts";
@@ -8,17 +7,13 @@ import { excerpt } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
 import { lastMoveOf } from "../git/checkouts.ts";
 import type { UnmergedGraph } from "../git/graph.ts";
-import type { Uncommitted } from "../git/status.ts";
+import { lastEditIn } from "../git/status.ts";
 import type { Clone } from "../holders/clone.ts";
-import { entryAt } from "../system/read.ts";
 import { readTask } from "../tasks/task/record.ts";
 import { type CheckoutWork, notedIn } from "./checkouts.ts";
 import type { CheckoutRow, PeerRow } from "./picture.ts";
 
 const LONGEST_NOTE = 300;
-
-/** Enough to tell when a checkout was last written to, without a look at each of a build's stray files. */
-const MOST_FILES_TIMED = 500;
 
 export async function checkoutRows(
   clone: Clone,
@@ -68,9 +63,6 @@ function taskIn(root: string): CheckoutRow["task"] {
   const { id, title, scope } = record.task;
   return { id, title: excerpt(title, LONGEST_NOTE), scope };
 }
-
-export const lastEditIn = (root: string, uncommitted: readonly Uncommitted[]): number =>
-  Math.max(0, ...uncommitted.slice(0, MOST_FILES_TIMED).map(({ path }) => entryAt(join(root, path))?.mtimeMs ?? 0));
 
 export const nameElsewhere = ({ entry }: Peer): string =>
   `${excerpt(entry.name ?? entry.branch ?? entry.checkout)} on ${excerpt(entry.machine ?? "another machine")}`;

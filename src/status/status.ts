@@ -4,7 +4,7 @@ import { readBoard } from "../board/board.ts";
 import { byText } from "../core/collections.ts";
 import { tolerating } from "../core/problem.ts";
 import { progress } from "../core/progress.ts";
-import { asWarning, distinct, Exit, type Finding, info, isFailure, type Report, warn } from "../core/report.ts";
+import { asWarning, distinct, Exit, type Finding, isFailure, type Report } from "../core/report.ts";
 import type { UnmergedGraph } from "../git/graph.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Clone, comparisonOf, readClone } from "../holders/clone.ts";
@@ -15,7 +15,7 @@ import { type CheckoutWork, notedIn, readCheckouts } from "./checkouts.ts";
 import { conflictConcerns, forecastGaps, pairRows } from "./conflicts.ts";
 import { forecastCheckouts } from "./forecast.ts";
 import { overlapConcerns, pathCollisions, sharedConcerns } from "./paths.ts";
-import { type CheckoutRow, type Concern, KINDS, type Picture } from "./picture.ts";
+import { type CheckoutRow, type Concern, findingOf, KINDS, type Picture } from "./picture.ts";
 import { checkoutRows, peerRows } from "./rows.ts";
 import { sameWorkConcerns, withoutKnown } from "./same-work.ts";
 import { screenOf } from "./screen.ts";
@@ -60,15 +60,16 @@ export async function statusOf(repo: Repository, choice: StatusChoice = {}): Pro
     unmeasured: distinct(gaps),
     warnings: distinct([...warnings, ...(board?.damage ?? []), ...(compared?.damage ?? []), ...(unguarded ?? [])]),
   };
-  const findings = [
+  const findings = distinct([
     ...(compared?.findings ?? []),
     ...concerns.filter(({ kind }) => kind !== "collision" && kind !== "number").map(findingOf),
     ...picture.unmeasured,
     ...picture.warnings,
-  ];
+  ]);
   return {
     exit: Exit.ok,
-    findings: distinct(findings),
+    findings,
+    inBody: findings,
     data: picture,
     body: screenOf(picture, compared?.text, choice.verbose),
   };
@@ -115,9 +116,6 @@ async function compare(
     fetchedAt: comparison.data.fetched_at,
   };
 }
-
-const findingOf = ({ urgent, kind, subject, message, remedy }: Concern): Finding =>
-  (urgent ? warn : info)(kind, subject, message, remedy ?? undefined);
 
 const byUrgency = (one: Concern, other: Concern): number =>
   Number(other.urgent) - Number(one.urgent) || KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind);

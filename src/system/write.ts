@@ -7,13 +7,14 @@ import {
   renameSync,
   rmdirSync,
   rmSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import { unique } from "../core/collections.ts";
 import { errorCode } from "../core/problem.ts";
-import { entriesOf, entryAt, exists, realPath } from "./read.ts";
+import { entriesOf, entryAt, exists, ifPresent, realPath } from "./read.ts";
 
 export interface ReplaceOptions {
   /** For a new file; an existing one keeps its mode unless this is given. */
@@ -117,6 +118,18 @@ export function createFile(
 }
 
 export const removeFile = (path: string): void => rmSync(path, { force: true });
+
+/** Clears a folder of all that has not changed for `milliseconds`. */
+export function removeOlderThan(milliseconds: number, folder: string): void {
+  for (const path of entriesOf(folder).map(({ name }) => join(folder, name))) {
+    if (Date.now() - (entryAt(path)?.mtimeMs ?? 0) > milliseconds) rmSync(path, { recursive: true, force: true });
+  }
+}
+
+/** Sets a file's time to now, if it is there and may be changed. */
+export function touchFile(path: string): void {
+  isAllowed(() => ifPresent(() => utimesSync(path, new Date(), new Date())));
+}
 
 /** Whether a write failed because a sandbox, or a mount, allows none there. */
 export const isReadOnly = (error: unknown): boolean => ["EROFS", "EPERM", "EACCES"].includes(errorCode(error) ?? "");

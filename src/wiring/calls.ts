@@ -29,6 +29,22 @@ export const gitHookCall = (args: string): string => call(args, " </dev/null; ca
 /** Exits with 2 or 0. Gemini CLI would take most other codes for a block. */
 export const agentHookCall = (agent: string): string => call(`hook ${agent}`, "; test $? != 2 || exit 2");
 
+// Copilot CLI denies a call on any exit but 0, such as that of a shell which finds no `sh`. PowerShell cannot parse the
+// test for a block, so that stands in quotes; there the block is the JSON alone.
+const [PASSING, PASSING_BUT_A_BLOCK] = ["; exit 0", "; eval 'test $? != 2 || exit 2'; exit 0"];
+
+/** The same, for any shell, with or without `sh`. */
+export const forgivingHookCall = (agent: string, blocksByExit: boolean): string =>
+  call(`hook ${agent}`, "") + (blocksByExit ? PASSING_BUT_A_BLOCK : PASSING);
+
+export const withoutForgiveness = (command: string): string => command.replace(PASSING_BUT_A_BLOCK, "");
+
+/** For a plugin, which needs no shell of its own. */
+export const pluginCall = (agent: string): { command: string; args: string[] } => ({
+  command: "sh",
+  args: ["-c", `${FIND_WITH_NODE}; test -z "$mj" || "$mj" "$@"`, "majordomus", "hook", agent],
+});
+
 /** `before` is shell code to run first. */
 export function serverCall(before = ""): { command: string; args: string[] } {
   const start = 'test -n "$mj" && exec "$mj" "$@"; echo "$0 is not installed" >&2; exit 1';

@@ -16,6 +16,8 @@ export interface FileEdit {
   /** Absolute. */
   file: string;
   what: string;
+  /** For a file that git ignores in another checkout of the clone, that checkout. */
+  within?: string;
   /** For a file that the edit creates. */
   mode?: number;
   /** Gives back what it was given when there is nothing to do. */
@@ -44,16 +46,16 @@ export class UnfitFile extends Problem {
 
 export const shownFile = (repo: Repository, file: string): string => pathInside(repo.root, file) ?? file;
 
-export const isInProject = (repo: Repository, file: string): boolean =>
-  [repo.root, repo.commonDir].some((folder) => pathInside(folder, realPath(file)) !== undefined);
+export const isInProject = (repo: Repository, file: string, within = repo.root): boolean =>
+  [within, repo.commonDir].some((folder) => pathInside(folder, realPath(file)) !== undefined);
 
 export function nearestExisting(path: string): string {
   return exists(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }
 
-function readEditable(repo: Repository, file: string): Content {
+function readEditable(repo: Repository, { file, within }: FileEdit): Content {
   const again = "then run this again";
-  if (!isInProject(repo, file)) {
+  if (!isInProject(repo, file, within)) {
     throw new UnfitFile(`leads out of this checkout, to ${realPath(file)}`, `put a real file in its place, ${again}`);
   }
   const bytes = readBytes(file);
@@ -78,7 +80,7 @@ export function planChanges(
   const blocked = new Map<string, Finding[]>();
   const plan = (file: string, edit: FileEdit) => {
     const change = entryOf(changes, file, () => {
-      const before = readEditable(repo, edit.file);
+      const before = readEditable(repo, edit);
       return { file, what: [], mode: edit.mode, before, after: startFrom(file, before) };
     });
     const after = edit.apply(change.after);

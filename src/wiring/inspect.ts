@@ -1,4 +1,3 @@
-import { agentsAmong } from "../clients/clients.ts";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { distinct, type Finding, warn } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
@@ -6,7 +5,8 @@ import type { Config } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { exists } from "../system/read.ts";
-import { inspectAgent } from "./agents.ts";
+import { agentsToWire } from "./agents/edits.ts";
+import { inspectAgent } from "./agents/inspect.ts";
 import { inspectCiJobs } from "./ci/edits.ts";
 import { CATEGORY, shownFile } from "./edit.ts";
 import { obstacleAt } from "./git-hooks/edits.ts";
@@ -41,7 +41,7 @@ export function inspectWiring(project: Project, config: Config): Finding[] {
   const { repo, policy } = project;
   const hooks = hooksOf(repo.root, repo.commonDir, config);
   const lapses = lapsesIn(hooks);
-  const agents = repo.hasCheckout ? agentsAmong(policy.tools) : [];
+  const agents = repo.hasCheckout ? agentsToWire(policy.tools) : [];
   const findings = [
     ...lapses.map((lapse) => warningOf(repo, hooks, lapse)),
     ...agents.flatMap((agent) => inspectAgent(repo, agent)),

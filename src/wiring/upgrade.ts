@@ -1,6 +1,5 @@
 // What an earlier release wired keeps running, and some of it does harm.
 
-import { agentsAmong } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { tolerating } from "../core/problem.ts";
 import { type Finding, fail, info, warn } from "../core/report.ts";
@@ -9,6 +8,8 @@ import type { Config } from "../git/config.ts";
 import { usesLfs } from "../git/lfs.ts";
 import { absolutePath, pathInside, type Repository } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
+import { agentsToWire } from "./agents/edits.ts";
+import { hasHandlers } from "./agents/handlers.ts";
 import { isAsWired, putIn } from "./apply.ts";
 import { hasOlderCall } from "./calls.ts";
 import { CATEGORY, planChanges, shownFile } from "./edit.ts";
@@ -22,11 +23,13 @@ const WIRE = "majordomus wire";
 /** A warning for what `wire` would renew. */
 export function olderWiring({ repo, policy }: Project, config: Config): Finding[] {
   const hooks = hooksOf(repo.root, repo.commonDir, config);
-  const clients = agentsAmong(policy.tools).map((agent) => agent.hooks);
+  const clients = agentsToWire(policy.tools)
+    .filter(hasHandlers)
+    .map((agent) => agent.hooks);
   const [first, ...others] = unique([
     ...GIT_GUARDS.map(({ hook }) => siteOf(hooks, hook).script),
     ...lefthookFiles(hooks.root).slice(0, 1),
-    ...clients.flatMap(({ file, trustsByCommand }) => (trustsByCommand ? [] : absolutePath(repo, file))),
+    ...clients.flatMap(({ file, trust }) => (trust ? [] : absolutePath(repo, file))),
   ]).flatMap((file) => (hasOlderCall(textOf(file)) ? shownFile(repo, file) : []));
   const findings: Finding[] = [];
   if (hasLossyMergeDriver(config)) {

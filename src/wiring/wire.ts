@@ -2,14 +2,18 @@
 // returns edits, which are planned together and then put in or taken out.
 
 import { basename } from "node:path";
-import { agentsAmong } from "../clients/clients.ts";
+import { AGENTS } from "../clients/clients.ts";
 import { misuse } from "../core/problem.ts";
 import { asWarning, Exit, type Finding, info, ok, type Report, report, warn } from "../core/report.ts";
+import { shellWord } from "../core/text.ts";
+import { ignoredAmong } from "../git/attributes.ts";
 import { readConfig } from "../git/config.ts";
 import { installLfsHooks, usesLfs } from "../git/lfs.ts";
 import { pathInside, type Repository, requireCheckout } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
-import { addAgent, removeAgents } from "./agents.ts";
+import { realPath } from "../system/read.ts";
+import { addAgents, cloneFileOf, removeAgents } from "./agents/edits.ts";
+import { hasHandlers } from "./agents/handlers.ts";
 import { contentBeforeWiring, putIn, takeOut } from "./apply.ts";
 import { addCiJob, forgeNamed, forgesWithOwnJob, removeCiJobs } from "./ci/edits.ts";
 import { CATEGORY, type PlannedChange, planChanges, shownFile } from "./edit.ts";
@@ -46,22 +50,38 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
   const config = await readConfig(repo);
   const hooks = hooksOf(repo.root, repo.commonDir, config);
   const gitHooks = addGitHooks(repo, hooks);
-  const agents = repo.hasCheckout ? agentsAmong(policy.tools).flatMap((agent) => addAgent(repo, agent)) : [];
+  const agents = repo.hasCheckout ? addAgents(repo, policy.tools) : [];
   const plan = planChanges(repo, [...gitHooks.edits, addLauncher(repo), ...agents, ...jobs.map(({ edit }) => edit)]);
   const outcome = { changes: plan.changes, withDriver: !hasMergeDriver(config) || hasLossyMergeDriver(config) };
   const { changes, withDriver, refusals } = dryRun ? { ...outcome, refusals: [] } : await putIn(repo, outcome);
 
   const blocked = [...gitHooks.blocked, ...plan.blocked, ...refusals];
   const steps = stepsOf(repo, changes, withDriver);
-  const done = dryRun ? preview(steps, "would add") : summary(steps, "wired");
+  const ignored = await ignoredAmong(
+    repo,
+    steps.flatMap(({ name, localName }) => (localName ? [] : name)),
+  );
+  const placed = steps.map((step) => (ignored.has(step.name) ? { ...step, localName: step.name } : step));
+  const done = dryRun ? preview(placed, "would add") : summary(placed, "wired");
   const findings = [
     ...(done.length === 0 && blocked.length === 0 ? [ok(CATEGORY, "guards", "are wired already")] : done),
     ...(repo.hasCheckout ? [] : [info(CATEGORY, "agents", "are wired in a checkout", "run majordomus wire in one")]),
+    ...ignoredWarnings(ignored),
     ...jobs.flatMap(({ notes }) => notes),
     ...(dryRun ? [] : hooksThatNeverRun(repo, hooks, blocked)),
     ...(skipBlocked ? blocked.map(asWarning) : blocked),
   ];
   return report(findings, { dry_run: dryRun, changed: steps.map(({ name }) => name) }, Exit.refused);
+}
+
+/** A new worktree has only the files that git tracks, and those that its agent reads from the main checkout. */
+function ignoredWarnings(ignored: ReadonlySet<string>): Finding[] {
+  const covered = AGENTS.filter(hasHandlers).flatMap(({ hooks }) => (hooks.cloneFile ? hooks.file : []));
+  return [...ignored]
+    .filter((path) => !covered.includes(path))
+    .map((path) =>
+      warn(CATEGORY, path, "is ignored by git, so no other worktree gets it", `git add -f ${shellWord(path)}`),
+    );
 }
 
 /** Takes back what `wire` added, and nothing that a person wrote. It does not read the policy. */
@@ -103,6 +123,7 @@ interface Step {
 function stepsOf(repo: Repository, changes: readonly PlannedChange[], withDriver: boolean): Step[] {
   const localName = (file: string) => {
     if (file === launcherPath(repo)) return "the path to majordomus";
+    if (AGENTS.some((agent) => realPath(cloneFileOf(repo, agent) ?? "/") === file)) return shownFile(repo, file);
     return pathInside(repo.commonDir, file) === undefined ? undefined : basename(file);
   };
   const driver = { name: MERGE_DRIVER, what: "the merge driver for generated files", localName: "the merge driver" };

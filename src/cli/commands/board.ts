@@ -27,7 +27,7 @@ export const boardCommands: Command[] = [
   },
   {
     usage: "peers",
-    summary: "who has announced what, and where they overlap",
+    summary: "who is at work, what they have announced, and where that overlaps",
     options: OFFLINE,
     examples: ["peers"],
     runInClone: (clone, call) => peers(clone, callerOf(call)),

@@ -6,8 +6,8 @@ import { resolveHandover } from "../../tasks/handover/find.ts";
 import { exportHandover, importHandover, writeHandover } from "../../tasks/handover/handover.ts";
 import { addDecision, checkpoint, listHistory, listNotedDecisions } from "../../tasks/notes/notes.ts";
 import { askQuestion, listQuestions, resolveQuestion } from "../../tasks/notes/questions.ts";
-import { context } from "../../tasks/session/context.ts";
 import { closeSession, listSessions, startSession } from "../../tasks/session/sessions.ts";
+import { context } from "../../telling/context.ts";
 import type { Call, Command } from "../command.ts";
 
 function required(call: Call, option: string): string {

@@ -8,11 +8,7 @@ const statusCommand: Command = {
   summary: "show every checkout, and where they collide or would conflict",
   options: BASE_OPTION,
   examples: ["status", "status --verbose"],
-  runInRepository: async (repo, call) => {
-    const report = await statusOf(repo, { base: call.text("base"), verbose: call.flag("verbose") });
-    // The screen has said it all, within 80 columns.
-    return call.flag("json") ? report : { ...report, findings: [] };
-  },
+  runInRepository: (repo, call) => statusOf(repo, { base: call.text("base"), verbose: call.flag("verbose") }),
 };
 
 const uiCommand: Command = {

@@ -55,7 +55,7 @@ const scopeCommand = (action: "add" | "remove", summary: string): Command => ({
   summary,
   options: OFFLINE,
   examples: [`scope ${action} docs/export.md`],
-  runInClone: (clone, call) => changeScope(clone, action, scopeFrom(clone.repo, call.args), callerOf(call)),
+  runInClone: (clone, call) => changeScope(clone, { [action]: scopeFrom(clone.repo, call.args) }, callerOf(call)),
 });
 
 export const taskCommands: Command[] = [

@@ -1,33 +1,35 @@
 import { join } from "node:path";
-import { overlapWarnings, readBoard } from "../../board/board.ts";
+import { readBoard } from "../../board/board.ts";
+import { releaseHolds, takeHolds } from "../../board/holds.ts";
 import { unique } from "../../core/collections.ts";
+import type { Fact } from "../../core/fact.ts";
 import { foldersAbove } from "../../core/paths.ts";
 import { tolerating } from "../../core/problem.ts";
 import { type Finding, isFailure } from "../../core/report.ts";
 import { ignoredAmong } from "../../git/attributes.ts";
-import { absolutePath, openRepository } from "../../git/repository.ts";
-import { type Clone, readClone } from "../../holders/clone.ts";
+import { absolutePath } from "../../git/repository.ts";
+import type { Clone } from "../../holders/clone.ts";
 import { readerOf, type View, viewFrom } from "../../holders/view.ts";
 import { isNumberedPath } from "../../numbers/folders.ts";
 import { checkPaths } from "../../paths/check.ts";
-import { findingsFor } from "../../paths/findings.ts";
-import { openProject } from "../../project/project.ts";
 import { entriesOf } from "../../system/read.ts";
+import { overlapFacts, pathFacts } from "./facts.ts";
 import { failingOpen, unchecked, underMode } from "./mode.ts";
 import { draftsAmong, guardNumbers } from "./numbers.ts";
 
 /** An ignored file is nobody's business. Git is asked which those are only when there is something to say or to reserve. */
-export async function guardNewFiles(root: string, created: readonly string[]): Promise<Finding[]> {
-  const clone = await readClone(await openProject(await openRepository(root)));
+export async function guardNewFiles(clone: Clone, created: readonly string[]): Promise<Fact[]> {
   const findings = created.some(isNumberedPath) ? undefined : await guardShared(clone, created);
   if (findings?.length === 0) return [];
   const ignored = await ignoredAmong(clone.repo, created);
   const shared = created.filter((path) => !ignored.has(path));
-  return findings && ignored.size === 0 ? findings : guardShared(clone, shared);
+  const facts = findings && ignored.size === 0 ? findings : await guardShared(clone, shared);
+  if (facts.some(isFailure)) releaseHolds(clone.repo, created);
+  return facts;
 }
 
 /** Paths first, since they are offline; a number is reserved only for a write that will go through. */
-async function guardShared(clone: Clone, paths: readonly string[]): Promise<Finding[]> {
+async function guardShared(clone: Clone, paths: readonly string[]): Promise<Fact[]> {
   const { guard } = clone.policy;
   const isNumbered = guard.numbers !== "off" && paths.some(isNumberedPath);
   if (paths.length === 0 || (guard.paths === "off" && !isNumbered)) return [];
@@ -39,7 +41,7 @@ async function guardShared(clone: Clone, paths: readonly string[]): Promise<Find
   // A draft gets the advice on numbers in place of that on paths, so long as that blocks too.
   const others = guard.numbers === "block" ? paths.filter((path) => !drafted.has(path)) : paths;
 
-  const findings = [...gaps];
+  const findings: Fact[] = [...gaps];
   if (view && guard.paths !== "off" && others.length > 0) {
     findings.push(...underMode(guard.paths, await failingOpen(() => guardPaths(view, others))));
   }
@@ -50,7 +52,7 @@ async function guardShared(clone: Clone, paths: readonly string[]): Promise<Find
 }
 
 /** With no base there are no paths to compare, but a number can still be reserved, or be in a pull request. */
-function viewIfAny(clone: Clone): Promise<{ view?: View; gaps: Finding[] }> {
+export function viewIfAny(clone: Clone): Promise<{ view?: View; gaps: Finding[] }> {
   const { remote, branches, checkouts, failure } = clone.listing;
   if (failure) throw failure;
   // A repository's first branch has nobody to be compared with.
@@ -62,19 +64,21 @@ function viewIfAny(clone: Clone): Promise<{ view?: View; gaps: Finding[] }> {
 }
 
 /** Blocks a new file that a holder has. A new folder that a holder also creates, or a peer's scope, is a note. */
-async function guardPaths(view: View, files: readonly string[]): Promise<Finding[]> {
+async function guardPaths(view: View, files: readonly string[]): Promise<Fact[]> {
   const { clone } = view;
   const { repo } = clone;
   const folders = unique(
     files.flatMap((path) => foldersAbove(path).find((folder) => holdsNoFile(absolutePath(repo, folder))) ?? []),
   );
-  const check = await checkPaths(view, { files, folders });
+  // Held before the others are looked at, so that of two at once one sees the other's hold or its file.
+  const hold = clone.listing.checkouts.length > 1 ? await takeHolds(repo, files) : undefined;
+  const check = await checkPaths(view, { files, folders, hold });
   const board = readBoard(clone);
   // An entry of this checkout may be the agent's own, made through a server or a shell that knows it by another id.
   const others = board.othersThan({ checkout: repo.root });
   return [
-    ...findingsFor(check, readerOf(clone, "agent")),
-    ...overlapWarnings(others, files),
+    ...pathFacts(check, readerOf(clone, "agent")),
+    ...overlapFacts(others, files),
     ...board.damage.map(unchecked),
   ];
 }

@@ -22,10 +22,12 @@ type Drafts = Omit<Docket, "view">;
 /** The documents that `paths` would start. A number that this checkout already has is left to `doctor`. */
 export async function draftsAmong(project: Project, paths: readonly string[]): Promise<Drafts[]> {
   const visible = await visiblePaths(project.repo, unique(paths.flatMap(numberedFoldersAbove)));
+  const drafted = new Set(paths);
   return sequencesAmong(project, [...visible, ...paths], paths).flatMap((sequence) => {
     const claimsIn = (files: readonly string[]) =>
       documentsIn(sequence, files).filter((document) => !document.isAttachment && !isPlaceholder(document));
-    const written = new Set(claimsIn(visible).map(({ number }) => number));
+    // After a shell command, the drafts themselves are on disk.
+    const written = new Set(claimsIn(visible.filter((path) => !drafted.has(path))).map(({ number }) => number));
     const documents = claimsIn(paths).filter(({ number }) => !written.has(number));
     return documents.length > 0 ? [{ sequence, documents }] : [];
   });

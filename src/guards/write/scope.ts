@@ -10,6 +10,7 @@ import { typedPath } from "../../git/typed-paths.ts";
 import type { CheckoutLocation } from "../../git/whereabouts.ts";
 import { policyOfCheckout } from "../../project/project.ts";
 import { type Baseline, readBaseline } from "../../tasks/task/baseline.ts";
+import { endLandedTask } from "../../tasks/task/landed.ts";
 import { readTask } from "../../tasks/task/record.ts";
 import { outsideScope, scopeOf } from "../../tasks/task/scope.ts";
 import { broughtByGit } from "../../tasks/task/touched.ts";
@@ -25,11 +26,13 @@ export async function guardScope(checkout: CheckoutLocation, targets: readonly T
   const isNamed = matcherOf(task.scope);
   const strays = targets.filter(({ path }) => !isNamed(path));
   if (strays.length === 0) return [];
-  const { guard, alwaysInScope } = await policyOfCheckout(checkout);
+  const policy = await policyOfCheckout(checkout);
+  const { guard, alwaysInScope } = policy;
   const isInScope = scopeOf(root, task, alwaysInScope);
   const outside = strays.filter((target) => !isInScope(target));
   if (guard.scope === "off" || outside.length === 0) return [];
   const repo = await openRepository(root);
+  if (await endLandedTask({ repo, policy })) return [];
   const byRepository = groupBy(outside, (target) => (target.own ?? target).checkout.root);
   const [brought, ...excused] = await Promise.all([
     broughtByGit(repo),
@@ -41,10 +44,10 @@ export async function guardScope(checkout: CheckoutLocation, targets: readonly T
     .map(({ path }) => path)
     .filter((path) => ![brought, ...excused].some((some) => some.has(path)));
   // The agent may stand in another folder, or in another checkout.
-  const widen = (path: string) => `majordomus --repo ${shellWord(root)} scope add ${shellWord(typedPath(repo, path))}`;
+  const program = `majordomus --repo ${shellWord(root)}`;
   return underMode(
     guard.scope,
-    touched.map((path) => outsideScope(task, path, "leave it alone", widen(path))),
+    touched.map((path) => outsideScope(task, path, "leave it alone", { program, typed: typedPath(repo, path) })),
   );
 }
 

@@ -1,15 +1,10 @@
 import { basename, dirname, join } from "node:path";
+import type { Replacement, ToolWrite } from "../../clients/dialect.ts";
 import { isWithin } from "../../core/paths.ts";
 import { pathInside } from "../../git/repository.ts";
 import { type CheckoutLocation, locateCheckout, superprojectOf } from "../../git/whereabouts.ts";
 import { LAYER } from "../../layer/layout.ts";
 import { exists, realPath } from "../../system/read.ts";
-
-export interface Write {
-  /** Absolute. It alone says which checkout's rules apply, wherever the agent was started. */
-  path: string;
-  isDeletion?: boolean;
-}
 
 /** A file of one checkout. */
 export interface Target {
@@ -17,18 +12,23 @@ export interface Target {
   path: string;
   isNew: boolean;
   isDeleted: boolean;
+  /** What the tool will do to its text, where it says. */
+  replacements?: readonly Replacement[] | undefined;
   /** For a file in a submodule: the same file, in the repository that would track it. */
   own?: Target;
 }
 
-/** None for a file outside every checkout, or in what git never shares. */
-export function targetOf({ path: absolute, isDeletion = false }: Write): Target[] {
+/**
+ * The write's absolute path alone says which checkout's rules apply, wherever the agent was started. None for a file
+ * outside every checkout, or in what git never shares.
+ */
+export function targetOf({ path: absolute, isDeletion = false, replacements }: ToolWrite): Target[] {
   // A write goes through a symbolic link, and a deletion takes the link itself.
   const real = isDeletion ? join(realPath(dirname(absolute)), basename(absolute)) : realPath(absolute);
   const checkout = locateCheckout(dirname(real));
   const path = checkout && pathInside(checkout.root, real);
   if (!checkout || !path || isWithin(path, ".git") || isWithin(path, LAYER.local)) return [];
-  return [{ checkout, path, isNew: !isDeletion && !exists(real), isDeleted: isDeletion }];
+  return [{ checkout, path, isNew: !isDeletion && !exists(real), isDeleted: isDeletion, replacements }];
 }
 
 /** The same write as each superproject above its checkout sees it: it touches the submodule there. */

@@ -5,6 +5,7 @@ import { scopeFrom } from "../../tasks/task/scope.ts";
 import {
   ADDS,
   CHANGES,
+  declares,
   listOf,
   type McpTool,
   numeral,
@@ -26,7 +27,7 @@ export const boardTools = (sharesBoard: boolean): McpTool[] => [
     title: "Announce work",
     description:
       "Say what you are about to build, before you start. Answers with the agents whose work overlaps, and with what other branches already have there. Replaces your earlier announcement.",
-    annotations: CHANGES,
+    annotations: declares(sharesBoard),
     input: {
       intent: z.string().describe("What you are about to do, in a sentence."),
       scope: scope.optional(),
@@ -48,7 +49,7 @@ export const boardTools = (sharesBoard: boolean): McpTool[] => [
   tool({
     name: "peers",
     title: "See who is working",
-    description: "List who has announced what, in every checkout, and where they overlap.",
+    description: "List who is at work in every checkout, what they have announced, and where that overlaps.",
     annotations: sharesBoard ? { ...ADDS, idempotentHint: true } : READS,
     input: { offline },
     data: { peers: records, overlaps: records },

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { editorsStatus } from "../../generate/editors-status.ts";
 import { statusOf } from "../../status/status.ts";
-import { context } from "../../tasks/session/context.ts";
+import { context } from "../../telling/context.ts";
 import { base, type McpTool, READS, records, tool } from "../tool.ts";
 
 export const overviewTools: McpTool[] = [

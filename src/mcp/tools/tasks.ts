@@ -2,13 +2,27 @@ import * as z from "zod";
 import { misuse } from "../../core/problem.ts";
 import { resolveHandover } from "../../tasks/handover/find.ts";
 import { writeHandover } from "../../tasks/handover/handover.ts";
+import { changeScope } from "../../tasks/task/change-scope.ts";
 import { checkTask } from "../../tasks/task/check.ts";
 import { finishTask, OUTCOMES } from "../../tasks/task/finish.ts";
 import { scopeFrom } from "../../tasks/task/scope.ts";
 import { startTask } from "../../tasks/task/start.ts";
-import { CHANGES, flag, listOf, type McpTool, offline, READS, records, scope, text, tool } from "../tool.ts";
+import {
+  CHANGES,
+  declares,
+  flag,
+  listOf,
+  type McpTool,
+  offline,
+  oneOrMany,
+  READS,
+  records,
+  scope,
+  text,
+  tool,
+} from "../tool.ts";
 
-export const taskTools: McpTool[] = [
+export const taskTools = (sharesBoard: boolean): McpTool[] => [
   tool({
     name: "start",
     title: "Start a task",
@@ -19,6 +33,20 @@ export const taskTools: McpTool[] = [
     data: { id: z.string(), scope: z.array(z.string()), overlaps: records },
     runInClone: (clone, { title, scope, replace, offline }, agent) =>
       startTask(clone, { title, scope: scopeFrom(clone.repo, listOf(scope)), replace, offline, agent }),
+  }),
+  tool({
+    name: "scope",
+    title: "Change the task's scope",
+    description: "Add paths to the task's scope, when it needs a write that was refused, or remove some.",
+    annotations: declares(sharesBoard),
+    input: { add: oneOrMany(z.string()).optional(), remove: oneOrMany(z.string()).optional(), offline },
+    data: { scope: z.array(z.string()) },
+    runInClone: (clone, { add, remove, offline }, agent) => {
+      const change = { add: scopeFrom(clone.repo, listOf(add)), remove: scopeFrom(clone.repo, listOf(remove)) };
+      if (change.add.length + change.remove.length === 0)
+        throw misuse("scope", "names no path", "give add, remove or both");
+      return changeScope(clone, change, { offline, agent });
+    },
   }),
   tool({
     name: "check",

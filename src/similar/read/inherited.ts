@@ -6,6 +6,7 @@ import { blobsAt } from "../../git/changes.ts";
 import type { UnmergedGraph } from "../../git/graph.ts";
 import { wordsAmong } from "../../git/grep.ts";
 import type { Clone } from "../../holders/clone.ts";
+import { nameFor } from "../../system/digest.ts";
 import type { Step } from "../effort.ts";
 import { groundOf, type Half, type Match } from "../match.ts";
 import { NEARLY_ALL, netLinesOf, shareOf } from "../shared.ts";
@@ -31,15 +32,21 @@ export async function namesInheritedBy(
   if (!match || names.length === 0) return new Set();
   // What the base has gained since the head began may be the very work in question.
   const start = (match.ours.effort.kind === "head" && (await forkOf(graph, match.ours))) || clone.base.commit;
+  // A name may come from a prompt, of which no word is stored.
+  const byKey = new Map(names.map((name) => [nameFor(name), name]));
   const search = async (missing: string[]) => {
-    const found = await wordsAmong(clone.repo, missing, start);
-    return missing.map((name) => [name, found.has(name)] as const);
+    const found = await wordsAmong(
+      clone.repo,
+      missing.flatMap((key) => byKey.get(key) ?? []),
+      start,
+    );
+    return missing.map((key) => [key, found.has(byKey.get(key) ?? "")] as const);
   };
   const known = await tolerating(
-    () => clone.cached<boolean>(`names-${start}`).rememberAll(names, search),
+    () => clone.cached<boolean>(`names-${start}`).rememberAll([...byKey.keys()], search),
     () => undefined,
   );
-  return new Set(names.filter((name) => known?.get(name)));
+  return new Set(names.filter((name) => known?.get(nameFor(name))));
 }
 
 /**

@@ -9,6 +9,7 @@ import { ago, span } from "../../core/time.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { LAYER } from "../../layer/layout.ts";
 import { shownScope } from "../task/scope.ts";
+import { describeUnannounced, unannouncedPeers } from "./unannounced.ts";
 
 export function peerData(peer: Peer) {
   const { version: _, ...entry } = peer.entry;
@@ -43,15 +44,19 @@ export async function peers(clone: Clone, { offline = false } = {}): Promise<Rep
   const findings = overlaps.map(({ one, other, paths }) =>
     warn("overlap", listed(paths), `announced by both ${describePeer(one.entry)} and ${describePeer(other.entry)}`),
   );
-  if (all.length === 0)
+  const unannounced = await unannouncedPeers(clone, board);
+  if (all.length + unannounced.length === 0)
     findings.push(info("board", "empty", "nobody has announced anything", "majordomus announce INTENT --scope PATH"));
   const data = {
     peers: all.map(peerData),
+    unannounced,
     overlaps: overlaps.map(({ one, other, paths }) => ({ peers: [one.id, other.id], paths })),
   };
   return {
     ...report([...findings, ...exchangeFindings(exchanged), ...damage], data),
-    body: all.map(describe).join("\n"),
+    body: [...all.map(describe), ...unannounced.map((peer) => `${describeUnannounced(peer)}; not announced`)].join(
+      "\n",
+    ),
   };
 }
 

@@ -1,6 +1,5 @@
-import { keepAlive } from "../../board/folders.ts";
-import { attempt } from "../../core/problem.ts";
-import type { Report } from "../../core/report.ts";
+import { dropAssignment } from "../../board/assignments.ts";
+import { attempt, tolerating } from "../../core/problem.ts";
 import { listCheckouts } from "../../git/checkouts.ts";
 import { commitsSince } from "../../git/position.ts";
 import { openRepository, type Repository } from "../../git/repository.ts";
@@ -12,15 +11,17 @@ import { renewLossyWiring } from "../../wiring/upgrade.ts";
 import { findHandover } from "../handover/find.ts";
 import { shareHandover, writeHandover } from "../handover/handover.ts";
 import { storedPath } from "../spare.ts";
-import { context } from "./context.ts";
+import { endLandedTask } from "../task/landed.ts";
 import { closeSession, type Session, startSession } from "./sessions.ts";
 
-/** An agent starts: it gets a session and a briefing, and the briefing even where nothing can be written. */
-export async function agentStarts(clone: Clone, agent: string): Promise<Report> {
-  keepAlive(clone.repo);
+/** An agent starts: it gets a session, where one can be written, and no task that has landed. */
+export async function agentStarts(clone: Clone, agent: string): Promise<void> {
+  await tolerating(
+    () => endLandedTask(clone),
+    () => undefined,
+  );
   await attempt(() => startSession(clone.repo, agent));
   await renewLossyWiring(clone.repo, clone.listing.config);
-  return context(clone, { agent });
 }
 
 /** An agent ends in `repo`: its session closes, and its work gets a handover. It may have started in another checkout. */
@@ -28,15 +29,17 @@ export async function agentEnds(repo: Repository, agent: string): Promise<void> 
   if (await leave(repo, agent)) return;
   for (const { root, gitDir } of await listCheckouts(repo)) {
     if (!gitDir || root === repo.root || entriesOf(storedPath({ root }, "sessions", "open")).length === 0) continue;
-    const session = await leave(await openRepository(root), agent);
+    const session = await leave(await openRepository(root), agent, repo);
     if (session && (await holdsWorkSince(repo, session))) await handOver(repo, session);
   }
 }
 
-/** Closes the agent's session in this checkout, if it has one here. */
-async function leave(repo: Repository, agent: string): Promise<Session | null> {
+/** Closes the agent's session in this checkout, if it has one here. `home` is where it ends. */
+async function leave(repo: Repository, agent: string, home = repo): Promise<Session | null> {
   const { session, worked } = (await closeSession(repo, { agent })).data;
   if (session && worked) await handOver(repo, session);
+  // One that only read about an issue is not on it.
+  else if (session && !(await holdsWorkSince(home, session))) dropAssignment(repo, agent);
   return session;
 }
 

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import * as z from "zod/mini";
 import { currentAgent, UNNAMED } from "../../clients/clients.ts";
 import { byText, unique } from "../../core/collections.ts";
@@ -9,11 +9,13 @@ import { count, excerpt, quoted } from "../../core/text.ts";
 import { ago, timestamp } from "../../core/time.ts";
 import { ownCommits } from "../../git/own-commits.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
+import type { Place } from "../../git/run.ts";
 import { readUncommitted } from "../../git/status.ts";
+import { LAYER } from "../../layer/layout.ts";
 import { nameFor } from "../../system/digest.ts";
 import { entryAt } from "../../system/read.ts";
 import { type Parsed, readRecords, serialized, timeSchema } from "../../system/records.ts";
-import { createFile, removeFile, replaceFile } from "../../system/write.ts";
+import { createFile, removeFile, replaceFile, touchFile } from "../../system/write.ts";
 import { appendEvent, identityShape, newId, openState, readLedger } from "../ledger.ts";
 import { saidIn } from "../notes/notes.ts";
 import { statePath, storedPath } from "../spare.ts";
@@ -40,11 +42,23 @@ export type Session = Parsed<typeof schema>;
 const MOST_LISTED = 200;
 const SESSION_LIMIT = 1024 * 1024;
 
-function sessionsIn(repo: Repository, folder: "open" | "closed") {
+function sessionsIn(repo: Place, folder: "open" | "closed") {
   const { stored, damage } = readRecords(storedPath(repo, "sessions", folder), schema, SESSION_LIMIT);
   const ours = stored.filter(({ record }) => isRecordOf(repo.root, record));
   return { stored: ours.sort((one, other) => byText(one.record.started_at, other.record.started_at)), damage };
 }
+
+const openName = (root: string, agent: string): string => `${nameFor(root, agent)}.json`;
+
+/** An open session's file time is its agent's last activity: one that was killed never closes it. */
+export const keepSessionAlive = ({ root }: Place, agent: string): void =>
+  touchFile(join(root, LAYER.state, "sessions", "open", openName(root, agent)));
+
+/** The sessions that are open in a checkout, and have been active within `milliseconds`. */
+export const activeSessionsIn = (checkout: Place, milliseconds: number) =>
+  sessionsIn(checkout, "open").stored.flatMap(({ record: { id, agent }, modifiedAt: activeAt }) =>
+    Date.now() - activeAt < milliseconds ? { id, agent, activeAt } : [],
+  );
 
 const uncommittedDigest = async (repo: Repository): Promise<string> =>
   nameFor(
@@ -68,8 +82,7 @@ export async function startSession(repo: Repository, agent = currentAgent()): Pr
   const resumed =
     agent === UNNAMED ? undefined : sessionsIn(repo, "open").stored.find(({ record }) => record.agent === agent);
   const file =
-    resumed?.file ??
-    statePath(repo, "sessions", "open", `${nameFor(repo.root, agent === UNNAMED ? session.id : agent)}.json`);
+    resumed?.file ?? statePath(repo, "sessions", "open", openName(repo.root, agent === UNNAMED ? session.id : agent));
   if (!createFile(file, serialized(session))) {
     const id = sessionsIn(repo, "open").stored.find((open) => open.file === file)?.record.id ?? null;
     return report([info("session", id ?? file, "is already open for this agent")], { id });

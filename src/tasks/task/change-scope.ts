@@ -12,8 +12,7 @@ import { shownScope } from "./scope.ts";
 
 export async function changeScope(
   clone: Clone,
-  action: "add" | "remove",
-  paths: readonly string[],
+  { add = [], remove = [] }: { add?: readonly string[]; remove?: readonly string[] },
   caller: Caller,
 ): Promise<Report> {
   const { repo } = clone;
@@ -21,13 +20,16 @@ export async function changeScope(
   const identity = await openState(repo);
   const task = await changingTask(repo, (hold) => {
     const before = requireOwnTask(repo.root);
-    const task = { ...before, scope: action === "add" ? unique([...before.scope, ...paths]) : without(before, paths) };
+    const task = { ...before, scope: without({ ...before, scope: unique([...before.scope, ...add]) }, remove) };
     writeTask(repo, hold, task);
     return task;
   });
-  const named = listed(paths.map(shownPath).map(shellWord), 20);
-  appendEvent(repo, identity, { event: "task.scope", task: task.id, text: `${action} ${named}`, agent: caller.agent });
-  return announceTask(clone, task, { ...caller, news: action === "add" ? paths : [] }, [
+  for (const [action, paths] of Object.entries({ add, remove })) {
+    const text = `${action} ${listed(paths.map(shownPath).map(shellWord), 20)}`;
+    if (paths.length > 0)
+      appendEvent(repo, identity, { event: "task.scope", task: task.id, text, agent: caller.agent });
+  }
+  return announceTask(clone, task, { ...caller, news: add }, [
     ok("scope", excerpt(task.id), `is now ${shownScope(task)}`),
   ]);
 }

@@ -1,11 +1,12 @@
 import { attempt } from "../../core/problem.ts";
 import { asWarning, Exit, type Finding, ok, type Report, report } from "../../core/report.ts";
-import { count, excerpt, shellWord } from "../../core/text.ts";
+import { count, excerpt } from "../../core/text.ts";
 import { readConfig } from "../../git/config.ts";
 import { type Repository, requireCheckout } from "../../git/repository.ts";
 import { typedPath } from "../../git/typed-paths.ts";
 import { inProject, type Project } from "../../project/project.ts";
 import { renewBeforePush } from "../../wiring/upgrade.ts";
+import { hasLanded, landedNotice } from "./landed.ts";
 import { absenceOf, readTask, type Task } from "./record.ts";
 import { outsideScope, scopeOf, shownScope } from "./scope.ts";
 import { type Touched, touchedBy } from "./touched.ts";
@@ -18,8 +19,8 @@ export async function judgeScope({ repo, policy }: Project, task: Task, { commit
   const isPartInScope = ({ edits = [] }: Touched) => edits.length > 0 && edits.every((path) => isInScope({ path }));
   const outside = touched.filter((file) => !isInScope(file) && !isPartInScope(file));
   const findings: Finding[] = outside.map(({ path, isCommitted }) => {
-    const widen = `majordomus scope add ${shellWord(typedPath(repo, path))}`;
-    const finding = outsideScope(task, path, isCommitted ? "undo that change in a commit" : "undo that change", widen);
+    const place = { program: "majordomus", typed: typedPath(repo, path) };
+    const finding = outsideScope(task, path, isCommitted ? "undo that change in a commit" : "undo that change", place);
     return committed && !isCommitted ? asWarning(finding) : finding;
   });
   const data = {
@@ -36,6 +37,7 @@ export async function checkTask(project: Project, options: { committed?: boolean
   const record = readTask(project.repo.root);
   if (record.state !== "own") return report([absenceOf(record)], { task: null, state: record.state });
   const { task } = record;
+  if (await hasLanded(project, task)) return report([landedNotice(task)], { task: null, state: "none" });
   const { findings, data } = await judgeScope(project, task, options);
   const kept = ok(
     "scope",

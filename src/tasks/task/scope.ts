@@ -2,7 +2,7 @@ import { unique } from "../../core/collections.ts";
 import { isLockFile, isWithin, shownPath } from "../../core/paths.ts";
 import { matcherOf } from "../../core/patterns.ts";
 import { type Finding, fail } from "../../core/report.ts";
-import { excerpt, listed } from "../../core/text.ts";
+import { excerpt, listed, shellWord } from "../../core/text.ts";
 import { couldBeGenerated } from "../../generate/locations.ts";
 import { generatedPaths } from "../../generate/manifest.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
@@ -28,13 +28,18 @@ export const shownScope = ({ scope }: Pick<Task, "scope">): string =>
     5,
   );
 
-/** `widen` is the command that would add the path, from where the reader stands. */
-export const outsideScope = (task: Task, path: string, otherwise: string, widen: string): Finding =>
+/** `program` runs majordomus on the task's checkout, and `typed` is the path, both from where the reader stands. */
+export const outsideScope = (
+  task: Task,
+  path: string,
+  otherwise: string,
+  { program, typed }: { program: string; typed: string },
+): Finding =>
   fail(
     "scope",
     path,
     `is outside the scope of ${excerpt(task.id)} (${shownScope(task)})`,
-    `${otherwise}; or, if the task needs it: ${widen}`,
+    `${otherwise}; if the task is over: ${program} finish --outcome completed; or, if the task needs it: ${program} scope add ${shellWord(typed)}`,
   );
 
 /** Scopes as they are typed, repeated or comma-separated. A comma inside `{a,b}`, or in a real file's name, stays. */

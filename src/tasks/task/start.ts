@@ -22,6 +22,7 @@ import { announceTask } from "../announce/announce.ts";
 import { appendEvent, newId, openState } from "../ledger.ts";
 import { statePath, TASK } from "../spare.ts";
 import { baselineFile, takeBaseline } from "./baseline.ts";
+import { endLandedTask } from "./landed.ts";
 import {
   archiveFile,
   changingTask,
@@ -48,6 +49,7 @@ export async function startTask(clone: Clone, request: Start): Promise<Report> {
   if (request.scope.length === 0)
     throw misuse("start", "needs a scope", "add --scope PATH; for the whole checkout, --scope .");
   const identity = await openState(repo);
+  const landed = await endLandedTask(clone);
   const baseline = await takeBaseline(clone);
   const task = {
     version: 1,
@@ -76,6 +78,7 @@ export async function startTask(clone: Clone, request: Start): Promise<Report> {
     entry.checkout === repo.root && entry.agent === (agent ?? currentAgent()) && !entry.name && !entry.task;
   writingBoard(() => removeEntries(clone, isPrelude), "withdrawn", "majordomus_withdraw");
   return announceTask(clone, { ...task, scope: [...request.scope] }, request, [
+    ...(landed ? [info("task", excerpt(landed.id), `has landed, and is archived in ${LAYER.state}/tasks`)] : []),
     ...notes,
     ok("task", task.id, `started ${quoted(title, 60)} in ${shownScope(task)}`),
   ]);

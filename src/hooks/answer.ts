@@ -1,0 +1,80 @@
+// What the hook does at each moment of an agent's run.
+
+import { closeShell, openShell } from "../board/shells.ts";
+import type { Reply } from "../clients/dialect.ts";
+import { isFailure } from "../core/report.ts";
+import { openRepository } from "../git/repository.ts";
+import { targetOf } from "../guards/write/target.ts";
+import { agentEnds } from "../tasks/session/agent.ts";
+import { briefing, instructionsFor } from "../telling/briefing.ts";
+import { blockText, holdNotes, notesFor, takeNotes } from "../telling/notes.ts";
+import { onPrompt } from "../telling/prompt.ts";
+import { afterShell } from "../telling/shell.ts";
+import { type Visit, visitsOf } from "../telling/visit.ts";
+import { afterWrites, beforeWrites } from "../telling/writes.ts";
+import type { HookEvent } from "./event.ts";
+
+export const SILENCE: Reply = { exit: 0 };
+
+export async function answer(event: HookEvent): Promise<Reply> {
+  if (event.writes.length > 0) return onWrites(event);
+  // An agent may be started anywhere, and outside a checkout there is nothing to say.
+  const visit = visitsOf(event).here();
+  if (!visit) return SILENCE;
+  switch (event.moment) {
+    case "start":
+    case "delegate":
+      return tell(event, await begin(event, visit));
+    case "prompt": {
+      // Some clients name a sub-agent first with its prompt.
+      const opening = event.agent === event.session ? [] : await begin(event, visit);
+      return tell(event, [...opening, ...takeNotes(visit, notesFor(visit, await onPrompt(visit, event.prompt)))]);
+    }
+    case "before":
+      return beforeTool(event, visit);
+    case "after":
+    case "failed":
+      if (event.command === undefined) return SILENCE;
+      if (mayCallUs(event.command)) closeShell(visit.checkout, event.agent);
+      return tell(event, takeNotes(visit, notesFor(visit, await afterShell(visit))));
+    case "end":
+      await agentEnds(await openRepository(visit.checkout.root), event.session);
+      return SILENCE;
+  }
+}
+
+async function onWrites(event: HookEvent): Promise<Reply> {
+  const { dialect, moment, writes } = event;
+  const [visits, targets] = [visitsOf(event), writes.flatMap(targetOf)];
+  if (!targets[0]) return SILENCE;
+  const visit = visits.to(targets[0].checkout);
+  if (moment !== "before") return tell(event, takeNotes(visit, notesFor(visit, await afterWrites(visits, targets))));
+  const facts = await beforeWrites(visits, targets);
+  if (facts.some(isFailure)) return dialect.block(blockText(facts));
+  if (dialect.hearsNotes === "before") return tell(event, takeNotes(visit, notesFor(visit, facts)));
+  holdNotes(visit, notesFor(visit, facts));
+  return SILENCE;
+}
+
+const mayCallUs = (command: string): boolean => command.includes("majordomus");
+
+/** Only the hook knows which agent is calling, and from which checkout. It leaves word for the shell and the server. */
+function beforeTool(event: HookEvent, { checkout }: Visit): Reply {
+  const { dialect, agent, command, mcpInput } = event;
+  if (command && mayCallUs(command) && dialect.shellSign)
+    openShell(checkout, { agent, sign: dialect.shellSign(event) }, command);
+  if (!mcpInput || !dialect.amend) return SILENCE;
+  return dialect.amend({ ...mcpInput, _caller: { agent, checkout: checkout.root } }, dialect.events.before);
+}
+
+async function begin({ dialect, moment, occasion }: HookEvent, visit: Visit): Promise<string[]> {
+  // A session is briefed again when it resumes or is compacted.
+  const mark = moment === "start" ? occasion : "once";
+  if (mark !== undefined && !visit.memory.learn(`briefed ${mark}`)) return [];
+  const text = await briefing(visit);
+  const isMissing = dialect.missesInstructions?.(visit.checkout.root, visit.directory);
+  return [text, ...(isMissing ? instructionsFor(visit, text.length) : [])];
+}
+
+const tell = ({ dialect, moment }: HookEvent, texts: readonly string[]): Reply =>
+  texts.length > 0 ? dialect.tell(texts.join("\n"), dialect.events[moment] ?? "") : SILENCE;

@@ -1,0 +1,88 @@
+// Nobody runs `finish` after a merge, and the worktree goes on to its next job. The task must not bind that one.
+
+import { removeEntries, writingBoard } from "../../board/entries.ts";
+import { tolerating } from "../../core/problem.ts";
+import { type Finding, info } from "../../core/report.ts";
+import { excerpt, quoted } from "../../core/text.ts";
+import { timestamp } from "../../core/time.ts";
+import { listCommits } from "../../git/commits.ts";
+import { forecastMerges } from "../../git/merge-forecast.ts";
+import { hasSwitchedSince, readMoves } from "../../git/reflog.ts";
+import { type Clone, readClone } from "../../holders/clone.ts";
+import type { Project } from "../../project/project.ts";
+import { readSketches } from "../../similar/read/sketches.ts";
+import { appendEvent, openState } from "../ledger.ts";
+import { readBaseline } from "./baseline.ts";
+import { archiveTask, changingTask, ownTaskIfAny, type Task } from "./record.ts";
+
+/** Whether the base has the task's work, and the checkout has left the branch that it was done on. In doubt, no. */
+export async function hasLanded(project: Project, task: Task): Promise<boolean> {
+  const { repo } = project;
+  const since = Date.parse(task.started_at ?? "");
+  if (Number.isNaN(since) || !hasSwitchedSince(repo.gitDir, since)) return false;
+  return tolerating(
+    async () => {
+      const left = await branchesLeft(project, task, since);
+      if (left.size === 0) return false;
+      const clone = await readClone(project);
+      const { base, listing } = clone;
+      // On a base that is only local, every commit is in the base as soon as it is made.
+      const [branch, tip] = [...left].find(([name]) => base.branch?.name !== `refs/heads/${name}`) ?? [];
+      if (!tip || branch === listing.here?.branch) return false;
+      const head = listing.here?.commit ? [listing.here.commit] : [];
+      const isTakenAlong = (await clone.graph([tip, ...head])).commitsOf(head).has(tip);
+      return !isTakenAlong && (await isInBase(clone, tip));
+    },
+    () => false,
+  );
+}
+
+/** Each branch that the checkout has committed on during the task and then left, with where it last stood. */
+async function branchesLeft({ repo }: Project, task: Task, since: number): Promise<Map<string, string>> {
+  const moves = (await readMoves(repo, ["HEAD"])).filter(({ time }) => time >= Math.floor(since / 1000)).reverse();
+  // The log's times are whole seconds, so only the history tells what was there before the task.
+  const known = [...(task.head ? [task.head] : []), ...(readBaseline(repo, task.id).tips ?? [])];
+  const revisions = [...moves.map(({ commit }) => commit), ...known.map((commit) => `^${commit}`)];
+  const fresh = new Set((await listCommits(repo, revisions, ["--ignore-missing"])).map(({ id }) => id));
+  const left = new Map<string, string>();
+  let [hasWork, tip] = [false, ""];
+  for (const { kind, commit, switchedFrom } of moves) {
+    if (switchedFrom && (hasWork || left.has(switchedFrom))) left.set(switchedFrom, tip);
+    hasWork = !switchedFrom && (hasWork || (kind === "made" && fresh.has(commit)));
+    tip = commit;
+  }
+  return left;
+}
+
+/** Merged, or squashed or rebased in: its commits show there again, or merging it would change nothing. */
+async function isInBase(clone: Clone, tip: string): Promise<boolean> {
+  const sketch = (await readSketches(clone, [tip])).get(tip);
+  if (sketch && sketch.commits === sketch.copies.length) return true;
+  const merge = { ours: clone.base.commit, theirs: tip, attributes: new Map(), wantsPaths: true };
+  const forecast = (await forecastMerges(clone.repo, clone.listing.config, [merge])).get(merge);
+  return forecast?.verdict === "clean" && forecast.paths?.length === 0;
+}
+
+/** What a command that only reads says in place of a check. */
+export const landedNotice = ({ id, title }: Task): Finding =>
+  info(
+    "task",
+    excerpt(id),
+    `${quoted(title, 60)} has landed, and this checkout has left its branch; nothing enforced here`,
+  );
+
+/** Archives this checkout's task if it has landed, and returns it. */
+export async function endLandedTask(project: Project): Promise<Task | undefined> {
+  const { repo } = project;
+  const task = ownTaskIfAny(repo.root);
+  if (!task || !(await hasLanded(project, task))) return undefined;
+  const identity = await openState(repo);
+  await changingTask(repo, (hold) => {
+    if (ownTaskIfAny(repo.root)?.id !== task.id) return;
+    writingBoard(() => removeEntries(project, (entry) => entry.task === task.id), "withdrawn", "majordomus_withdraw");
+    hold.confirm();
+    appendEvent(repo, identity, { event: "task.finished", task: task.id, text: `landed: ${task.title}` });
+    archiveTask(repo, hold, task, { outcome: "landed", finished_at: timestamp(), verified_by: null });
+  });
+  return task;
+}

@@ -1,0 +1,91 @@
+// At an agent's first edit of a file: who else is changing, moving or deleting it, or has announced it?
+
+import { readBoard } from "../board/board.ts";
+import { groupBy, unique, uniqueBy } from "../core/collections.ts";
+import { type Fact, factAbout, keysOf } from "../core/fact.ts";
+import { warn } from "../core/report.ts";
+import { listed, quoted } from "../core/text.ts";
+import { ago } from "../core/time.ts";
+import { overlapFacts } from "../guards/write/facts.ts";
+import type { Target } from "../guards/write/target.ts";
+import type { Clone } from "../holders/clone.ts";
+import { describeHolder } from "../holders/holder.ts";
+import { readerOf, type View } from "../holders/view.ts";
+import { type Changer, changersOf } from "../paths/changers.ts";
+import { readingCommand } from "../paths/findings.ts";
+import { readSketches } from "../similar/read/sketches.ts";
+import { companyOf } from "./company.ts";
+import { type Lines, linesAgainst } from "./lines.ts";
+import type { Visit } from "./visit.ts";
+
+/** Of one command. A formatter may change thousands, and `status` shows those that are shared. */
+const MOST_FILES = 100;
+
+export async function firstEditFacts(visit: Visit, targets: readonly Target[]): Promise<Fact[]> {
+  const edited = targets.filter(({ isNew }) => !isNew).slice(0, MOST_FILES);
+  if (edited.length === 0) return [];
+  const [clone, view] = await Promise.all([visit.clone(), visit.view()]);
+  if (clone.policy.guard.paths === "off") return [];
+  const paths = unique(edited.map(({ path }) => path));
+  const changers = view ? await withoutLanded(clone, await changersOf(view, paths)) : [];
+  const changes = view ? await changeFacts(view, changers, edited) : [];
+
+  // An entry of this checkout may be the agent's own, from a client that cannot say who is calling.
+  const isHere = (agent: string) => companyOf(visit, clone).some((other) => other.agent === agent);
+  const peers = readBoard(clone)
+    .othersThan({ checkout: visit.checkout.root, agent: visit.agent })
+    .filter(({ entry }) => entry.checkout !== visit.checkout.root || isHere(entry.agent));
+  const announcements = peers.flatMap((peer) => {
+    const facts = overlapFacts([peer], paths);
+    // Of a peer that is changing the file, its announcement says nothing more.
+    if (!changers.some(({ holder }) => holder.checkout?.root === peer.entry.checkout)) return facts;
+    for (const key of facts.flatMap(keysOf)) visit.memory.learn(key);
+    return [];
+  });
+  return [...changes, ...announcements];
+}
+
+/** A branch that was squashed in beside other changes to a file has bytes there that the base never had. */
+async function withoutLanded(clone: Clone, changers: readonly Changer[]): Promise<Changer[]> {
+  const committed = changers.filter(({ theirs }) => !theirs.uncommitted);
+  if (committed.length === 0) return [...changers];
+  const sketches = await readSketches(clone, unique(committed.flatMap(({ holder }) => holder.commit ?? [])));
+  return changers.filter(({ theirs, holder, lastEdit }) => {
+    const { landed = [], copies = [] } = sketches.get(holder.commit ?? "") ?? {};
+    const commit = lastEdit?.commit.id ?? "";
+    return theirs.uncommitted || !(landed.includes(commit) || copies.some(([original]) => original === commit));
+  });
+}
+
+async function changeFacts(view: View, changers: readonly Changer[], targets: readonly Target[]): Promise<Fact[]> {
+  const lines = await linesAgainst(view, changers, targets);
+  const { base, typed } = readerOf(view.clone);
+  const urgency = (changer: Changer) =>
+    changer.theirs.kind === "deleted" ? 2 : Number(lines.get(changer) === "the same lines");
+  const recency = ({ theirs, lastEdit }: Changer) =>
+    theirs.uncommitted ? Date.now() : (lastEdit?.commit.committedAt ?? 0);
+  const ordered = changers.toSorted((one, other) => urgency(other) - urgency(one) || recency(other) - recency(one));
+  return [...groupBy(ordered, ({ subject }) => subject)].map(([path, all]) => {
+    const here = uniqueBy(all, ({ holder }) => holder.name);
+    const [first, ...others] = here as [Changer, ...Changer[]];
+    const rest = others.map((other) => `${other.holder.name} (${lines.get(other) ?? doingOf(other)})`);
+    const message = describeChange(first, lines.get(first)) + (rest.length > 0 ? `; also ${listed(rest, 2)}` : "");
+    const advice = urgency(first) > 0 ? "build on it, or agree who goes first" : "go on, unless it is the same work";
+    const finding = warn("shared", path, message, `read it (${readingCommand(first, base, typed)}), then ${advice}`);
+    const fact = factAbout(
+      here.map(({ holder }) => holder.name),
+      finding,
+    );
+    return { ...fact, group: `${fact.group} ${doingOf(first)} ${lines.get(first)}` };
+  });
+}
+
+const doingOf = ({ theirs, movedTo }: Changer): string =>
+  theirs.kind !== "deleted" ? "changing it" : movedTo ? `moving it to ${quoted(movedTo)}` : "deleting it";
+
+function describeChange(changer: Changer, lines: Lines | undefined): string {
+  const { holder, theirs, lastEdit } = changer;
+  const commit = !theirs.uncommitted && lastEdit?.commit;
+  const when = commit ? `${quoted(commit.subject, 50)}, ${ago(commit.committedAt)}` : "not committed yet";
+  return `${describeHolder(holder)} is ${doingOf(changer)}${lines ? `, on ${lines}` : ""} (${when})`;
+}

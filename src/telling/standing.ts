@@ -1,0 +1,76 @@
+// Where a checkout's work meets the others', as things stand: whoever came first, and however the files were written.
+
+import { type Fact, factAbout } from "../core/fact.ts";
+import { tolerating } from "../core/problem.ts";
+import { asWarning } from "../core/report.ts";
+import { pathFacts } from "../guards/write/facts.ts";
+import { unchecked } from "../guards/write/mode.ts";
+import { readerOf, type View } from "../holders/view.ts";
+import { sequencesAddedTo } from "../numbers/check.ts";
+import { findingsOn } from "../numbers/findings.ts";
+import { docketsOf, ruleOn } from "../numbers/ruling.ts";
+import { checkPaths, newFoldersAbove } from "../paths/check.ts";
+import { findingFor } from "../similar/findings.ts";
+import type { Search } from "../similar/search.ts";
+import { likelyMatches } from "../similar/similar.ts";
+import { sameWorkKey } from "./company.ts";
+
+/** A part that cannot be measured says so, and the others go on. */
+export const orGap = (part: () => Promise<Fact[]>): Promise<Fact[]> =>
+  tolerating(part, ({ findings }) => findings.map(asWarning));
+
+/** The paths and numbers that the head adds, and that someone else has. Of files just `created`, their new folders too. */
+export async function takenFacts(view: View, created: readonly string[] = []): Promise<Fact[]> {
+  const [paths, numbers] = await Promise.all([orGap(() => takenPaths(view, created)), orGap(() => takenNumbers(view))]);
+  // One name for two documents is one fact, and the advice on numbers is the better one.
+  const isOfNumber = ({ subject }: Fact) => numbers.some((fact) => fact.subject === subject);
+  return [...numbers, ...paths.filter((fact) => !isOfNumber(fact))].map(asWarning);
+}
+
+async function takenPaths(view: View, created: readonly string[]): Promise<Fact[]> {
+  const { added, present, incoming } = await view.head.files();
+  if (view.clone.policy.guard.paths === "off" || added.length === 0) return [];
+  const [fresh, brought] = [new Set(created), new Set(incoming)];
+  const older = created.length > 0 ? [...present.keys()].filter((path) => !fresh.has(path)) : [];
+  const files = added.filter((path) => !brought.has(path));
+  const check = await checkPaths(view, { files, folders: newFoldersAbove(created, older) });
+  // What a person has accepted is worth a word only as the file is made.
+  const collisions = check.collisions.filter(({ excuse, subject }) => !excuse || fresh.has(subject));
+  const gaps = created.length > 0 ? check.gaps.map(unchecked) : [];
+  return [...pathFacts({ ...check, collisions }, readerOf(view.clone, "author")), ...gaps];
+}
+
+async function takenNumbers(view: View): Promise<Fact[]> {
+  const { clone } = view;
+  if (clone.policy.guard.numbers === "off") return [];
+  const { rulings } = await ruleOn(clone, await docketsOf([view], await sequencesAddedTo(view)));
+  return rulings.flatMap((ruling) =>
+    findingsOn(ruling, readerOf(clone, "author")).map(
+      ({ remedy = "keep it; the other side is told to move", ...finding }) => ({
+        ...factAbout(
+          [
+            ...ruling.rivals.map(({ holder, written }) => written?.side.holder.name ?? holder),
+            ...(ruling.precedes ? ["order"] : []),
+          ],
+          { ...finding, remedy },
+        ),
+        group: `number ${finding.subject}`,
+      }),
+    ),
+  );
+}
+
+/** Each holder that is likely on the same work as the head, or as a text. */
+export const sameWorkFacts = (view: View, search: Search): Promise<Fact[]> =>
+  orGap(async () => {
+    const { matches, gaps } = await likelyMatches(view, search);
+    const facts = matches.map((match) => {
+      const { name, gain } = match.theirs.effort;
+      return {
+        ...findingFor(match, view.clone.base.name),
+        keys: [sameWorkKey(gain ?? name)],
+        group: sameWorkKey(gain ?? name),
+      };
+    });
+    return [...facts, ...gaps];
+  });

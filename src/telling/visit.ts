@@ -1,0 +1,59 @@
+import { assignmentFile } from "../board/assignments.ts";
+import { keepAlive } from "../board/folders.ts";
+import { entryOf, once } from "../core/collections.ts";
+import { openRepository, pathInside } from "../git/repository.ts";
+import { type CheckoutLocation, locateCheckout } from "../git/whereabouts.ts";
+import { type Clone, readClone } from "../holders/clone.ts";
+import { type View, viewFrom } from "../holders/view.ts";
+import { openProject } from "../project/project.ts";
+import { realPath } from "../system/read.ts";
+import { touchFile } from "../system/write.ts";
+import { keepSessionAlive } from "../tasks/session/sessions.ts";
+import { type Listener, Memory } from "./memory.ts";
+
+/** One agent in one checkout, for the length of one event. Nothing is read until it is asked for. */
+export interface Visit extends Listener {
+  checkout: CheckoutLocation;
+  memory: Memory;
+  clone(): Promise<Clone>;
+  /** Undefined where there is nothing to compare with. The write guard says why, when that matters. */
+  view(): Promise<View | undefined>;
+}
+
+export interface Visits {
+  to(checkout: CheckoutLocation): Visit;
+  /** To the checkout that the agent stands in. */
+  here(): Visit | undefined;
+}
+
+export function visitsOf({ agent, session, directory: typed }: Listener): Visits {
+  const directory = realPath(typed);
+  const visits = new Map<string, Visit>();
+  const to = (checkout: CheckoutLocation) =>
+    entryOf(visits, checkout.root, () => visitTo(checkout, { agent, session, directory }));
+  return {
+    to,
+    here() {
+      const checkout = locateCheckout(directory);
+      return checkout && to(checkout);
+    },
+  };
+}
+
+/** Every visit is a sign of life. */
+function visitTo(checkout: CheckoutLocation, listener: Listener): Visit {
+  const { agent, session, directory } = listener;
+  keepAlive(checkout);
+  keepSessionAlive(checkout, session);
+  touchFile(assignmentFile(checkout, session));
+  const clone = once(async () => {
+    // The commands in a note are run where the agent stands.
+    const cwd = pathInside(checkout.root, directory) === undefined ? checkout.root : directory;
+    return readClone(await openProject({ ...(await openRepository(checkout.root)), cwd }));
+  });
+  const view = once(async () => {
+    const read = await clone();
+    return !read.repo.isShallow && read.baseIfAny ? viewFrom(read) : undefined;
+  });
+  return { ...listener, checkout, memory: new Memory(checkout, agent), clone, view };
+}
