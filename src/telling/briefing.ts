@@ -15,7 +15,7 @@ import { agentStarts } from "../tasks/session/agent.ts";
 import { readContext } from "./context.ts";
 import { forgetOldAgents } from "./memory.ts";
 import { isNews, MOST_CHARACTERS, textOf } from "./notes.ts";
-import { see } from "./shell.ts";
+import { seeAsItIs } from "./shell.ts";
 import type { Visit } from "./visit.ts";
 
 /** An agent waits for its briefing, and can do with the board as it was last fetched. */
@@ -29,7 +29,7 @@ export const briefing = (visit: Visit): Promise<string> =>
       const ofBoard = visit.agent === visit.session ? await openSession(visit, clone) : [];
       const { text, facts } = await readContext(clone, visit);
       for (const fact of facts) isNews(visit, fact);
-      see(visit, await clone.uncommittedHere());
+      await seeAsItIs(visit);
       const findings = [...clone.policy.warnings, ...facts, ...ofBoard];
       return textOf(`From majordomus context:\n${printable(text)}`, findings.map(asWarning));
     },

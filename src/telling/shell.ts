@@ -24,6 +24,8 @@ import { firstWritten } from "./writes.ts";
 /** The checkout as the agent's last command left it. */
 interface Seen {
   at: number;
+  /** When HEAD had last moved. */
+  movedAt: number;
   stamps: [path: string, stamp: string][];
 }
 
@@ -53,12 +55,18 @@ export const afterShell = (visit: Visit): Promise<Fact[]> =>
     return [...scope, ...meetings, ...(await claimFacts(visit, untaken)), ...edits, ...gaps].map(asWarning);
   });
 
-/** Notes how the checkout stands, so that what was there before is not laid at the agent's door. */
-export function see({ checkout, memory }: Visit, uncommitted: readonly Uncommitted[]): Seen {
+/** At its start, so that what was there before is not laid at the agent's door. */
+export async function seeAsItIs(visit: Visit): Promise<void> {
+  const clone = await visit.clone();
+  visit.memory.learn(`had ${clone.listing.here?.commit}`);
+  see(visit, await clone.uncommittedHere());
+}
+
+function see({ checkout, memory }: Visit, uncommitted: readonly Uncommitted[]): Seen {
   const stamps = uncommitted
     .slice(0, MOST_FILES)
     .map(({ path }): [string, string] => [path, stampOf(join(checkout.root, path))]);
-  const seen = { at: Date.now(), stamps };
+  const seen = { at: Date.now(), movedAt: lastMoveOf(checkout), stamps };
   memory.write("seen", JSON.stringify(seen));
   return seen;
 }
@@ -70,7 +78,7 @@ async function changedSinceSeen(visit: Visit, uncommitted: readonly Uncommitted[
   const onDisk = uncommitted
     .filter(({ path }) => now.has(path) && now.get(path) !== before.get(path))
     .map(({ path, inHead, onDisk }) => ({ checkout, path, isNew: !inHead && onDisk, isDeleted: !onDisk }));
-  const committed = last && lastMoveOf(checkout) >= last.at - 1000 ? await committedSince(visit, last.at) : [];
+  const committed = last && lastMoveOf(checkout) !== last.movedAt ? await committedSince(visit, last.at) : [];
   const isMerging = onDisk.length > 0 && stoppedOperationIn(checkout.gitDir);
   const brought = isMerging ? await broughtByGit((await visit.clone()).repo) : undefined;
   // A file that is committed as it was last seen has not changed.
@@ -81,9 +89,13 @@ async function changedSinceSeen(visit: Visit, uncommitted: readonly Uncommitted[
 
 /** One command may write a file and commit it. What a switch, a merge or a rebase brings is nobody's write. */
 async function committedSince({ checkout, memory }: Visit, time: number): Promise<Target[]> {
-  const made = (await readMoves(checkout, ["HEAD"]))
-    .filter((move) => move.time >= Math.floor(time / 1000) && /^commit\b/.test(move.action))
-    .flatMap(({ commit }) => (memory.learn(`committed ${commit}`) ? commit : []));
+  const made: string[] = [];
+  for (const { time: seconds, action, commit } of await readMoves(checkout, ["HEAD"])) {
+    const isMade = /^commit\b/.test(action);
+    // The log's times are whole seconds, so within one only a commit that is known marks the end.
+    if (seconds < Math.floor(time / 1000) || (isMade && !memory.learn(`had ${commit}`))) break;
+    if (isMade) made.push(commit);
+  }
   const changes = await readCommits(checkout, made.reverse(), ({ changes }) => changes);
   return [...changes.values()]
     .flat()

@@ -1,13 +1,21 @@
 import { join } from "node:path";
 import { expect } from "vitest";
 
-export const CLIENTS = ["claude", "codex", "gemini", "cursor", "vscode"];
+export const CLIENTS = ["claude", "codex", "gemini", "copilot", "opencode", "cursor", "vscode"];
 
 export const patchOf = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\n");
 
 const EVENTS = {
-  claude: { before: "PreToolUse", after: "PostToolUse", start: "SessionStart", end: "SessionEnd" },
-  gemini: { before: "BeforeTool", after: "AfterTool", start: "SessionStart", end: "SessionEnd" },
+  claude: {
+    before: "PreToolUse",
+    after: "PostToolUse",
+    failed: "PostToolUseFailure",
+    prompt: "UserPromptSubmit",
+    start: "SessionStart",
+    delegate: "SubagentStart",
+    end: "SessionEnd",
+  },
+  gemini: { before: "BeforeTool", after: "AfterTool", prompt: "BeforeAgent", start: "SessionStart", end: "SessionEnd" },
   cursor: { before: "preToolUse", after: "postToolUse", start: "sessionStart", end: "sessionEnd" },
 };
 
@@ -16,16 +24,18 @@ const eventName = (client, moment) => (EVENTS[client] ?? EVENTS.claude)[moment];
 /** What `client`, started in `checkout`, sends at that moment. */
 export function eventFrom(client, checkout, moment, rest = {}) {
   const name = eventName(client, moment);
+  // Each hears a fact once, so each client is an agent of its own.
+  const session = client === "claude" ? "one" : client;
   const common = {
     cursor: {
       hook_event_name: name,
-      conversation_id: "one",
+      conversation_id: session,
       cursor_version: "3.11.25",
       workspace_roots: [checkout.root],
       cwd: "",
     },
-    vscode: { hookEventName: name, sessionId: "one", cwd: checkout.root },
-  }[client] ?? { hook_event_name: name, session_id: "one", cwd: checkout.root };
+    vscode: { hookEventName: name, sessionId: session, cwd: checkout.root },
+  }[client] ?? { hook_event_name: name, session_id: session, cwd: checkout.root };
   return { ...common, ...rest };
 }
 
@@ -36,6 +46,8 @@ export function writeFrom(client, checkout, path, moment = "before") {
     claude: ["Write", { file_path: absolute, content: "text\n" }],
     codex: ["apply_patch", { command: patchOf(`*** Add File: ${path}`, "+text") }],
     gemini: ["write_file", { file_path: path, content: "text\n" }],
+    copilot: ["Write", { path: absolute, file_text: "text\n" }],
+    opencode: ["write", { filePath: absolute, content: "text\n" }],
     cursor: ["Write", { file_path: absolute, content: "text\n" }],
     vscode: ["create_file", { filePath: absolute, content: "text\n" }],
   }[client];
@@ -50,10 +62,18 @@ const GAP = /not fully checked|nothing was checked|^(WARN|FAIL) +(internal|syste
  */
 export function heardBy(client, outcome) {
   const reply = outcome.stdout ? JSON.parse(outcome.stdout) : {};
-  const [blocked, told = null] =
-    client === "cursor"
-      ? [reply.permission === "deny" ? reply.user_message : null, reply.additional_context]
-      : [outcome.exit === 2 ? outcome.stderr : null, reply.hookSpecificOutput?.additionalContext];
+  const denied =
+    reply.hookSpecificOutput?.permissionDecision === "deny" && reply.hookSpecificOutput.permissionDecisionReason;
+  const byExit = outcome.exit === 2 && outcome.stderr;
+  const reasons = {
+    cursor: reply.permission === "deny" && reply.user_message,
+    gemini: reply.decision === "deny" && reply.reason,
+    copilot: denied,
+    opencode: denied,
+  };
+  const blocked = (reasons[client] ?? byExit) || null;
+  const told =
+    reply.additional_context ?? reply.additionalContext ?? reply.hookSpecificOutput?.additionalContext ?? null;
   const gap = GAP.test(told ?? "") ? told : (!blocked && outcome.stderr) || null;
   return { ...outcome, blocked, told, gap };
 }
@@ -62,7 +82,7 @@ export const send = async (client, checkout, event, options = {}) =>
   heardBy(client, await checkout.run(["hook", client], { input: JSON.stringify(event), ...options }));
 
 /** These are told only after the write, and so a crash before it looks like silence. */
-const TOLD_AFTERWARDS = ["codex", "gemini", "cursor"];
+const TOLD_AFTERWARDS = ["codex", "gemini", "opencode", "cursor"];
 
 /** Sends one tool call as `client` does: before it, and after it too if that is when the client is told. */
 export async function call(client, checkout, event, options = {}) {
@@ -76,6 +96,7 @@ export const write = (client, checkout, path, options = {}) =>
 
 const HOOK_FILES = {
   claude: ".claude/settings.json",
+  copilot: ".claude/settings.json",
   codex: ".codex/hooks.json",
   gemini: ".gemini/settings.json",
   cursor: ".cursor/hooks.json",
@@ -87,7 +108,8 @@ export async function sendAsWired(client, checkout, moment, event) {
   const [entry] = JSON.parse(checkout.read(HOOK_FILES[client])).hooks[eventName(client, moment)] ?? [];
   if (!entry) return undefined;
   const { command } = entry.hooks?.[0] ?? entry;
-  return heardBy(client, await checkout.exec("sh", ["-c", command], { input: JSON.stringify(event) }));
+  const env = client === "copilot" ? { COPILOT_CLI: "1" } : {};
+  return heardBy(client, await checkout.exec("sh", ["-c", command], { env, input: JSON.stringify(event) }));
 }
 
 /** Checked in full, and let through. */

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { policy } from "../support/policy.ts";
-import { preloading } from "../support/preloading.ts";
+import { preloading, READ_ONLY } from "../support/preloading.ts";
 import { repository } from "../support/repository.ts";
-import { CLIENTS, SILENT, send, THROUGH, throughUnchecked, write, writeFrom } from "./clients.ts";
+import { CLIENTS, eventFrom, SILENT, send, THROUGH, throughUnchecked, write, writeFrom } from "./clients.ts";
 
 async function withRival() {
   const repo = await repository();
@@ -36,7 +36,7 @@ test("the options of every command change nothing about a hook's answer", async 
   for (const command of ["--json --repo repo hook claude", "hook --repo=repo claude --verbose"]) {
     expect(await repo.run(command, { input, cwd: ".." })).toMatchObject({
       exit: 2,
-      stdout: "",
+      stdout: expect.stringMatching(/^\{"hookSpecificOutput".*"deny".*\}\n$/),
       stderr: expect.stringContaining("theirs"),
     });
   }
@@ -64,8 +64,7 @@ test("an invalid policy lets the write through, and the agent hears of it", asyn
   const repo = await withRival();
   repo.write(policy("guard: { paths: sometimes }"));
   for (const client of CLIENTS)
-    expect(await write(client, repo, "plan.ts")).toMatchObject(throughUnchecked("policy.yaml"));
-  expect((await write("claude", repo, "plan.ts")).told).toMatch(/policy\.yaml:1.*not fully checked/);
+    expect(await write(client, repo, "plan.ts")).toMatchObject(throughUnchecked(/policy\.yaml:1.*not fully checked/));
 });
 
 const FAULTS = {
@@ -122,3 +121,23 @@ test("where branches have no base to be compared by, the agent hears of it", asy
   await repo.git("branch -m main stable");
   expect((await write("claude", repo, "plan.ts")).told).toMatch(/base branch.*not fully checked/);
 });
+
+test.each(["start", "delegate", "prompt", "before", "after", "failed", "end"])(
+  "%s fails open, whatever goes wrong",
+  async (moment) => {
+    const repo = await withRival();
+    repo.write({ "plan.ts": "mine\n" });
+    const event = eventFrom("claude", repo, moment, {
+      prompt: "Fix #12",
+      tool_name: "Bash",
+      tool_input: { command: "majordomus check" },
+    });
+    const odd = { ...event, prompt: [], agent_id: {}, tool_input: 7 };
+    const isHarmless = ({ exit, stdout }) => exit === 0 && !/"(decision|permissionDecision|continue)"/.test(stdout);
+    for (const code of [...Object.values(FAULTS), READ_ONLY])
+      expect(await send("claude", repo, event, preloading(repo, code))).toSatisfy(isHarmless);
+    expect(await send("claude", repo, odd)).toSatisfy(isHarmless);
+    repo.write(policy("version: 7"));
+    expect(await send("claude", repo, event)).toSatisfy(isHarmless);
+  },
+);

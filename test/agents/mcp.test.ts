@@ -19,7 +19,7 @@ const readOnly = (tools) =>
 test("every tool is offered with its schemas, and the texts fit what a client keeps", async () => {
   const { client, tools } = await connect(await repository());
   const names =
-    "adr_new announce check collision_check context editors_status finish handover number_check number_next peers similar start status withdraw";
+    "adr_new announce check collision_check context editors_status finish handover number_check number_next peers scope similar start status withdraw";
   expect(tools.map(({ name }) => name).sort()).toEqual(names.split(" ").map((name) => `majordomus_${name}`));
   for (const { inputSchema, outputSchema } of tools) {
     expect(inputSchema.properties.cwd.type).toBe("string");
@@ -232,4 +232,37 @@ test("stdout carries only the protocol, also while verify prints, and the server
 test("status answers while the policy is invalid, as the command does", async () => {
   const { call } = await connect(await repository({ ".ai/repo/policy.yaml": "version: 7\n" }));
   expect(await call("status")).toMatchObject({ exit: 0, data: { unmeasured: [{ category: "policy" }] } });
+});
+
+test("a result's text is what the command prints, and the document is beside it", async () => {
+  const repo = await repository(FILES);
+  (await repo.worktree("theirs")).write({ "src/plan.ts": "theirs\n" });
+  repo.write({ "src/plan.ts": "mine\n" });
+  const { client } = await connect(repo);
+  const timeless = (text) => text.replace(/ *\d+s\b/g, "").trimEnd();
+  for (const command of ["status", "collision-check", "check"]) {
+    const { content, structuredContent } = await client.callTool({
+      name: `majordomus_${command.replace("-", "_")}`,
+      arguments: {},
+    });
+    expect(timeless(content[0].text)).toBe(timeless((await repo.run(command)).stdout));
+    expect(structuredContent.findings.length).toBeGreaterThan(0);
+  }
+});
+
+test("the scope is widened and narrowed in one call, or not at all", async () => {
+  const repo = await repository(FILES);
+  const { call } = await connect(repo);
+  await call("start", { title: "work", scope: "src" });
+  expect((await call("scope", { add: ["lib", "docs"], remove: "src" })).data.scope).toEqual(["lib", "docs"]);
+  for (const input of [{}, { add: "src", remove: "absent" }]) expect((await call("scope", input)).exit).toBe(2);
+  expect((await call("check")).data.scope).toEqual(["lib", "docs"]);
+});
+
+test("announcing destroys nothing, and reaches out only where the board is shared", async () => {
+  const repo = await repository(FILES);
+  const hints = async () => (await connect(repo)).tools.find(({ name }) => name === "majordomus_announce").annotations;
+  expect(await hints()).toEqual({ readOnlyHint: false, destructiveHint: false, openWorldHint: false });
+  repo.write(policy("board: { remote: origin }"));
+  expect((await hints()).openWorldHint).toBe(true);
 });

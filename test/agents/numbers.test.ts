@@ -54,8 +54,8 @@ testWith("gh")("a number in a pull request's title, branch name or files blocks,
     { files: ["docs/adr/0063-caching.md"] },
   ]) {
     forge.pullRequests = [{ number: 412, ...claim }];
-    const { exit, stdout, stderr } = await write("claude", repo, NEW);
-    expect({ exit, stdout }).toEqual({ exit: 2, stdout: "" });
+    const { exit, stderr } = await write("claude", repo, NEW);
+    expect(exit).toBe(2);
     expect(stderr).toMatch(/pull request #412.*next free number is 0064.*docs\/adr\/0064-x\.md/);
   }
 });

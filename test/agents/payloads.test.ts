@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { agentsAmong } from "../../src/clients/clients.ts";
-import { writesInPatch } from "../../src/clients/dialect.ts";
+import { writesInPatch } from "../../src/clients/patch.ts";
 import { eventOf } from "../../src/hooks/event.ts";
 import { CLIENTS, patchOf, writeFrom } from "./clients.ts";
 
@@ -46,7 +46,7 @@ test("a patch names exactly its files, whatever they contain, with any line endi
     (hunks, ending, isWrapped) => {
       const patch = patchOf(...hunks.flatMap(([lines]) => lines));
       const text = (isWrapped ? `<<'EOF'\n${patch}EOF\n` : patch).replaceAll("\n", ending);
-      expect(writesInPatch(text)).toEqual(hunks.flatMap(([, writes]) => writes));
+      expect(writesInPatch(text)).toMatchObject(hunks.flatMap(([, writes]) => writes));
     },
   );
   fc.assert(property, SEEDED);

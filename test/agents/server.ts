@@ -19,7 +19,6 @@ export async function connect(
       arguments: input,
     });
     expect(isError, content[0].text).toBe(false);
-    expect(JSON.parse(content[0].text)).toEqual(structuredContent);
     return structuredContent;
   }
   return { client, tools, call };

@@ -5,7 +5,8 @@ import { repository } from "../support/repository.ts";
 import { uninstall } from "../wiring/support.ts";
 import { CLIENTS, eventFrom, SILENT, sendAsWired, THROUGH, writeFrom } from "./clients.ts";
 
-for (const client of CLIENTS) {
+// opencode has a plugin in place of commands, and only the real client runs that.
+for (const client of CLIENTS.filter((name) => name !== "opencode")) {
   test(`${client} is briefed, blocked and told through the very commands that wire wrote`, async () => {
     const repo = await repository({ "src/a.ts": "a\n", ...policy(`tools: [${client}]`) });
     await repo.branch("theirs", { "src/release/plan.ts": "theirs\n" });
@@ -15,16 +16,18 @@ for (const client of CLIENTS) {
 
     expect((await at("start")).told).toContain("Git: main");
     const refused = await writing("before", "src/release/plan.ts");
-    expect(refused).toMatchObject({ exit: client === "cursor" ? 0 : 2, blocked: expect.stringContaining("theirs") });
+    expect(refused).toMatchObject({
+      exit: ["claude", "codex", "vscode"].includes(client) ? 2 : 0,
+      blocked: expect.stringContaining("theirs"),
+    });
 
     const before = await writing("before", "src/release/run.ts");
     repo.write({ "src/release/run.ts": "mine\n" });
     const after = await writing("after", "src/release/run.ts");
-    expect(after ?? before).toMatchObject({ ...THROUGH, told: expect.stringContaining("new folder on both sides") });
-    if (after) {
-      expect(before).toMatchObject(SILENT);
-      expect(await writing("after", "src/release/run.ts")).toMatchObject(SILENT);
-    }
+    const [told, silent] = ["codex", "gemini", "cursor"].includes(client) ? [after, before] : [before, after];
+    expect(told).toMatchObject({ ...THROUGH, told: expect.stringContaining("new folder on both sides") });
+    expect(silent).toMatchObject(SILENT);
+    expect(await writing("after", "src/release/run.ts")).toMatchObject(SILENT);
 
     // VS Code has no event for the end.
     if (client !== "vscode") {

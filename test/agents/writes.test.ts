@@ -66,10 +66,15 @@ processes.ChildProcess.prototype.spawn = refuse;
 for (const name of ["spawnSync", "execSync", "execFileSync"]) processes[name] = refuse;`;
 
 for (const scope of ["src", "src/**/*.ts", "."]) {
-  test(`an edit within the scope ${scope} starts no process`, async () => {
+  test(`a later edit within the scope ${scope} starts no process`, async () => {
     const repo = await withTask(scope, policy("scope: { always: [docs/**/*.md] }\nverify: npm test"));
     const { env } = preloading(repo, NO_PROCESSES);
-    for (const client of CLIENTS) expect(await write(client, repo, "src/a.ts", { env })).toMatchObject(SILENT);
+    for (const client of CLIENTS) {
+      for (const options of [{}, { env }]) {
+        for (const moment of ["before", "after"])
+          expect(await send(client, repo, writeFrom(client, repo, "src/a.ts", moment), options)).toMatchObject(SILENT);
+      }
+    }
     expect((await write("claude", repo, "src/new.ts", { env })).exit).toBe(99);
   });
 }
@@ -193,8 +198,9 @@ test("a new folder that a branch also creates is only noted, also after mkdir", 
   const noted = { ...THROUGH, told: expect.stringMatching(/src\/release — is a new folder on both sides.*theirs/) };
   expect(await write("claude", repo, "src/release/run.ts")).toMatchObject(noted);
   mkdirSync(repo.path("src/release/steps"), { recursive: true });
-  expect(await write("claude", repo, "src/release/run.ts")).toMatchObject(noted);
-  expect((await write("claude", repo, "src/release/run.ts")).stdout).not.toContain("permissionDecision");
+  const outcome = await write("vscode", repo, "src/release/run.ts");
+  expect(outcome).toMatchObject(noted);
+  expect(outcome.stdout).not.toContain("permissionDecision");
 });
 
 test("a file of the merge base that is deleted and written again is not new", async () => {
@@ -205,10 +211,10 @@ test("a file of the merge base that is deleted and written again is not new", as
   expect(await write("claude", repo, "src/release/plan.ts")).toMatchObject(THROUGH);
 });
 
-test("a note is not given for a later write when the user declined the one that it was about", async () => {
+test("a note about a write that the user declined comes with the next one, and once", async () => {
   const repo = await withRival();
   await send("gemini", repo, writeFrom("gemini", repo, "src/release/run.ts"));
-  await repo.git("branch -qD theirs");
+  expect((await write("gemini", repo, "src/release/steps.ts")).told).toMatch(/^[^\n]*new folder on both sides[^\n]*$/);
   expect(await write("gemini", repo, "src/release/run.ts")).toMatchObject(SILENT);
 });
 
@@ -226,7 +232,7 @@ test("the scope and path guards can warn, or be off", async () => {
   repo.write(policy("guard: { scope: warn, paths: warn }"));
   expect(await write("claude", repo, "src/release/plan.ts")).toMatchObject({
     ...THROUGH,
-    told: expect.stringMatching(/WARN scope[\s\S]*WARN collision/),
+    told: expect.stringMatching(/outside the scope.*\n.*theirs added it/),
   });
   repo.write(policy("guard: { scope: off, paths: off }"));
   expect(await write("claude", repo, "src/release/plan.ts")).toMatchObject(SILENT);
@@ -257,7 +263,7 @@ test("the command that widens a scope works from wherever the agent stands", asy
   const worktree = await repo.worktree("other");
   await worktree.run("start work --scope src");
   const { blocked } = await write("claude", repo, worktree.path("lib/b.ts"));
-  expect(await repo.sh(blocked.match(/majordomus --repo .*/)[0], { cwd: "src" })).toMatchObject({ exit: 0 });
+  expect(await repo.sh(blocked.match(/majordomus --repo \S+ scope .*/)[0], { cwd: "src" })).toMatchObject({ exit: 0 });
   expect(await write("claude", repo, worktree.path("lib/b.ts"))).toMatchObject(THROUGH);
 });
 

@@ -8,6 +8,9 @@ export function preloading(checkout, script, env = {}) {
 export const READ_ONLY = `
 const fs = require("node:fs");
 const opensToWrite = (flags = "r") => (typeof flags === "number" ? (flags & 3) !== 0 : flags !== "r");
+const { accessSync } = fs;
+fs.accessSync = (path, mode) =>
+  mode === fs.constants.W_OK && (path + "/").includes("/.git/") ? fs.mkdirSync(path + "/") : accessSync(path, mode);
 for (const name of ["mkdir", "writeFile", "appendFile", "rename", "link", "unlink", "utimes", "rm", "open"]) {
   const guarded = (real) => (path, ...rest) => {
     const isWrite = name !== "open" || opensToWrite(rest[0]);

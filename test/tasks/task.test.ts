@@ -216,7 +216,7 @@ test("the command that widens the scope can be pasted in any folder", async () =
   const { repo } = await withTask();
   repo.write({ "stray.txt": "text" });
   const { remedy } = (await repo.json("check", { cwd: "src" })).findings[0];
-  await repo.sh(remedy.match(/majordomus .*/)[0], { cwd: "src" });
+  await repo.sh(remedy.match(/majordomus scope .*/)[0], { cwd: "src" });
   await done(repo, "check");
 });
 

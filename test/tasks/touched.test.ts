@@ -68,8 +68,9 @@ test.each(["merge --no-edit main", "rebase main"])(
   },
 );
 
-test("a task's commits still count after it is merged into main here", async () => {
+test("a task's commits still count after it is merged into main here, until that is pushed", async () => {
   const { repo } = await withTask();
+  await repo.publish();
   await repo.commit({ "own.txt": "text" });
   await repo.sh("git switch -q main && git merge -q feature");
   expect(await touched(repo)).toEqual(["own.txt"]);

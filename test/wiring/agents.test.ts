@@ -8,18 +8,26 @@ import { tools } from "../support/policy.ts";
 import { testWith } from "../support/programs.ts";
 import { calls, project, STAND_IN, uninstall, warnings, writeScript } from "./support.ts";
 
+const USUAL = "PreToolUse PostToolUse SessionStart SessionEnd UserPromptSubmit";
+
 const CLIENTS = [
-  ["claude", ".claude/settings.json", "PreToolUse SessionStart SessionEnd", ".mcp.json", "mcpServers"],
-  ["codex", ".codex/hooks.json", "PreToolUse PostToolUse SessionStart SessionEnd", ".codex/config.toml", "mcp_servers"],
+  ["claude", ".claude/settings.json", `${USUAL} PostToolUseFailure SubagentStart`, ".mcp.json", "mcpServers"],
+  ["codex", ".codex/hooks.json", `${USUAL} SubagentStart`, ".codex/config.toml", "mcp_servers"],
   [
     "gemini",
     ".gemini/settings.json",
-    "BeforeTool AfterTool SessionStart SessionEnd",
+    "BeforeTool AfterTool SessionStart SessionEnd BeforeAgent",
     ".gemini/settings.json",
     "mcpServers",
   ],
   ["cursor", ".cursor/hooks.json", "preToolUse postToolUse sessionStart sessionEnd", ".cursor/mcp.json", "mcpServers"],
-  ["vscode", ".github/hooks/majordomus.json", "PreToolUse SessionStart", ".vscode/mcp.json", "servers"],
+  [
+    "vscode",
+    ".github/hooks/majordomus.json",
+    "PreToolUse PostToolUse SessionStart UserPromptSubmit SubagentStart",
+    ".vscode/mcp.json",
+    "servers",
+  ],
 ];
 
 const settingsIn = (repo, file) => (file.endsWith(".toml") ? parseToml : parse)(repo.read(file));
@@ -37,8 +45,10 @@ test.each(CLIENTS)("%s is blocked by a block and by nothing else", async (agent,
   const { command, timeout } = beforeWrite(repo, file);
   expect(timeout).toBeGreaterThan(agent === "gemini" ? 18_000 : 18);
 
+  // For these two, a block is its JSON alone.
+  const exit = agent === "gemini" || agent === "cursor" ? 0 : 2;
   const hook = (env, cwd = "src") => repo.exec("sh", ["-c", command], { env, cwd, input: "the event" });
-  expect(await hook({ VERDICT: "2", ANSWER: "{}" })).toMatchObject({ exit: 2, stdout: "{}\n", stderr: "the reason\n" });
+  expect(await hook({ VERDICT: "2", ANSWER: "{}" })).toMatchObject({ exit, stdout: "{}\n", stderr: "the reason\n" });
   expect(repo.read("../home/input")).toBe("the event");
   expect(await hook({ ANSWER: "{}" })).toMatchObject({ exit: 0, stdout: "{}\n" });
   for (const VERDICT of ["1", "13", "127"]) expect(await hook({ VERDICT })).toMatchObject({ exit: 0 });
@@ -47,7 +57,7 @@ test.each(CLIENTS)("%s is blocked by a block and by nothing else", async (agent,
   const server = settingsIn(repo, serversFile)[key].majordomus;
   uninstall(repo);
   writeScript(repo, "node_modules/.bin/majordomus", STAND_IN);
-  expect(await hook({ VERDICT: "2" })).toMatchObject({ exit: 2 });
+  expect(await hook({ VERDICT: "2" })).toMatchObject({ exit });
   await repo.exec(server.command, server.args, { cwd: "src" });
   expect(calls(repo)).toEqual([`hook ${agent}`, "mcp"]);
 
@@ -170,7 +180,10 @@ test("a link out of the project is left alone, and one within it is followed", a
   repo.write({ "../home/.claude/settings.json": "{}\n" });
   symlinkSync("../home/.claude", repo.path(".claude"));
   symlinkSync("config/mcp.json", repo.path(".mcp.json"));
-  expect(await repo.json("wire")).toMatchObject({ exit: 15, failing: [".claude/settings.json"] });
+  expect(await repo.json("wire")).toMatchObject({
+    exit: 15,
+    failing: [".claude/settings.json", ".claude/settings.local.json"],
+  });
   expect(repo.read("../home/.claude/settings.json")).toBe("{}\n");
   expect(repo.read("config/mcp.json")).toContain("majordomus");
 });

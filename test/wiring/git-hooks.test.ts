@@ -2,7 +2,7 @@ import { chmodSync, cpSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { tools } from "../support/policy.ts";
-import { preloading } from "../support/preloading.ts";
+import { preloading, READ_ONLY } from "../support/preloading.ts";
 import { Checkout } from "../support/repository.ts";
 import { BIN } from "../support/sandbox.ts";
 import {
@@ -169,14 +169,6 @@ test("for init, what cannot be wired is a warning", async () => {
 });
 
 /** Loaded into the command, it stands for a sandbox that mounts the git directory read-only. */
-const READ_ONLY = `
-const fs = require("node:fs");
-const mkdir = fs.mkdirSync;
-fs.mkdirSync = (path, options) => {
-  if (!path.includes(".git")) return mkdir(path, options);
-  throw Object.assign(new Error("read-only file system"), { code: "EROFS", syscall: "mkdir" });
-};`;
-
 test("where the git directory cannot be written, that is named and the project's files are wired", async () => {
   const repo = await project(tools("claude"));
   repo.write({ ".git/config.lock": "" });

@@ -8,6 +8,7 @@ const HOOK = ".git/hooks/pre-commit";
 
 test.each([
   ["majordomus doctor", "live"],
+  ["npx majordomus doctor", "add --no"],
   ["npx --no majordomus --json doctor --staged || exit 1\nnpm test", "live"],
   ["set -eu\n./node_modules/.bin/majordomus doctor\nnpm test", "live"],
   ['exec node "$HOME/clone/dist/bin.cjs" doctor --staged', "live"],
@@ -55,7 +56,7 @@ test.each([
   ["commented out", HOOK, (text) => text.replace(/^sh /m, "# sh ")],
   ["has exited", HOOK, (text) => text.replace("\n", "\nexit 0\n")],
   ["swallowed", ".git/hooks/pre-push", (text) => text.replace("|| exit 1", "|| true")],
-  ["swallowed", ".claude/settings.json", (text) => text.replace('hook claude"', 'hook claude || true"')],
+  ["swallowed", ".claude/settings.json", (text) => text.replace("hook claude;", "hook claude || true;")],
   ["selects no write", ".claude/settings.json", (text) => text.replace(/"Write.*"/, '"Bash"')],
   ["on SessionEnd", ".claude/settings.json", (text) => text.replace("SessionEnd", "Stop")],
 ])("the flaw '%s' in %s is noticed, and wire mends it", async (flaw, file, spoil) => {
@@ -87,12 +88,12 @@ test("a hook that git cannot start is noticed", async () => {
 
 test("calls that a person wrote count, and neither wire nor unwire touches them", async () => {
   const handler = [{ hooks: [{ type: "command", command: "majordomus", args: ["hook", "claude"] }] }];
+  const events =
+    "PreToolUse PostToolUse PostToolUseFailure UserPromptSubmit SessionStart SubagentStart SessionEnd".split(" ");
   const files = {
     [HOOK]: "#!/bin/sh\nmajordomus doctor\n",
     ".git/hooks/pre-push": '#!/usr/bin/env python3\nsys.exit(call(["majordomus", "finish", "--check"]))\n',
-    ".claude/settings.json": JSON.stringify({
-      hooks: { PreToolUse: handler, SessionStart: handler, SessionEnd: handler },
-    }),
+    ".claude/settings.json": JSON.stringify({ hooks: Object.fromEntries(events.map((event) => [event, handler])) }),
     ".mcp.json": JSON.stringify({ mcpServers: { mj: { command: "majordomus", args: ["mcp"] } } }),
   };
   const repo = await project(tools("claude"));

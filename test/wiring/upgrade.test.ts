@@ -18,6 +18,7 @@ async function released(...agents) {
 test("doctor names what an earlier release wired, and wire renews it", async () => {
   const repo = await released();
   expect(await warnings(repo)).toMatchObject([
+    { level: "WARN", subject: ".claude/settings.json", message: expect.stringContaining("UserPromptSubmit") },
     { level: "WARN", subject: "merge.derived", remedy: "majordomus wire" },
     { level: "WARN", subject: ".git/hooks/pre-commit", message: expect.stringContaining("pre-push and 1 more") },
   ]);
@@ -31,7 +32,7 @@ test.each([
 ])("%s replaces the earlier merge driver", async (_, event) => {
   const repo = await released();
   await event(repo);
-  expect(await subjects(repo)).toEqual([".git/hooks/pre-commit"]);
+  expect(await subjects(repo)).toEqual([".claude/settings.json", ".git/hooks/pre-commit"]);
 });
 
 test("a merge driver that someone has edited is neither replaced nor removed", async () => {
@@ -49,12 +50,21 @@ test("unwire takes back what an earlier release wired", async () => {
   expect(repo.read(".git/config")).not.toContain("derived");
 });
 
-test("Codex's hooks keep their commands, which the user has approved", async () => {
+test("Codex's hooks stay byte for byte and in their places, since the user has approved them so", async () => {
   const repo = await released("codex");
-  const approved = repo.read(".codex/hooks.json").replace(/; command -v node .*?; test -z/g, "; test -z");
-  expect(approved).not.toBe(repo.read(".codex/hooks.json"));
-  repo.write({ ".codex/hooks.json": approved });
+  const FILE = ".codex/hooks.json";
+  const command = JSON.parse(repo.read(".claude/settings.json")).hooks.PreToolUse[0].hooks[0].command.replace(
+    "claude",
+    "codex",
+  );
+  const hooks = [{ type: "command", command, timeout: 15 }];
+  const onWrites = [{ matcher: "apply_patch|Edit|Write", hooks }];
+  const approved = { PreToolUse: onWrites, PostToolUse: onWrites, SessionStart: [{ hooks }], SessionEnd: [{ hooks }] };
+  repo.write({ [FILE]: JSON.stringify({ hooks: approved }, null, 2) });
   await done(repo, "wire");
-  expect(repo.read(".codex/hooks.json")).toBe(approved);
+  const now = JSON.parse(repo.read(FILE)).hooks;
+  for (const [event, [entry]] of Object.entries(approved)) expect(now[event][0]).toEqual(entry);
+  expect(now.PostToolUse.map(({ matcher }) => matcher)).toEqual(["apply_patch|Edit|Write", "Bash"]);
   expect(await warnings(repo)).toEqual([]);
+  expect((await repo.json("wire")).data.changed).toEqual([]);
 });

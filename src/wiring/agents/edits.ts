@@ -1,11 +1,13 @@
 // The files that give an agent its hooks and its MCP entry.
 
+import { accessSync, constants } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { PluginSettings } from "../../clients/client.ts";
 import { AGENTS, type Agent, agentsAmong, type Tool } from "../../clients/clients.ts";
 import { uniqueBy } from "../../core/collections.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
 import { readText } from "../../system/read.ts";
+import { isAllowed } from "../../system/write.ts";
 import { isOwnCall, pluginCall } from "../calls.ts";
 import { type Content, type FileEdit, isInProject, UnfitFile } from "../edit.ts";
 import { Settings } from "../settings/settings.ts";
@@ -72,12 +74,14 @@ function editsOf(repo: Repository, agent: Agent, isAdding: boolean): FileEdit[] 
   const { file, required, cloneFile } = agent.hooks;
   const onHooks = (settings: Settings) => (isAdding ? addHandlers(settings, agent) : removeOwnHandlers(settings));
   const apply = splicing(file, required, onHooks, isAdding);
-  const ofClone = cloneFile
-    ? [
-        { file: join(mainCheckoutOf(repo), cloneFile), within: mainCheckoutOf(repo), what, apply },
-        ignoring(repo, cloneFile, isAdding),
-      ]
-    : [];
+  // Where git cannot be told to ignore it, the file would be committed.
+  const ofClone =
+    cloneFile && (!isAdding || isAllowed(() => accessSync(repo.commonDir, constants.W_OK)))
+      ? [
+          { file: join(mainCheckoutOf(repo), cloneFile), within: mainCheckoutOf(repo), what, apply },
+          ignoring(repo, cloneFile, isAdding),
+        ]
+      : [];
   return [{ file: absolutePath(repo, file), what, apply }, server, ...ofClone];
 }
 

@@ -145,11 +145,6 @@ export function flawInHandlers(settings: Settings, agent: HookedAgent, otherwise
     return { message: "disableAllHooks switches the guard off", remedy: "remove that key" };
   }
   const missing = others.filter((need) => !isMet(agent, need, handlersOf(settings, need.event)));
-  const names = missing.map(({ event, samples: [tool] }) =>
-    tool && isPartlyWired(settings, event) ? `${event} of ${tool}` : event,
-  );
-  return missing.length > 0 ? { message: `nothing calls ${call} on ${unique(names).join(", ")}` } : undefined;
+  const events = unique(missing.map(({ event }) => event)).join(", ");
+  return events ? { message: `${call} is not called for all that it should hear of, on ${events}` } : undefined;
 }
-
-const isPartlyWired = (settings: Settings, event: string): boolean =>
-  handlersOf(settings, event).some(({ command }) => command.includes("majordomus"));

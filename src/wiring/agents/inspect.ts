@@ -59,7 +59,7 @@ export function caveatsOf({ repo, policy }: Project): Finding[] {
       () => [],
     );
     const { caveat, title } = agent;
-    return untrusted.length === 0 && caveat ? [info(CATEGORY, title, caveat.message, caveat.remedy)] : untrusted;
+    return untrusted.length === 0 && caveat ? [info("client", title, caveat.message, caveat.remedy)] : untrusted;
   });
 }
 

@@ -1,0 +1,58 @@
+import { readdirSync, utimesSync } from "node:fs";
+import { expect, test } from "vitest";
+import { policy } from "../support/policy.ts";
+import { agentIn, twoWorktrees } from "../telling/support.ts";
+import { eventFrom, patchOf, SILENT, THROUGH, write } from "./clients.ts";
+
+const PATH = "src/queue.ts";
+
+test("a path that was let through is held for its checkout, in any letter case, for five minutes", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  for (const _try of [1, 2]) expect(await write("claude", theirs, PATH)).toMatchObject(SILENT);
+  expect((await write("claude", mine, "src/Queue.ts")).blocked).toMatch(/theirs .* is about to create/);
+  const holds = repo.path(".git/majordomus/holds");
+  const then = new Date(Date.now() - 301_000);
+  for (const name of readdirSync(holds)) utimesSync(`${holds}/${name}`, then, then);
+  expect(await write("claude", mine, PATH)).toMatchObject(SILENT);
+  expect((await write("claude", theirs, PATH)).blocked).toContain("mine");
+});
+
+test("of several that ask for the same files at once, exactly one gets through", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  const asking = (checkout, ...paths) =>
+    checkout.run("hook codex", {
+      input: JSON.stringify(
+        eventFrom("codex", checkout, "before", {
+          tool_name: "apply_patch",
+          tool_input: { command: patchOf(...paths.flatMap((path) => [`*** Add File: ${path}`, "+text"])) },
+        }),
+      ),
+    });
+  const outcomes = await Promise.all([asking(mine, "a", "b"), asking(theirs, "b", "a"), asking(repo, "a", "b")]);
+  expect(outcomes.map(({ exit }) => exit).sort()).toEqual([0, 2, 2]);
+});
+
+test("a write that is blocked, one that is undone and a checkout that is gone hold nothing", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  await repo.branch("rival", { [PATH]: "rival\n" });
+  expect(await write("claude", theirs, PATH)).toMatchObject({ exit: 2 });
+  await repo.git("branch -qD rival");
+  await agentIn(theirs).write("undone.ts");
+  theirs.write({ "undone.ts": null });
+  const gone = await repo.worktree("gone");
+  await write("claude", gone, "left.ts");
+  await repo.git(["worktree", "remove", gone.root]);
+  for (const path of [PATH, "undone.ts", "left.ts"])
+    expect(await write("claude", mine, path), path).toMatchObject(SILENT);
+});
+
+test("what would not collide once written is not held either", async () => {
+  const { mine, theirs } = await twoWorktrees({
+    ".gitignore": "*.log\n",
+    ".gitattributes": "*.gen merge=derived\n",
+    ...policy("collisions: { ignore_paths: [notes.md] }"),
+  });
+  for (const path of ["run.log", "api.gen", "notes.md"]) {
+    for (const checkout of [theirs, mine]) expect(await write("claude", checkout, path), path).toMatchObject(THROUGH);
+  }
+});

@@ -1,0 +1,123 @@
+import { expect, test } from "vitest";
+import { write } from "../agents/clients.ts";
+import { agentIn, commandIn, limiter, lines, twoWorktrees } from "./support.ts";
+
+test.each([
+  ["a here-document", "cat > src/queue.ts <<END\nmine\nEND"],
+  ["a script that commits it too", "echo mine > src/queue.ts && git add -A && git commit -qm queue"],
+])("a file that a peer has, made by %s, is named once", async (_, command) => {
+  const { mine, theirs } = await twoWorktrees();
+  await theirs.commit({ "src/queue.ts": "theirs\n" });
+  const agent = agentIn(mine);
+  await agent.start();
+  const note = await agent.shell(command);
+  expect(note).toMatch(/^majordomus note: src\/queue.ts — theirs .* added it [^\n]*$/);
+  expect((await mine.sh(commandIn(note))).stdout).toBe("theirs\n");
+  expect(await agent.shell("echo more >> src/queue.ts; git add -A; git commit -qm more")).toBeNull();
+});
+
+test("a command that failed has written all the same", async () => {
+  const { mine, theirs } = await twoWorktrees();
+  theirs.write({ "src/queue.ts": "theirs\n" });
+  mine.write({ "src/queue.ts": "mine\n" });
+  expect(await agentIn(mine).at("failed", { tool_name: "Bash", tool_input: { command: "make" } })).toContain("theirs");
+});
+
+test("a taken number is named with its holder, and a free one is reserved", async () => {
+  const { mine, theirs } = await twoWorktrees();
+  await theirs.commit({ "docs/adr/0002-retry.md": "# 2. Retry\n" });
+  const agent = agentIn(mine);
+  expect(await agent.shell("echo csv > docs/adr/0002-csv.md")).toMatch(/0002-retry.md in theirs.*renumber/);
+  expect(await agent.shell("mv docs/adr/0002-csv.md docs/adr/0003-csv.md")).toBeNull();
+  mine.write({ "docs/adr/0003-csv.md": null });
+  expect((await write("claude", theirs, "docs/adr/0003-late.md")).blocked).toContain("a reservation by mine");
+  expect(await agent.shell("majordomus adr new Streams --offline")).toBeNull();
+});
+
+test("files outside the scope are one note, and what was there before the agent is none of them", async () => {
+  const { mine } = await twoWorktrees();
+  await mine.run("start work --scope src");
+  mine.write({ "earlier.txt": "a person's\n" });
+  const agent = agentIn(mine);
+  await agent.start();
+  const note = await agent.shell("touch a b c d e; rm docs/adr/0001-start.md; echo more >> src/core.ts");
+  expect(note).toMatch(/^majordomus note: .* and 3 more — is outside the scope [^\n]* finish [^\n]* scope add [^\n]*$/);
+  expect(note).not.toContain("earlier.txt");
+});
+
+test("an edit by sed is a first edit, and a new folder on both sides is named", async () => {
+  const { mine, theirs } = await twoWorktrees();
+  await theirs.commit({ "src/core.ts": lines([3, "theirs"]), "jobs/one.ts": "one\n" });
+  const agent = agentIn(mine);
+  expect(await agent.shell("sed -i.bak 's/step 9/mine/' src/core.ts; rm src/core.ts.bak")).toContain("on other lines");
+  expect(await agent.shell("mkdir jobs; echo two > jobs/two.ts")).toContain("new folder on both sides");
+});
+
+test("what a switch, a merge or a stopped merge brings is nobody's write", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  await theirs.commit({ "src/other.ts": "theirs\n" });
+  await mine.commit({ "src/core.ts": lines([3, "mine"]) });
+  await repo.commit({ "src/other.ts": "the base's\n", "src/core.ts": lines([3, "the base's"]), "lib/new.ts": "new\n" });
+  await mine.run("start work --scope docs");
+  const agent = agentIn(mine);
+  await agent.start();
+  for (const command of ["git switch -q --detach main", "git switch -q mine", "git merge main || true"])
+    expect(await agent.shell(command), command).toBeNull();
+});
+
+test.each([
+  ["commits it", (theirs) => theirs.commit({ "src/queue.ts": "theirs\n" }), /theirs .* added it/],
+  ["saves it in an editor", (theirs) => theirs.write({ "src/queue.ts": "theirs\n" }), /added it \(not committed/],
+  ["takes its number", (theirs) => theirs.write({ "docs/adr/0002-late.md": "# 2\n" }), /0002-late.md.*the other moves/],
+  ["lands it in the base", (_, repo) => repo.commit({ "src/queue.ts": "landed\n" }), /the base main gained it/],
+])("the first author hears when a latecomer %s", async (_, take, heard) => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  const agent = agentIn(mine);
+  expect(
+    await agent.shell("echo mine > src/queue.ts; echo '# 2' > docs/adr/0002-mine.md; git add -A; git commit -qm q"),
+  ).toBeNull();
+  expect(await agent.shell("true")).toBeNull();
+  await take(theirs, repo);
+  expect(await agent.shell("true")).toMatch(heard);
+  expect(await agent.prompt("go on")).toBeNull();
+});
+
+test("both hear, once, when their work has grown to be likely the same", async () => {
+  const { mine, theirs } = await twoWorktrees();
+  const [first, second] = [agentIn(mine), agentIn(theirs, "two")];
+  expect(await first.write("src/limiter.ts", limiter("tryAcquire"))).toBeNull();
+  expect(await second.write("docs/throttle.ts", limiter("take"))).toMatch(
+    /^majordomus note: mine .*likely the same work.*TokenBucket/,
+  );
+  expect(await first.shell("true")).toMatch(/^majordomus note: theirs .*likely the same work/);
+  for (const [agent, file] of [
+    [first, "src/limiter.ts"],
+    [second, "docs/throttle.ts"],
+  ])
+    expect(await agent.shell(`echo '// more' >> ${file}; git add -A; git commit -qm limit`)).toBeNull();
+});
+
+test("a command that changed nothing asks git only for the status and the branches", async () => {
+  const { mine, theirs } = await twoWorktrees();
+  await theirs.commit({ "src/other.ts": "theirs\n" });
+  const agent = agentIn(mine);
+  await agent.shell("echo mine > src/queue.ts");
+  const trace = { env: { GIT_TRACE: mine.path("../trace") } };
+  await agent.at("after", { tool_name: "Bash", tool_input: { command: "ls" } }, trace);
+  expect(mine.read("../trace").match(/(?<=built-in: git )\S+/g)).toEqual(["status", "for-each-ref"]);
+});
+
+test("more than three notes wait for the next steps, and none is lost", async () => {
+  const { repo, mine } = await twoWorktrees();
+  const names = ["a", "b", "c", "d", "e"];
+  for (const name of names) await repo.branch(`by-${name}`, { [`${name}.ts`]: `${name}\n` });
+  const agent = agentIn(mine);
+  const heard = [
+    await agent.shell(`for name in ${names.join(" ")}; do echo mine > $name.ts; done`),
+    await agent.shell("true"),
+  ];
+  expect(heard.map((text) => text.match(/by-./g).filter((name, at, all) => all.indexOf(name) === at).length)).toEqual([
+    3, 2,
+  ]);
+  expect(await agent.shell("true")).toBeNull();
+});
