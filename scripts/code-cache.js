@@ -57,9 +57,10 @@ function rehearse(bin, home) {
     if (status !== 0) throw new Error(`majordomus ${line} exited with ${status}: ${stderr}`);
   };
   // The first run fills the repository's cache, as all but a user's first will find it.
-  const record = (line, input) => {
-    run(line, input);
-    run(line, input, ["--require", join(home, "recorder.cjs")]);
+  const recording = ["--require", join(home, "recorder.cjs")];
+  const record = (line) => {
+    run(line);
+    run(line, "", recording);
   };
 
   write("../recorder.cjs", RECORDER);
@@ -67,14 +68,22 @@ function rehearse(bin, home) {
   write(".ai/repo/skills/review/SKILL.md", "---\nname: review\ndescription: Reviews a change\n---\n");
   git("init -q -b main");
   run("init");
-  commit("src/app.ts", "");
+  commit("src/app.ts", "app\n");
   git("switch -qc theirs");
   commit("src/theirs.ts", "");
+  commit("src/app.ts", "theirs\n");
   git("switch -qc ours main");
   commit("src/ours.ts", "");
   run("start work --scope src/**");
   for (const line of COMMANDS) record(line);
-  for (const file_path of ["src/app.ts", "src/new.ts"]) {
-    record("hook claude", JSON.stringify({ cwd, tool_name: "Write", tool_input: { file_path } }));
-  }
+  // Each session hears a thing once, so the run that is recorded has one of its own.
+  const hear = (hook_event_name, rest) => {
+    const input = (session_id) => JSON.stringify({ session_id, cwd, hook_event_name, ...rest });
+    run("hook claude", input("first"));
+    run("hook claude", input("second"), recording);
+  };
+  for (const file_path of ["src/app.ts", "src/new.ts"])
+    hear("PreToolUse", { tool_name: "Write", tool_input: { file_path } });
+  hear("UserPromptSubmit", { prompt: "Retry the uploads from a queue" });
+  hear("PostToolUse", { tool_name: "Bash", tool_input: { command: "ls" } });
 }

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, cold, command, inTurn, job, medians, together } from "./measure.js";
@@ -7,7 +8,9 @@ import {
   adopt,
   branchMoverIn,
   featureIn,
+  firstEditOf,
   fleetIn,
+  hookAt,
   hookOn,
   skillsUnder,
   startIn,
@@ -16,6 +19,8 @@ import {
 
 const PATHS = 20;
 const BASE = "refs/remotes/origin/main";
+const SHELL = { tool_name: "Bash", tool_input: { command: "ls" } };
+const PROMPT = "The exporter drops a batch when its quota is exceeded. Make it retry with a backoff, and add a test.";
 const COLLIDES = { exits: [11] };
 
 const git = (where, line) => job(where, "git", line.split(" "));
@@ -52,6 +57,12 @@ const inFeature =
   ({ feature }) =>
     command(feature, line, options);
 
+// Each run asks about something else, so that it has other branches to open.
+function inTurnOfSubjects(repo, jobOn) {
+  const subjects = repo.git(["log", "-200", "--no-merges", "--format=%s", BASE]).split("\n");
+  return inTurn((round) => jobOn(subjects[(round * 7) % subjects.length].match(/\w+/g)?.join(" ") ?? "bench"));
+}
+
 // Each arrangement returns what undoes it, so that a row measures the same alone as among the others.
 function withHeldPath({ feature, held }) {
   feature.commit({ [held]: "// ours\n" });
@@ -61,6 +72,24 @@ function withHeldPath({ feature, held }) {
 function withRealWork({ feature, tree }) {
   for (const index of [1, 2, 3]) appendFileSync(join(feature.root, tree.fileAt(index)), "const benchRetryLimit = 3;\n");
   return () => feature.git(["reset", "-q", "--hard"]);
+}
+
+function withWideScope({ feature }) {
+  feature.majordomus("scope", "add", "**/*");
+  return () => feature.majordomus("scope", "remove", "**/*");
+}
+
+function withContestedFiles(scene) {
+  const { repo, tree } = scene;
+  repo.git(["switch", "-qc", "contesting"]);
+  repo.commit(Object.fromEntries(Array.from({ length: PATHS }, (_, index) => [tree.fileAt(index), "// theirs\n"])));
+  repo.git(["commit", "-q", "--amend", "--no-verify", "-m", "Fix #8000000"]);
+  repo.git(["switch", "-q", "main"]);
+  const narrow = withWideScope(scene);
+  return () => {
+    narrow();
+    repo.git(["branch", "-qD", "contesting"]);
+  };
 }
 
 function withSkills({ repo }) {
@@ -145,22 +174,59 @@ export const BUDGETS = [
     subject: inFeature("adr next --offline"),
   },
   {
-    name: "hook, an in-scope edit",
+    name: "hook, a later in-scope edit",
     limit: 2,
     ...NODE,
     subject: ({ feature, edited }) => hookOn(feature, "Edit", edited),
+  },
+  {
+    name: "hook, a first edit",
+    limit: 3,
+    ...FLOOR,
+    arrange: withWideScope,
+    subject: ({ feature, tree }) => inTurn((round) => firstEditOf(feature, tree.fileAt(round))),
+  },
+  {
+    name: "hook, a first edit of a contested file",
+    limit: 3,
+    ...FLOOR,
+    arrange: withContestedFiles,
+    subject: ({ feature, tree }) => inTurn((round) => firstEditOf(feature, tree.fileAt(round % PATHS))),
+  },
+  {
+    name: "hook, a prompt",
+    limit: 3,
+    ...FLOOR,
+    subject: ({ feature }) =>
+      inTurn((round) => hookAt(feature, "UserPromptSubmit", { prompt: `${PROMPT} See #${9_000_000 + round}.` })),
+  },
+  {
+    name: "hook, a prompt that a branch answers",
+    ...FLOOR,
+    arrange: withContestedFiles,
+    subject: ({ feature }) =>
+      inTurn(() => hookAt(feature, "UserPromptSubmit", { session_id: randomUUID(), prompt: "Fix #8000000" })),
+  },
+  {
+    name: "hook, after a command that changed nothing",
+    limit: 2.5,
+    of: "Node + git status",
+    yardsticks: [(scene) => together(node(scene), git(scene.feature, "status"))],
+    arrange: withRealWork,
+    subject: ({ feature }) => hookAt(feature, "PostToolUse", SHELL),
+  },
+  {
+    name: "hook, a look at everyone's work",
+    ...FLOOR,
+    arrange: withRealWork,
+    subject: ({ feature }) => inTurn(() => hookAt(feature, "PostToolUse", { ...SHELL, session_id: randomUUID() })),
   },
   { name: "similar", limit: 1.5, ...UNMERGED_LOG, arrange: withRealWork, subject: inFeature("similar --offline") },
   {
     name: "similar TEXT",
     limit: 1.5,
     ...UNMERGED_LOG,
-    // Each run asks about something else, so that it has other branches to open.
-    subject: ({ feature, repo }) => {
-      const subjects = repo.git(["log", "-200", "--no-merges", "--format=%s", BASE]).split("\n");
-      const wordsAt = (round) => subjects[(round * 7) % subjects.length].match(/\w+/g)?.join(" ") ?? "bench";
-      return inTurn((round) => command(feature, `similar --offline ${wordsAt(round)}`));
-    },
+    subject: ({ feature, repo }) => inTurnOfSubjects(repo, (words) => command(feature, `similar --offline ${words}`)),
   },
   { name: "similar --all", ...UNMERGED_LOG, subject: inFeature("similar --all --offline") },
   { name: "context", ...FLOOR, subject: inFeature("context") },

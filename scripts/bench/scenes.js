@@ -1,4 +1,5 @@
-import { appendFileSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { command } from "./measure.js";
 
@@ -92,10 +93,19 @@ export const withoutOutput = (checkout) => () => {
     rmSync(join(checkout.root, folder), { recursive: true, force: true });
 };
 
-export function hookOn(checkout, tool, path, options) {
-  const event = { session_id: "bench", cwd: checkout.root, hook_event_name: "PreToolUse", tool_name: tool };
-  return command(checkout, "hook claude", {
-    input: JSON.stringify({ ...event, tool_input: { file_path: join(checkout.root, path) } }),
+export const hookAt = (checkout, hook_event_name, rest, options) =>
+  command(checkout, "hook claude", {
+    input: JSON.stringify({ session_id: "bench", cwd: checkout.root, hook_event_name, ...rest }),
     ...options,
   });
+
+export const hookOn = (checkout, tool_name, path, options) =>
+  hookAt(checkout, "PreToolUse", { tool_name, tool_input: { file_path: join(checkout.root, path) } }, options);
+
+/** A new session each time, so that it is a first edit. It replaces the file's first line. */
+export function firstEditOf(checkout, path) {
+  const file_path = join(checkout.root, path);
+  const [old_string] = existsSync(file_path) ? readFileSync(file_path, "utf8").split("\n") : [];
+  const tool_input = { file_path, old_string, new_string: "// bench" };
+  return hookAt(checkout, "PreToolUse", { session_id: randomUUID(), tool_name: "Edit", tool_input });
 }

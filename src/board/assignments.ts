@@ -6,7 +6,7 @@ import { DAY } from "../core/time.ts";
 import { branchInHeadFile } from "../git/checkouts.ts";
 import { type CheckoutLocation, gitDirOf } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
-import { nameFor } from "../system/digest.ts";
+import { quickNameFor } from "../system/digest.ts";
 import { readText } from "../system/read.ts";
 import { type Parsed, parseRecord, readRecords, serialized } from "../system/records.ts";
 import { removeFile, removeOlderThan, replaceFile } from "../system/write.ts";
@@ -28,7 +28,7 @@ export interface Assignment extends Omit<Stored, "version"> {
 const MOST_ISSUES = 3;
 
 export const assignmentFile = (checkout: CheckoutLocation, agent: string): string =>
-  boardPath(checkout, "assignments", `${nameFor(agent)}.json`);
+  boardPath(checkout, "assignments", `${quickNameFor(agent)}.json`);
 
 /** Adds `issues` to the agent's, and notes that it works on them in `checkout`. */
 export function assign(checkout: CheckoutLocation, agent: string, issues: readonly string[] = []): void {

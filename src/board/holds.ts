@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { folded } from "../core/paths.ts";
 import type { CheckoutLocation } from "../git/whereabouts.ts";
-import { nameFor } from "../system/digest.ts";
+import { quickNameFor } from "../system/digest.ts";
 import { exclusively } from "../system/lock.ts";
 import { entryAt, exists, readText } from "../system/read.ts";
 import { createFile, isReadOnly, removeFile, removeOlderThan } from "../system/write.ts";
@@ -18,7 +18,7 @@ export interface Hold {
 const LIFE = 5 * 60_000;
 
 const fileOf = (checkout: CheckoutLocation, path: string): string =>
-  boardPath(checkout, "holds", nameFor(folded(path)));
+  boardPath(checkout, "holds", quickNameFor(folded(path)));
 
 function holdIn(file: string): Hold | undefined {
   const [root, path] = readText(file)?.split("\0") ?? [];

@@ -5,7 +5,7 @@ import { crc32 } from "node:zlib";
 import * as z from "zod/mini";
 import { unique } from "../core/collections.ts";
 import type { CheckoutLocation } from "../git/whereabouts.ts";
-import { nameFor } from "../system/digest.ts";
+import { quickNameFor } from "../system/digest.ts";
 import { type Parsed, readRecords, serialized } from "../system/records.ts";
 import { removeFile, removeOlderThan, replaceFile } from "../system/write.ts";
 import { boardPath } from "./folders.ts";
@@ -28,7 +28,7 @@ const LIFE = 10 * 60_000;
 const MOST_MARKS = 200;
 
 const fileOf = (checkout: CheckoutLocation, agent: string): string =>
-  boardPath(checkout, "shells", `${nameFor(agent)}.json`);
+  boardPath(checkout, "shells", `${quickNameFor(agent)}.json`);
 
 const marksOf = (text: string): number[] =>
   unique(text.match(/[\p{L}\p{N}]+/gu) ?? [])

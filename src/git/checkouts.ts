@@ -62,6 +62,9 @@ const OPERATIONS = {
 export const stoppedOperationIn = (gitDir: string): string | undefined =>
   Object.entries(OPERATIONS).find(([name]) => entryAt(join(gitDir, name)))?.[1];
 
+/** While one has stopped, what the checkout has not committed is mostly other commits' work. */
+export const isMidway = ({ gitDir }: Pick<Checkout, "gitDir">): boolean => !!gitDir && !!stoppedOperationIn(gitDir);
+
 /** A checkout's branch, without starting git. Undefined when it is detached, or keeps HEAD in a reftable. */
 export const branchInHeadFile = (gitDir: string): string | undefined =>
   /^ref: refs\/heads\/(?!\.invalid$)(.+)$/m.exec(readText(join(gitDir, "HEAD")) ?? "")?.[1];

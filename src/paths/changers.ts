@@ -1,11 +1,15 @@
-// Who else is changing, moving or deleting a file that the head is about to edit?
+// Who else is changing, moving or deleting a file that the head is about to edit? An agent waits for the answer, so
+// unlike a verdict this reads neither the head's files nor the base's whole history.
 
 import { join } from "node:path";
-import { unique } from "../core/collections.ts";
+import { mapConcurrently, unique } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
 import { isLockFile, nameOf } from "../core/paths.ts";
 import { DAY } from "../core/time.ts";
+import { derivedAmong } from "../git/attributes.ts";
+import { isMidway } from "../git/checkouts.ts";
 import { listCommits } from "../git/commits.ts";
+import { readEdits } from "../git/history.ts";
 import { objectId } from "../git/objects.ts";
 import { blobsNamed } from "../git/position.ts";
 import type { FileChange } from "../git/raw-diff.ts";
@@ -14,21 +18,23 @@ import { filterOf } from "../holders/filter.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
 import type { Holder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
-import { type Change, readWork } from "../holders/work.ts";
+import { type Change, readWork, type Work } from "../holders/work.ts";
 import { entryAt, readBytes } from "../system/read.ts";
-import { claimsAgainst, isCollision, type PathClaim } from "./claims.ts";
+import type { PathClaim } from "./claims.ts";
 import { excusesFor } from "./excuses.ts";
 
 export interface Changer extends PathClaim {
   /** The version that it started from, as git names it. */
   before: string;
-  movedTo: string | undefined;
+  /** The base's versions since its last commit, oldest first: where it would have landed. */
+  laterInBase: string[];
+  movedTo?: string | undefined;
 }
 
 /** A branch with no checkout counts while it is this near to the base's newest commit. */
 const RECENT = 14 * DAY;
 
-/** The changes to `files` that the head lacks, and that have not landed. */
+/** The changes to `files` that neither the head's commits nor, byte for byte, the base have. */
 export async function changersOf(view: View, files: readonly string[]): Promise<Changer[]> {
   const { clone } = view;
   const filter = filterOf(clone, {});
@@ -43,24 +49,57 @@ export async function changersOf(view: View, files: readonly string[]): Promise<
   // A file that both sides add is a collision.
   const keep = ({ path, kind }: FileChange) => kind !== "added" && wanted.has(path);
   const works = await readWork(clone, unique([...onDisk, ...recent]), { paths, keep, onDisk });
-  const claims = (await claimsAgainst(view, filter, works, (path) => (wanted.has(path) ? [path] : []))).filter(
-    isCollision,
+  if (works.length === 0) return [];
+  const changers = await changersAmong(view, works, wanted);
+  const { excused } = await excusesFor(view, changers, {});
+  return withMoves(
+    clone,
+    changers.filter((changer) => !excused(changer).excuse),
   );
-  const { excused } = await excusesFor(view, claims, {});
-  const open = claims.filter((claim) => !excused(claim).excuse);
+}
 
-  const deleters = open.flatMap(({ holder, theirs }) => (theirs.kind === "deleted" ? holder : []));
+async function changersAmong({ clone, head }: View, works: readonly Work[], paths: ReadonlySet<string>) {
+  const { repo, base } = clone;
+  const tips = works.flatMap(({ holder }) => holder.commit ?? []);
+  // Reading the works has covered their tips.
+  const graph = await clone.graph(tips);
+  const since = Math.min(Date.now(), ...tips.flatMap((tip) => graph.timeOf(tip) ?? []));
+  const [unshared, landings, derived] = await Promise.all([
+    readEdits(repo, [...tips, ...[base.commit, ...head.commits].map((commit) => `^${commit}`)], paths),
+    readEdits(repo, [base.commit], paths, [`--max-age=${Math.floor(since / 1000)}`]),
+    derivedAmong(repo, [...paths], undefined),
+  ]);
+  return works.flatMap(({ holder, changes }) => {
+    const history = graph.commitsOf(holder.commit ? [holder.commit] : []);
+    const time = graph.timeOf(holder.commit);
+    return changes.flatMap((change): Changer[] => {
+      const { path, blob, uncommitted } = change;
+      const edits = (unshared.get(path) ?? []).filter(({ commit }) => history.has(commit.id));
+      const later = (landings.get(path) ?? []).filter(({ commit }) => commit.committedAt >= (time ?? 0)).reverse();
+      const isKnown = edits.length === 0 || later.some((edit) => edit.blob === blob);
+      if (derived.has(path) || (isKnown && !uncommitted)) return [];
+      // What it has from the head's own commits is not its change.
+      const start = isKnown ? undefined : edits.some(({ isJoin }) => isJoin) ? change.before : edits.at(-1)?.before;
+      const claim = { subject: path, holder, verdict: "collision" as const, theirs: change, lastEdit: edits[0], time };
+      return [
+        {
+          ...claim,
+          before: start ?? `${holder.commit}:${path}`,
+          laterInBase: later.flatMap((edit) => edit.blob ?? []),
+        },
+      ];
+    });
+  });
+}
+
+async function withMoves(clone: Clone, changers: readonly Changer[]): Promise<Changer[]> {
+  const deleters = changers.flatMap(({ holder, theirs }) => (theirs.kind === "deleted" ? holder : []));
   const additions = await readWork(clone, unique(deleters), { paths: [""], keep: ({ kind }) => kind === "added" });
-  return Promise.all(
-    open.map(async (claim) => {
-      const { holder, subject, theirs } = claim;
-      const change = works.find((work) => work.holder === holder)?.changes.find(({ path }) => path === subject);
-      const before = change?.before ?? `${holder.commit}:${subject}`;
-      const added = additions.find((work) => work.holder === holder)?.changes ?? [];
-      const movedTo = theirs.kind === "deleted" ? await successorOf(clone, claim, before, added) : undefined;
-      return { ...claim, before, movedTo };
-    }),
-  );
+  const addedBy = new Map(additions.map(({ holder, changes }) => [holder, changes]));
+  return mapConcurrently(changers, 4, async (changer) => {
+    const added = changer.theirs.kind === "deleted" && addedBy.get(changer.holder);
+    return added ? { ...changer, movedTo: await successorOf(clone, changer, added) } : changer;
+  });
 }
 
 async function recentSuspects(clone: Clone, holders: readonly Holder[], paths: readonly string[]): Promise<Holder[]> {
@@ -75,7 +114,7 @@ async function recentSuspects(clone: Clone, holders: readonly Holder[], paths: r
 
 /** The checkouts whose bytes at `paths` are not their commit's. Only those are worth a `git status`. */
 async function editingOnDisk({ repo }: Clone, holders: readonly Holder[], paths: readonly string[]) {
-  const present = holders.filter(({ checkout, commit }) => checkout?.gitDir && commit);
+  const present = holders.filter(({ checkout, commit }) => checkout?.gitDir && commit && !isMidway(checkout));
   const names = unique(present.flatMap(({ commit }) => paths.map((path) => `${commit}:${path}`)));
   const committed = await blobsNamed(repo, names);
   const differs = ({ checkout, commit }: Holder, path: string) => {
@@ -89,10 +128,10 @@ async function editingOnDisk({ repo }: Clone, holders: readonly Holder[], paths:
 const MOST_HASHED = 200;
 
 /** The new file that has a deleted one's bytes, or else its name. */
-async function successorOf(clone: Clone, { holder, subject }: PathClaim, before: string, added: readonly Change[]) {
+async function successorOf(clone: Clone, { holder, subject, before }: Changer, added: readonly Change[]) {
   const unhashed = added.flatMap(({ path, uncommitted }) => (uncommitted ? path : [])).slice(0, MOST_HASHED);
   const [blobs, onDisk] = await Promise.all([
-    blobsNamed(clone.repo, added.length > 0 ? [before] : []),
+    blobsNamed(clone.repo, [before]),
     clone.blobsOnDisk(holder.checkout?.root ?? "", unhashed),
   ]);
   const same = added.find(({ path, blob }) => (onDisk.get(path) ?? blob) === (blobs.get(before) ?? before));

@@ -18,6 +18,8 @@ import { effortsAmong, gainOf, tellingBranch } from "./read/efforts.ts";
 export interface Search extends PathOptions {
   /** An intent to compare, in place of the head's work. */
   text?: string | undefined;
+  /** Its parts, where it is longer than a title. Any one of them may be what another's title says. */
+  sentences?: readonly string[] | undefined;
   /** The title of this checkout's task. */
   task?: string | undefined;
   /** Whose board entries are the head's own. */
@@ -56,7 +58,14 @@ export async function matchesFor(view: View, search: Search) {
   const gains = lacked.filter(({ parents }) => parents.length < 2);
 
   const subject: Effort = text
-    ? { kind: "head", name: head.name, tips: [], standsOn: head.commits, intents: [text], scope: [] }
+    ? {
+        kind: "head",
+        name: head.name,
+        tips: [],
+        standsOn: head.commits,
+        intents: search.sentences ?? [text],
+        scope: [],
+      }
     : {
         kind: "head",
         name: head.name,

@@ -20,15 +20,19 @@ const CHORES = once(
       wordsIn(`test lint typo review comment format doc documentation cleanup clean refactor address feedback merge
       initial commit work change readme minor small tweak more some style task agent branch worktree feature try
       error bug issue failing build ci type warning conflict plan run prettier reformat whitespace bump deps dependency version
-      chyba 버그 오류 테스트 不具合 バグ テスト`),
+      chyba`),
     ),
 );
+/** Apart, since splitting other scripts takes many milliseconds to set up. */
+const OTHER_CHORES = once(() => new Set(wordsIn("버그 오류 테스트 不具合 バグ テスト")));
+
+const isChore = (word: string): boolean => (word > "\x7f" ? OTHER_CHORES() : CHORES()).has(word);
 
 const FILE_NAME = /(?<!\S)\S+\.[a-z]{1,5}\b/g;
 
 /** "Update README.md" names a file, and no work. */
 export const wordsOfTitle = (title: string): string[] =>
-  wordsIn(title.replace(FILE_NAME, " ")).filter((word) => !CHORES().has(word));
+  wordsIn(title.replace(FILE_NAME, " ")).filter((word) => !isChore(word));
 
 /** What stands before the last slash of a branch's name is its author, or the kind of change. Digits are dates and counters. */
 export const titleOfBranch = (branch: string): string => nameOf(branch).replace(/[\d.]+/g, " ");

@@ -128,7 +128,7 @@ export function removeOlderThan(milliseconds: number, folder: string): void {
 
 /** Sets a file's time to now, if it is there and may be changed. */
 export function touchFile(path: string): void {
-  isAllowed(() => ifPresent(() => utimesSync(path, new Date(), new Date())));
+  if (exists(path)) isAllowed(() => ifPresent(() => utimesSync(path, new Date(), new Date())));
 }
 
 /** Whether a write failed because a sandbox, or a mount, allows none there. */

@@ -10,12 +10,11 @@ import { overlapFacts } from "../guards/write/facts.ts";
 import type { Target } from "../guards/write/target.ts";
 import type { Clone } from "../holders/clone.ts";
 import { describeHolder } from "../holders/holder.ts";
-import { readerOf, type View } from "../holders/view.ts";
+import { readerOf } from "../holders/view.ts";
 import { type Changer, changersOf } from "../paths/changers.ts";
 import { readingCommand } from "../paths/findings.ts";
-import { readSketches } from "../similar/read/sketches.ts";
 import { companyOf } from "./company.ts";
-import { type Lines, linesAgainst } from "./lines.ts";
+import { type Lines, linesAgainst } from "./same-lines.ts";
 import type { Visit } from "./visit.ts";
 
 /** Of one command. A formatter may change thousands, and `status` shows those that are shared. */
@@ -27,8 +26,9 @@ export async function firstEditFacts(visit: Visit, targets: readonly Target[]): 
   const [clone, view] = await Promise.all([visit.clone(), visit.view()]);
   if (clone.policy.guard.paths === "off") return [];
   const paths = unique(edited.map(({ path }) => path));
-  const changers = view ? await withoutLanded(clone, await changersOf(view, paths)) : [];
-  const changes = view ? await changeFacts(view, changers, edited) : [];
+  const found = view ? await changersOf(view, paths) : [];
+  const lines = view ? await linesAgainst(view, found, edited) : new Map<Changer, Lines>();
+  const changers = found.filter((changer) => lines.get(changer) !== "known");
 
   // An entry of this checkout may be the agent's own, from a client that cannot say who is calling.
   const isHere = (agent: string) => companyOf(visit, clone).some((other) => other.agent === agent);
@@ -42,24 +42,11 @@ export async function firstEditFacts(visit: Visit, targets: readonly Target[]): 
     for (const key of facts.flatMap(keysOf)) visit.memory.learn(key);
     return [];
   });
-  return [...changes, ...announcements];
+  return [...(changers.length > 0 ? changeFacts(clone, changers, lines) : []), ...announcements];
 }
 
-/** A branch that was squashed in beside other changes to a file has bytes there that the base never had. */
-async function withoutLanded(clone: Clone, changers: readonly Changer[]): Promise<Changer[]> {
-  const committed = changers.filter(({ theirs }) => !theirs.uncommitted);
-  if (committed.length === 0) return [...changers];
-  const sketches = await readSketches(clone, unique(committed.flatMap(({ holder }) => holder.commit ?? [])));
-  return changers.filter(({ theirs, holder, lastEdit }) => {
-    const { landed = [], copies = [] } = sketches.get(holder.commit ?? "") ?? {};
-    const commit = lastEdit?.commit.id ?? "";
-    return theirs.uncommitted || !(landed.includes(commit) || copies.some(([original]) => original === commit));
-  });
-}
-
-async function changeFacts(view: View, changers: readonly Changer[], targets: readonly Target[]): Promise<Fact[]> {
-  const lines = await linesAgainst(view, changers, targets);
-  const { base, typed } = readerOf(view.clone);
+function changeFacts(clone: Clone, changers: readonly Changer[], lines: ReadonlyMap<Changer, Lines>): Fact[] {
+  const { base, typed } = readerOf(clone);
   const urgency = (changer: Changer) =>
     changer.theirs.kind === "deleted" ? 2 : Number(lines.get(changer) === "the same lines");
   const recency = ({ theirs, lastEdit }: Changer) =>

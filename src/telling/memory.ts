@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { errorCode } from "../core/problem.ts";
 import { DAY } from "../core/time.ts";
 import { type CheckoutLocation, ownPath } from "../git/whereabouts.ts";
-import { nameFor } from "../system/digest.ts";
+import { quickNameFor } from "../system/digest.ts";
 import { entriesOf, exists, ifPresent, readText } from "../system/read.ts";
 import { isAllowed, isReadOnly, makeFolder, removeOlderThan, replaceFile } from "../system/write.ts";
 
@@ -26,18 +26,19 @@ export class Memory {
   readonly #folder: string;
 
   constructor({ gitDir }: CheckoutLocation, agent: string) {
-    this.#folder = ownPath(gitDir, "agents", nameFor(agent));
+    this.#folder = ownPath(gitDir, "agents", quickNameFor(agent));
   }
 
   knows(key: string): boolean {
-    return exists(join(this.#folder, "known", nameFor(key)));
+    return exists(join(this.#folder, "known", quickNameFor(key)));
   }
 
   /** Whether `key` is new. Of several callers at once, it is for one. Where nothing can be kept, all is new. */
   learn(key: string): boolean {
+    if (this.knows(key)) return false;
     try {
       makeFolder(join(this.#folder, "known"));
-      closeSync(openSync(join(this.#folder, "known", nameFor(key)), "wx"));
+      closeSync(openSync(join(this.#folder, "known", quickNameFor(key)), "wx"));
       return true;
     } catch (error) {
       if (errorCode(error) === "EEXIST") return false;
@@ -48,7 +49,7 @@ export class Memory {
 
   /** Whether `key` was known. */
   forget(key: string): boolean {
-    return this.#remove(join("known", nameFor(key)));
+    return this.knows(key) && this.#remove(join("known", quickNameFor(key)));
   }
 
   read = (name: string): string | undefined => readText(join(this.#folder, name));

@@ -4,27 +4,36 @@ import { assign } from "../board/assignments.ts";
 import type { Fact } from "../core/fact.ts";
 import { LIMITS } from "../core/limits.ts";
 import { failingOpen } from "../guards/write/mode.ts";
+import { hasLead } from "../similar/leads.ts";
 import { issuesIn } from "../similar/text/issues.ts";
 import { wordsOfTitle } from "../similar/traits.ts";
-import { issueFacts } from "./company.ts";
+import { companyFacts, issueFacts } from "./company.ts";
 import { sameWorkFacts } from "./standing.ts";
 import type { Visit } from "./visit.ts";
-import { keepWatch } from "./watch.ts";
+import { isDear, keepWatch } from "./watch.ts";
+
+const MOST_SENTENCES = 12;
 
 export const onPrompt = (visit: Visit, prompt: string): Promise<Fact[]> =>
   failingOpen(async () => {
+    const { agent, session, checkout } = visit;
     // A prompt says what it wants first. What follows is often a pasted log.
-    const text = prompt.slice(0, LIMITS.note).trim();
-    const issues = issuesIn(text);
-    // "go on" and "yes, run the tests" name no work.
-    if (issues.length === 0 && wordsOfTitle(text).length < 2) return keepWatch(visit, { isBusy: true });
+    const text = prompt.slice(0, LIMITS.note);
     const [clone, view] = await Promise.all([visit.clone(), visit.view()]);
+    const sentences = tellingSentences(text);
     // Kept before the others' are read, so that of two at once at least one hears of the other.
-    if (visit.agent === visit.session && clone.policy.guard.similar !== "off")
-      assign(visit.checkout, visit.agent, issues);
+    if (agent === session && clone.policy.guard.similar !== "off") assign(checkout, agent, issuesIn(text));
+    const isWorthALook = view && sentences.length > 0 && (!isDear(clone) || (await hasLead(view, sentences)));
     const [sameWork, meetings] = await Promise.all([
-      view ? sameWorkFacts(view, { text, caller: { agent: visit.agent } }) : [],
-      keepWatch(visit, { isBusy: true }),
+      isWorthALook ? sameWorkFacts(view, { text, sentences, caller: { agent } }) : [],
+      isDear(clone) ? companyFacts(visit, clone) : keepWatch(visit),
     ]);
     return [...issueFacts(visit, clone), ...sameWork, ...meetings];
   });
+
+/** "Go on" and "yes, run the tests" name no work. */
+const tellingSentences = (text: string): string[] =>
+  text
+    .split(/[.!?。]\s|\n/)
+    .filter((sentence) => issuesIn(sentence).length > 0 || wordsOfTitle(sentence).length > 1)
+    .slice(0, MOST_SENTENCES);

@@ -5,7 +5,7 @@ import { readBoard } from "../board/board.ts";
 import { uniqueBy } from "../core/collections.ts";
 import type { Fact } from "../core/fact.ts";
 import { asWarning } from "../core/report.ts";
-import { lastMoveOf, stoppedOperationIn } from "../git/checkouts.ts";
+import { isMidway, lastMoveOf } from "../git/checkouts.ts";
 import { readCommits } from "../git/commits.ts";
 import { readMoves } from "../git/reflog.ts";
 import { readUncommitted, type Uncommitted } from "../git/status.ts";
@@ -79,7 +79,7 @@ async function changedSinceSeen(visit: Visit, uncommitted: readonly Uncommitted[
     .filter(({ path }) => now.has(path) && now.get(path) !== before.get(path))
     .map(({ path, inHead, onDisk }) => ({ checkout, path, isNew: !inHead && onDisk, isDeleted: !onDisk }));
   const committed = last && lastMoveOf(checkout) !== last.movedAt ? await committedSince(visit, last.at) : [];
-  const isMerging = onDisk.length > 0 && stoppedOperationIn(checkout.gitDir);
+  const isMerging = onDisk.length > 0 && isMidway(checkout);
   const brought = isMerging ? await broughtByGit((await visit.clone()).repo) : undefined;
   // A file that is committed as it was last seen has not changed.
   const isAsSeen = ({ path }: Target) => before.get(path) === stampOf(join(checkout.root, path));

@@ -2,6 +2,7 @@
 // something has moved since the last look.
 
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import { boardPath } from "../board/folders.ts";
 import { unique } from "../core/collections.ts";
 import type { Fact } from "../core/fact.ts";
@@ -12,7 +13,7 @@ import { linkedGitDirs, ownPath } from "../git/whereabouts.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { View } from "../holders/view.ts";
 import { LAYER } from "../layer/layout.ts";
-import { nameFor } from "../system/digest.ts";
+import { quickNameFor } from "../system/digest.ts";
 import { entriesOf, entryAt } from "../system/read.ts";
 import { isAllowed, replaceFile } from "../system/write.ts";
 import { ownTaskIfAny } from "../tasks/task/record.ts";
@@ -34,7 +35,7 @@ const REST = 30_000;
 const MOST_PLACES = 2000;
 
 /** A checkout costs about as much as ten branches. */
-const isDear = ({ listing }: Clone): boolean => listing.branches.length + 10 * listing.checkouts.length > 200;
+export const isDear = ({ listing }: Clone): boolean => listing.branches.length + 10 * listing.checkouts.length > 200;
 
 export function stampOf(path: string): string {
   const entry = entryAt(path);
@@ -46,31 +47,29 @@ interface Occasion {
   uncommitted?: readonly Uncommitted[];
   /** Files that were made without the guard. They are looked at in any case. */
   created?: readonly string[];
-  /** Whether the agent is kept waiting by other work already. */
-  isBusy?: boolean;
 }
 
 /** What has come to meet the agent's work, if anything has moved. */
-export async function keepWatch(visit: Visit, { uncommitted, created = [], isBusy }: Occasion = {}): Promise<Fact[]> {
+export async function keepWatch(visit: Visit, { uncommitted, created = [] }: Occasion = {}): Promise<Fact[]> {
   const { memory, checkout, agent } = visit;
   const last: LastLook | undefined = JSON.parse(memory.read("look") ?? "null") ?? undefined;
   const isResting = last?.isDear && Math.abs(Date.now() - last.at) < REST;
   if (isResting && created.length === 0) return [];
   const [refs, own] = await Promise.all([refListing(checkout), uncommitted ?? readUncommitted(checkout)]);
   const stamps = [...ownFiles(visit, own), ...signsOfOthers(visit)].map(stampOf);
-  const sceneWith = (places: readonly string[]) => nameFor(refs, ...stamps, ...places.map(stampOf));
+  const sceneWith = (places: readonly string[]) =>
+    quickNameFor([crc32(refs), ...stamps, ...places.map(stampOf)].join());
   if (last && created.length === 0 && sceneWith(last.places) === last.scene) return [];
 
   const [clone, view] = await Promise.all([visit.clone(), visit.view()]);
-  const isWhole = !isResting && !(isBusy && isDear(clone));
-  if (isWhole) {
+  if (!isResting) {
     const places = view ? await placesIn(view) : [];
     const look: LastLook = { at: Date.now(), scene: sceneWith(places), places, isDear: isDear(clone) };
     memory.write("look", JSON.stringify(look));
   }
   const search = { task: ownTaskIfAny(checkout.root)?.title, caller: { agent } };
   const [taken = [], sameWork = []] = view
-    ? await Promise.all([takenFacts(view, created), isWhole ? sameWorkFacts(view, search) : []])
+    ? await Promise.all([takenFacts(view, created), isResting ? [] : sameWorkFacts(view, search)])
     : [];
   return [...taken, ...issueFacts(visit, clone), ...sameWork, ...companyFacts(visit, clone)];
 }

@@ -4,6 +4,7 @@ import { availableParallelism } from "node:os";
 import { mapConcurrently, unique } from "../../core/collections.ts";
 import { tolerating, warningsOf } from "../../core/problem.ts";
 import type { Finding } from "../../core/report.ts";
+import { isMidway } from "../../git/checkouts.ts";
 import type { Uncommitted } from "../../git/status.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { type Effort, type FileEdit, isGeneratedByName, type Step } from "../effort.ts";
@@ -51,7 +52,7 @@ export async function readRoster(clone: Clone, efforts: readonly Effort[], lacks
     const copied = sketches.flatMap(({ copies }) =>
       copies.flatMap(([commit, copy]) => (lacks.has(copy) ? [] : commit)),
     );
-    const uncommitted = (effort.checkout && statusOf.get(effort.checkout)) ?? [];
+    const uncommitted = (effort.checkout && !isMidway(effort.checkout) && statusOf.get(effort.checkout)) || [];
     const loose = looseStepOf(effort, uncommitted);
     const hasCommits = sketches.reduce((sum, { commits }) => sum + commits, 0) > copied.length;
     const isLive = loose.length > 0 || effort.intents.length > 0;

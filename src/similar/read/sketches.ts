@@ -31,7 +31,7 @@ export const stepOf = ({ id, authoredAt, message, changes, hasMoreChanges }: Log
   edits: changes.map((change) => (change.isSubmodule ? { ...change, before: undefined, blob: undefined } : change)),
 });
 
-function traitsOfCommit(commit: LoggedCommit): SketchTraits {
+export function traitsOfCommit(commit: LoggedCommit): SketchTraits {
   const [step] = withoutSilent(stepOf(commit), ({ path }) => isGeneratedByName(path));
   const steps = step ? [{ ...step, body: "", edits: step.edits.slice(0, MOST_TERMS) }] : [];
   const { issues, titles, files, words } = traitsOf({ intents: [], scope: [] }, steps);
@@ -47,9 +47,11 @@ function joined(all: readonly SketchTraits[]): SketchTraits {
   return { issues: first("issues"), titles: first("titles"), files: first("files"), words: first("words") };
 }
 
+export const sketchTable = (clone: Clone) => clone.cached<Sketch>(`sketches-${clone.base.commit}`);
+
 /** Of each tip's unmerged commits, but for those that have landed. */
 export function readSketches(clone: Clone, tips: readonly string[]): Promise<ReadonlyMap<string, Sketch>> {
-  return clone.cached<Sketch>(`sketches-${clone.base.commit}`).rememberAll(tips, async (missing) => {
+  return sketchTable(clone).rememberAll(tips, async (missing) => {
     progress("reading what each branch says");
     const graph = await clone.graph(missing);
     const histories = missing.map((tip) => graph.latestOf([tip], MOST_COMMITS));

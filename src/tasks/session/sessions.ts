@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import * as z from "zod/mini";
 import { currentAgent, UNNAMED } from "../../clients/clients.ts";
 import { byText, unique } from "../../core/collections.ts";
@@ -11,10 +11,9 @@ import { ownCommits } from "../../git/own-commits.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
 import type { Place } from "../../git/run.ts";
 import { readUncommitted } from "../../git/status.ts";
-import { LAYER } from "../../layer/layout.ts";
 import { nameFor } from "../../system/digest.ts";
-import { entryAt } from "../../system/read.ts";
-import { type Parsed, readRecords, serialized, timeSchema } from "../../system/records.ts";
+import { entryAt, readText } from "../../system/read.ts";
+import { type Parsed, readRecords, recordFilesIn, serialized, timeSchema } from "../../system/records.ts";
 import { createFile, removeFile, replaceFile, touchFile } from "../../system/write.ts";
 import { appendEvent, identityShape, newId, openState, readLedger } from "../ledger.ts";
 import { saidIn } from "../notes/notes.ts";
@@ -48,11 +47,11 @@ function sessionsIn(repo: Place, folder: "open" | "closed") {
   return { stored: ours.sort((one, other) => byText(one.record.started_at, other.record.started_at)), damage };
 }
 
-const openName = (root: string, agent: string): string => `${nameFor(root, agent)}.json`;
-
 /** An open session's file time is its agent's last activity: one that was killed never closes it. */
-export const keepSessionAlive = ({ root }: Place, agent: string): void =>
-  touchFile(join(root, LAYER.state, "sessions", "open", openName(root, agent)));
+export function keepSessionAlive(checkout: Place, agent: string): void {
+  for (const file of recordFilesIn(statePath(checkout, "sessions", "open")))
+    if (readText(file)?.includes(`"agent":${JSON.stringify(agent)}`)) touchFile(file);
+}
 
 /** The sessions that are open in a checkout, and have been active within `milliseconds`. */
 export const activeSessionsIn = (checkout: Place, milliseconds: number) =>
@@ -82,7 +81,8 @@ export async function startSession(repo: Repository, agent = currentAgent()): Pr
   const resumed =
     agent === UNNAMED ? undefined : sessionsIn(repo, "open").stored.find(({ record }) => record.agent === agent);
   const file =
-    resumed?.file ?? statePath(repo, "sessions", "open", openName(repo.root, agent === UNNAMED ? session.id : agent));
+    resumed?.file ??
+    statePath(repo, "sessions", "open", `${nameFor(repo.root, agent === UNNAMED ? session.id : agent)}.json`);
   if (!createFile(file, serialized(session))) {
     const id = sessionsIn(repo, "open").stored.find((open) => open.file === file)?.record.id ?? null;
     return report([info("session", id ?? file, "is already open for this agent")], { id });

@@ -1,0 +1,97 @@
+// How another's change to a file stands to the agent's. Both are laid over the version that the other started from.
+
+import { join } from "node:path";
+import type { Replacement } from "../clients/dialect.ts";
+import { entryOf, unique } from "../core/collections.ts";
+import { LIMITS } from "../core/limits.ts";
+import { withLineFeeds } from "../core/text.ts";
+import { blobsNamed } from "../git/position.ts";
+import type { Target } from "../guards/write/target.ts";
+import type { View } from "../holders/view.ts";
+import type { Changer } from "../paths/changers.ts";
+import { withContents } from "../similar/read/patches.ts";
+import { type Hunk, hunksBetween, wordyLines } from "../similar/text/hunks.ts";
+import { entryAt, readText } from "../system/read.ts";
+
+/** `known` is a change whose lines the base or the head has, though under other bytes: squashed in, or picked. */
+export type Lines = "the same lines" | "other lines" | "known";
+
+const MOST_COMPARED = 40;
+/** A branch lands soon after its last commit, and what it wrote may be rewritten since. */
+const NEXT_VERSIONS = 3;
+
+/** Nothing is said of a file that is binary or too large, nor of an edit whose text the tool did not give. */
+export async function linesAgainst({ clone, head }: View, changers: readonly Changer[], targets: readonly Target[]) {
+  const compared = changers.filter(({ theirs }) => theirs.kind === "changed").slice(0, MOST_COMPARED);
+  const found = new Map<Changer, Lines>();
+  if (compared.length === 0) return found;
+  const [fork] = await head.forks();
+  const namesOf = ({ subject, before }: Changer) => [
+    before,
+    ...[fork, clone.base.commit, head.commits[0]].map((commit) => `${commit}:${subject}`),
+  ];
+  const named = await blobsNamed(clone.repo, unique(compared.flatMap(namesOf)));
+  const versionsOf = (each: Changer) => [
+    each.theirs.uncommitted ? undefined : each.theirs.blob,
+    ...namesOf(each).map((name) => named.get(name)),
+    ...each.laterInBase.slice(0, NEXT_VERSIONS),
+  ];
+  const texts = new Map<string | undefined, string[]>();
+  await withContents(
+    clone,
+    unique(compared.flatMap(versionsOf).flatMap((blob) => blob ?? [])),
+    (blob) => [blob],
+    (blob, [content]) => typeof content === "object" && texts.set(blob, wordyLines(content.text)),
+  );
+
+  const ourTexts = new Map<string, string[] | undefined>();
+  for (const changer of compared) {
+    const { holder, subject } = changer;
+    const [committed, start, inherited, ...ours] = versionsOf(changer).map((blob) => texts.get(blob));
+    const theirs = changer.theirs.uncommitted ? linesAt(join(holder.checkout?.root ?? "", subject)) : committed;
+    const edits = targets.flatMap(({ path, replacements = [] }) => (path === subject ? replacements : []));
+    const edited = entryOf(ourTexts, subject, () => linesAt(join(clone.repo.root, subject), edits));
+    if (!start || !theirs) continue;
+    const hunks = hunksBetween(start, theirs);
+    // What is being written right now has not landed, however alike.
+    const isKnown = !changer.theirs.uncommitted && isIn(ours, hunks, start, theirs);
+    const lines = isKnown ? "known" : edited && inherited && meeting(hunks, start, inherited, edited);
+    if (lines) found.set(changer, lines);
+  }
+  return found;
+}
+
+function linesAt(file: string, edits: readonly Replacement[] = []): string[] | undefined {
+  const text = (entryAt(file)?.size ?? 0) <= LIMITS.compared ? readText(file) : undefined;
+  return text === undefined || text.includes("\0")
+    ? undefined
+    : wordyLines(edits.reduce(replaced, withLineFeeds(text)));
+}
+
+const replaced = (whole: string, { old, text }: Replacement): string =>
+  old === undefined ? text : whole.replace(withLineFeeds(old), () => text);
+
+/** Whether one of `versions` has nearly all the lines that a change brings or, if it brings none, lacks those it removes. */
+function isIn(versions: readonly (string[] | undefined)[], hunks: readonly Hunk[], start: string[], end: string[]) {
+  const [before, after] = [new Set(start), new Set(end)];
+  const brought = hunks.flatMap(({ added }) => added).filter((line) => !before.has(line));
+  const telling =
+    brought.length > 0 ? brought : hunks.flatMap(({ removed }) => removed).filter((line) => !after.has(line));
+  return versions.some((version) => {
+    const lines = new Set(version);
+    const kept = telling.filter((line) => lines.has(line) === brought.length > 0);
+    return version && kept.length > 0.8 * telling.length;
+  });
+}
+
+/** `inherited` is where our side started. What differs there is the base's doing, and not ours. */
+function meeting(theirs: readonly Hunk[], start: string[], inherited: string[], edited: string[]): Lines | undefined {
+  const drift = new Set(hunksBetween(start, inherited).map((hunk) => JSON.stringify(hunk)));
+  const ours = hunksBetween(start, edited).filter((hunk) => !drift.has(JSON.stringify(hunk)));
+  if (ours.length === 0 || theirs.length === 0) return undefined;
+  return ours.some((one) => theirs.some((other) => meet(one, other))) ? "the same lines" : "other lines";
+}
+
+/** Two insertions at one place meet too. */
+const meet = (one: Hunk, other: Hunk): boolean =>
+  (one.start < other.end && other.start < one.end) || (one.start === other.start && one.end === other.end);
