@@ -110,3 +110,11 @@ export async function listCommits(place: Place, revisions: readonly string[], fl
     return { id, parents, time: Number(time) * 1000 };
   });
 }
+
+export const subjectOf = (message: string): string => message.trimStart().split("\n", 1)[0]?.trimEnd() ?? "";
+
+/** A forge ends a squashed pull request's subject with its number, and lists its commits' subjects below. */
+export function subjectsSquashedInto(message: string): string[] {
+  const [, title] = /^(.*) \([#!]\d+\)$/.exec(subjectOf(message)) ?? [];
+  return title ? [title, ...(message.match(/(?<=^\* ).*/gm) ?? [])] : [];
+}

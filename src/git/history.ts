@@ -74,13 +74,12 @@ export async function readEdits(
   place: Place,
   revisions: readonly string[],
   paths: ReadonlySet<string>,
-  flags: readonly string[] = [],
 ): Promise<Map<string, Edit[]>> {
   const edits = new Map<string, Edit[]>();
   if (paths.size === 0) return edits;
   // A pathspec makes git log compare each commit twice, which pays only while it leaves most of the tree out.
   const where = paths.size > MOST_PATHSPECS ? coarsened([...paths], 1) : [...paths];
-  await walkEdits(place, { revisions, flags, paths: where }, (edit) => {
+  await walkEdits(place, { revisions, paths: where }, (edit) => {
     if (paths.has(edit.path)) entryOf(edits, edit.path, () => []).push(edit);
   });
   return edits;

@@ -1,7 +1,7 @@
-import type { McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
+import type { McpServer, StandardSchemaWithJSON, ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { Problem, reportOfError } from "../core/problem.ts";
-import { asWarning, Exit, type Finding, fail, type Report, toDocument } from "../core/report.ts";
+import { asWarning, Exit, type Finding, fail, LEVELS, type Report, toDocument } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Clone, readClone } from "../holders/clone.ts";
@@ -43,14 +43,35 @@ export const declares = (sharesBoard: boolean): ToolAnnotations => ({ ...ADDS, o
 
 const cwd = z.string().optional().describe("A folder in the checkout to work in.");
 
-/** A client may show this to the model with every tool, so the keys of a finding are left to the instructions. */
+const finding = z.looseObject({
+  level: z.enum(LEVELS),
+  category: z.string(),
+  subject: z.string(),
+  message: z.string(),
+  remedy: z.string().optional(),
+});
+
 const documentOf = ({ data }: McpTool) =>
   z.object({
     schema: z.literal(1),
     exit: z.number(),
-    findings: records,
+    findings: z.array(finding),
     data: z.looseObject(data).partial(),
   });
+
+/** Every request to the model carries the list of tools, so a schema leaves out the keys that say what goes without saying. */
+function terse<Schema extends z.ZodType>(schema: Schema): StandardSchemaWithJSON<z.input<Schema>, z.output<Schema>> {
+  const standard = schema["~standard"];
+  const isIdle = (key: string, value: unknown) =>
+    key === "$schema" ||
+    value === Number.MAX_SAFE_INTEGER ||
+    (["additionalProperties", "properties"].includes(key) && JSON.stringify(value) === "{}");
+  const listed = (io: "input" | "output") => () =>
+    JSON.parse(
+      JSON.stringify(z.toJSONSchema(schema, { io }), (key, value) => (isIdle(key, value) ? undefined : value)),
+    );
+  return { "~standard": { ...standard, jsonSchema: { input: listed("input"), output: listed("output") } } };
+}
 
 export function offerTool(server: McpServer, declared: McpTool, home: Home): void {
   const { name, title, description, annotations } = declared;
@@ -76,7 +97,7 @@ export function offerTool(server: McpServer, declared: McpTool, home: Home): voi
 
   server.registerTool(
     `majordomus_${name}`,
-    { title, description, annotations, inputSchema, outputSchema },
+    { title, description, annotations, inputSchema: terse(inputSchema), outputSchema: terse(outputSchema) },
     async (input, { mcpReq }) => {
       const report = await perform(input, mcpReq._meta).catch(reportOfError);
       return {

@@ -8,11 +8,12 @@ import { isLockFile, nameOf } from "../core/paths.ts";
 import { DAY } from "../core/time.ts";
 import { derivedAmong } from "../git/attributes.ts";
 import { isMidway } from "../git/checkouts.ts";
-import { listCommits } from "../git/commits.ts";
+import { listCommits, subjectsSquashedInto, walkCommits } from "../git/commits.ts";
 import { readEdits } from "../git/history.ts";
 import { objectId } from "../git/objects.ts";
 import { blobsNamed } from "../git/position.ts";
 import type { FileChange } from "../git/raw-diff.ts";
+import { pathspec } from "../git/trees.ts";
 import type { Clone } from "../holders/clone.ts";
 import { filterOf } from "../holders/filter.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
@@ -66,7 +67,7 @@ async function changersAmong({ clone, head }: View, works: readonly Work[], path
   const since = Math.min(Date.now(), ...tips.flatMap((tip) => graph.timeOf(tip) ?? []));
   const [unshared, landings, derived] = await Promise.all([
     readEdits(repo, [...tips, ...[base.commit, ...head.commits].map((commit) => `^${commit}`)], paths),
-    readEdits(repo, [base.commit], paths, [`--max-age=${Math.floor(since / 1000)}`]),
+    landingsSince(clone, since, paths),
     derivedAmong(repo, [...paths], undefined),
   ]);
   return works.flatMap(({ holder, changes }) => {
@@ -75,12 +76,13 @@ async function changersAmong({ clone, head }: View, works: readonly Work[], path
     return changes.flatMap((change): Changer[] => {
       const { path, blob, uncommitted } = change;
       const edits = (unshared.get(path) ?? []).filter(({ commit }) => history.has(commit.id));
-      const later = (landings.get(path) ?? []).filter(({ commit }) => commit.committedAt >= (time ?? 0)).reverse();
-      const isKnown = edits.length === 0 || later.some((edit) => edit.blob === blob);
+      const later = landings.filter((each) => each.path === path && each.time >= (time ?? 0));
+      const [last] = edits;
+      const isKnown = !last || later.some((each) => each.blob === blob || each.squashed.includes(last.commit.subject));
       if (derived.has(path) || (isKnown && !uncommitted)) return [];
       // What it has from the head's own commits is not its change.
       const start = isKnown ? undefined : edits.some(({ isJoin }) => isJoin) ? change.before : edits.at(-1)?.before;
-      const claim = { subject: path, holder, verdict: "collision" as const, theirs: change, lastEdit: edits[0], time };
+      const claim = { subject: path, holder, verdict: "collision" as const, theirs: change, lastEdit: last, time };
       return [
         {
           ...claim,
@@ -90,6 +92,18 @@ async function changersAmong({ clone, head }: View, works: readonly Work[], path
       ];
     });
   });
+}
+
+/** What the base has made of `paths` since `time`, oldest first. */
+async function landingsSince({ repo, base }: Clone, time: number, paths: ReadonlySet<string>) {
+  const landings: (Pick<FileChange, "path" | "blob"> & { time: number; squashed: string[] })[] = [];
+  const flags = [`--max-age=${Math.floor(time / 1000)}`, "--full-history", ...pathspec([...paths])];
+  await walkCommits(repo, { revisions: [base.commit], flags }, ({ committedAt, message, changes }) => {
+    // Many commits are called "fix tests".
+    const squashed = subjectsSquashedInto(message).filter((subject) => subject.split(" ").length > 2);
+    for (const { path, blob } of changes) landings.push({ path, blob, time: committedAt, squashed });
+  });
+  return landings.reverse();
 }
 
 async function withMoves(clone: Clone, changers: readonly Changer[]): Promise<Changer[]> {

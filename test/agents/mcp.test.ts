@@ -266,3 +266,9 @@ test("announcing destroys nothing, and reaches out only where the board is share
   repo.write(policy("board: { remote: origin }"));
   expect((await hints()).openWorldHint).toBe(true);
 });
+
+test("the tools, which every request to the model carries, stay within 10,000 characters", async () => {
+  const { tools } = await connect(await repository());
+  const shown = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  expect(JSON.stringify(shown).length).toBeLessThan(10_000);
+});

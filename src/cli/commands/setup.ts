@@ -65,7 +65,7 @@ const servedElsewhere = async () => undefined;
 export const agentCommands: Command[] = [
   {
     usage: `hook <${AGENT_NAMES.join("|")}>`,
-    summary: "answer an agent's event on stdin: guard a write, or open and close its session",
+    summary: "answer an agent's event on stdin: guard a write, and say where its work meets another's",
     examples: ["hook claude < event.json"],
     runAnywhere: servedElsewhere,
   },

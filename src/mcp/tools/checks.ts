@@ -54,7 +54,7 @@ export const checkTools: McpTool[] = [
     name: "collision_check",
     title: "Check paths for collisions",
     description:
-      "Ask whether another branch or checkout already has a path, or is changing it. Call it with new before you create a file or folder. With no paths, it judges every path that this branch adds. Exit 11 is a collision: read that work and build on it, or stop and ask.",
+      "Ask whether another branch or checkout already has a path, or is changing it. With no paths, it judges every path that this branch adds. Exit 11 is a collision: read that work and build on it, or stop and ask.",
     annotations: READS,
     input: {
       paths: oneOrMany(z.string()).optional().describe("Files, folders and globs."),

@@ -1,7 +1,7 @@
 // Which unmerged commits have reached the base under another id: squashed, rebased or picked.
 
 import { entryOf, groupBy } from "../../core/collections.ts";
-import { type LoggedCommit, walkCommits } from "../../git/commits.ts";
+import { type LoggedCommit, subjectOf, subjectsSquashedInto, walkCommits } from "../../git/commits.ts";
 import { type FileChange, MOST_PATHSPECS } from "../../git/raw-diff.ts";
 import { pathspec } from "../../git/trees.ts";
 import type { Clone } from "../../holders/clone.ts";
@@ -24,8 +24,6 @@ export interface Trace {
   versions: number[];
 }
 
-const subjectOf = (message: string): string => message.trimStart().split("\n", 1)[0]?.trimEnd() ?? "";
-
 /** 48 bits of the blob's id; for a deletion, the negative of the one that went. */
 const versionOf = ({ blob, before = "" }: FileChange): number =>
   (blob ? 1 : -1) * Number.parseInt((blob ?? before).slice(0, 12), 16);
@@ -38,12 +36,6 @@ export const traceOf = ({ id, authoredAt, message, changes }: LoggedCommit, know
   paths: changes.map(({ path }) => entryOf(known, path, () => path)),
   versions: changes.map(versionOf),
 });
-
-/** A forge ends a squashed pull request's subject with its number, and lists its commits' subjects below. */
-function subjectsSquashedInto(message: string): string[] {
-  const [, title] = /^(.*) \([#!]\d+\)$/.exec(subjectOf(message)) ?? [];
-  return title ? [title, ...(message.match(/(?<=^\* ).*/gm) ?? [])] : [];
-}
 
 /** Many commits are called "Update index.ts" or "fix tests". */
 const saysWhat = ({ subject }: Trace): boolean => wordsOfTitle(subject).length > 1;

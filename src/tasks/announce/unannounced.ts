@@ -9,7 +9,7 @@ import { tolerating } from "../../core/problem.ts";
 import { count, quoted } from "../../core/text.ts";
 import { ago, timestamp } from "../../core/time.ts";
 import { type Checkout, lastMoveOf } from "../../git/checkouts.ts";
-import { readCommits } from "../../git/commits.ts";
+import { readCommits, subjectOf } from "../../git/commits.ts";
 import { lastEditIn } from "../../git/status.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { activeSessionsIn } from "../session/sessions.ts";
@@ -65,8 +65,8 @@ async function unmergedSubjects(clone: Clone, checkouts: readonly Checkout[]): P
   const tips = unique(checkouts.flatMap(({ commit }) => commit ?? []));
   const graph = await clone.graph(tips);
   const latest = new Map(tips.flatMap((tip) => graph.latestOf([tip], 1).map((commit) => [tip, commit] as const)));
-  const messages = await readCommits(clone.repo, unique(latest.values()), ({ message }) => message);
-  return new Map([...latest].map(([tip, commit]) => [tip, messages.get(commit)?.trim().split("\n", 1)[0] ?? ""]));
+  const subjects = await readCommits(clone.repo, unique(latest.values()), ({ message }) => subjectOf(message));
+  return new Map([...latest].map(([tip, commit]) => [tip, subjects.get(commit) ?? ""]));
 }
 
 export function describeUnannounced(peer: UnannouncedPeer): string {
