@@ -14,11 +14,18 @@ import { recencyIn } from "./entries.ts";
 import { boardPath } from "./folders.ts";
 
 const schema = () =>
-  z.object({ version: z.literal(1), agent: z.string(), checkout: z.string(), issues: z.array(z.string()) });
+  z.object({
+    version: z.literal(1),
+    agent: z.string(),
+    checkout: z.string(),
+    issues: z.array(z.string()),
+    /** The branch that it has written on since. Once the checkout has left that, the work there is another. */
+    written_on: z.optional(z.string()),
+  });
 
 type Stored = Parsed<typeof schema>;
 
-export interface Assignment extends Omit<Stored, "version"> {
+export interface Assignment extends Pick<Stored, "agent" | "checkout" | "issues"> {
   branch: string | null;
   /** The agent's last activity, which is the file's time. */
   activeAt: number;
@@ -30,15 +37,36 @@ const MOST_ISSUES = 3;
 export const assignmentFile = (checkout: CheckoutLocation, agent: string): string =>
   boardPath(checkout, "assignments", `${quickNameFor(agent)}.json`);
 
-/** Adds `issues` to the agent's, and notes that it works on them in `checkout`. */
-export function assign(checkout: CheckoutLocation, agent: string, issues: readonly string[] = []): void {
-  const file = assignmentFile(checkout, agent);
-  const text = readText(file);
-  const earlier = text === undefined ? undefined : parseRecord(schema, text);
-  if (issues.length === 0 && (!earlier || earlier.checkout === checkout.root)) return;
+function storedFor(checkout: CheckoutLocation, agent: string): Stored | undefined {
+  const text = readText(assignmentFile(checkout, agent));
+  const record = text === undefined ? undefined : parseRecord(schema, text);
+  return record && placeOf(record) ? record : undefined;
+}
+
+/** Undefined once the checkout is gone, or has gone on to other work. */
+function placeOf({ checkout, written_on }: Stored): { branch: string | null } | undefined {
+  const gitDir = gitDirOf(checkout);
+  const branch = gitDir && branchInHeadFile(gitDir);
+  return gitDir && (!written_on || !branch || branch === written_on) ? { branch: branch ?? null } : undefined;
+}
+
+const store = (checkout: CheckoutLocation, record: Stored): void =>
+  replaceFile(assignmentFile(checkout, record.agent), serialized(record), { fsync: false });
+
+export function assign(checkout: CheckoutLocation, agent: string, issues: readonly string[]): void {
+  if (issues.length === 0) return;
+  const earlier = storedFor(checkout, agent);
   const latest = unique([...issues, ...(earlier?.issues ?? [])]).slice(0, MOST_ISSUES);
-  const record: Stored = { version: 1, agent, checkout: checkout.root, issues: latest };
-  replaceFile(file, serialized(record), { fsync: false });
+  store(checkout, { version: 1, agent, checkout: checkout.root, ...earlier, issues: latest });
+}
+
+export const isAssigned = (checkout: CheckoutLocation, agent: string): boolean => !!storedFor(checkout, agent);
+
+/** Notes where the agent is writing. `branch` is undefined on the base, from which it may yet take its work to another. */
+export function placeAssignment(checkout: CheckoutLocation, agent: string, branch: string | undefined): void {
+  const record = storedFor(checkout, agent);
+  if (record && (record.checkout !== checkout.root || record.written_on !== branch))
+    store(checkout, { ...record, checkout: checkout.root, written_on: branch });
 }
 
 export const dropAssignment = (checkout: CheckoutLocation, agent: string): void =>
@@ -47,9 +75,9 @@ export const dropAssignment = (checkout: CheckoutLocation, agent: string): void 
 /** Those of the agents that are at work, or were until recently. */
 export function readAssignments(project: Project): Assignment[] {
   return readRecords(boardPath(project.repo, "assignments"), schema).stored.flatMap(({ record, modifiedAt }) => {
-    const { version: _, ...rest } = record;
-    const gitDir = Date.now() - modifiedAt < recencyIn(project) && gitDirOf(record.checkout);
-    return gitDir ? { ...rest, branch: branchInHeadFile(gitDir) ?? null, activeAt: modifiedAt } : [];
+    const { agent, checkout, issues } = record;
+    const place = Date.now() - modifiedAt < recencyIn(project) && placeOf(record);
+    return place ? { agent, checkout, issues, ...place, activeAt: modifiedAt } : [];
   });
 }
 

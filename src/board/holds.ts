@@ -2,11 +2,12 @@
 
 import { join } from "node:path";
 import { folded } from "../core/paths.ts";
+import { ifPossible, tolerating } from "../core/problem.ts";
 import type { CheckoutLocation } from "../git/whereabouts.ts";
 import { quickNameFor } from "../system/digest.ts";
 import { exclusively } from "../system/lock.ts";
 import { entryAt, exists, readText } from "../system/read.ts";
-import { createFile, isReadOnly, removeFile, removeOlderThan } from "../system/write.ts";
+import { createFile, removeFile, removeOlderThan } from "../system/write.ts";
 import { boardPath } from "./folders.ts";
 
 /** A path that the checkout at `root` is about to create. */
@@ -29,34 +30,39 @@ function holdIn(file: string): Hold | undefined {
 const isLive = (file: string, { root, path }: Hold): boolean =>
   Date.now() - (entryAt(file)?.mtimeMs ?? 0) < LIFE && exists(root) && !exists(join(root, path));
 
-/** Holds each of `paths`, up to the first that another checkout holds. All go in one order, so one of two gets through. */
-export async function takeHolds(checkout: CheckoutLocation, paths: readonly string[]): Promise<Hold | undefined> {
-  try {
-    for (const path of paths.toSorted()) {
-      const rival = await take(checkout, path);
-      if (rival) return rival;
-    }
-  } catch (error) {
-    if (!isReadOnly(error)) throw error;
-  }
-  return undefined;
+/**
+ * Holds each of `paths` that is free, and returns the others' holds on the rest. Several are taken in one step, so that
+ * one of two patches gets them all. Where no hold can be written, the write is still judged by what git has.
+ */
+export function takeHolds(checkout: CheckoutLocation, paths: readonly string[]): Promise<Hold[]> {
+  const [first, ...others] = paths;
+  return tolerating(
+    async () => {
+      if (!first || (others.length === 0 && create(checkout, first))) return [];
+      return exclusively(boardPath(checkout, "holds", "lock"), (lock) =>
+        paths.flatMap((path) => {
+          if (create(checkout, path)) return [];
+          const file = fileOf(checkout, path);
+          const held = holdIn(file);
+          if (held && held.root !== checkout.root && isLive(file, held)) return held;
+          lock.replace(file, textOf(checkout, path));
+          return [];
+        }),
+      );
+    },
+    () => [],
+  );
 }
 
-async function take(checkout: CheckoutLocation, path: string): Promise<Hold | undefined> {
-  const [file, text] = [fileOf(checkout, path), `${checkout.root}\0${path}`];
-  if (createFile(file, text, { fsync: false })) return undefined;
-  return exclusively(boardPath(checkout, "holds", "lock"), (lock) => {
-    const held = holdIn(file);
-    if (held && held.root !== checkout.root && isLive(file, held)) return held;
-    lock.replace(file, text);
-    return undefined;
-  });
-}
+const textOf = ({ root }: CheckoutLocation, path: string): string => `${root}\0${path}`;
+
+const create = (checkout: CheckoutLocation, path: string): boolean =>
+  createFile(fileOf(checkout, path), textOf(checkout, path), { fsync: false });
 
 /** For paths that have been written, or will not be. */
 export function releaseHolds(checkout: CheckoutLocation, paths: readonly string[]): void {
   for (const file of paths.map((path) => fileOf(checkout, path)))
-    if (holdIn(file)?.root === checkout.root) removeFile(file);
+    ifPossible(() => holdIn(file)?.root === checkout.root && removeFile(file));
 }
 
 export const removeLapsedHolds = (checkout: CheckoutLocation): void =>

@@ -27,8 +27,10 @@ type Shell = Parsed<typeof schema>;
 const LIFE = 10 * 60_000;
 const MOST_MARKS = 200;
 
-const fileOf = (checkout: CheckoutLocation, agent: string): string =>
-  boardPath(checkout, "shells", `${quickNameFor(agent)}.json`);
+const NAME = "MAJORDOMUS_AGENT";
+
+const fileOf = (checkout: CheckoutLocation, agent: string, command: string): string =>
+  boardPath(checkout, "shells", `${quickNameFor(`${agent} ${command}`)}.json`);
 
 const marksOf = (text: string): number[] =>
   unique(text.match(/[\p{L}\p{N}]+/gu) ?? [])
@@ -37,16 +39,26 @@ const marksOf = (text: string): number[] =>
 
 export function openShell(checkout: CheckoutLocation, { agent, sign }: Pick<Shell, "agent" | "sign">, command: string) {
   removeOlderThan(LIFE, boardPath(checkout, "shells"));
-  const shell: Shell = { version: 1, agent, checkout: checkout.root, sign, marks: marksOf(command) };
-  replaceFile(fileOf(checkout, agent), serialized(shell), { fsync: false });
+  // A name that the user chose is inherited by every sub-agent's shell.
+  const chosen = process.env[NAME];
+  const shell: Shell = {
+    version: 1,
+    agent,
+    checkout: checkout.root,
+    sign: chosen ? [NAME, chosen] : sign,
+    marks: marksOf(command),
+  };
+  replaceFile(fileOf(checkout, agent, command), serialized(shell), { fsync: false });
 }
 
-export const closeShell = (checkout: CheckoutLocation, agent: string): void => removeFile(fileOf(checkout, agent));
+export const closeShell = (checkout: CheckoutLocation, agent: string, command: string): void =>
+  removeFile(fileOf(checkout, agent, command));
 
 /** The agent whose shell has started this process, with these arguments. */
 export function agentOfShell(checkout: CheckoutLocation, args: readonly string[]): string | undefined {
   const open = readRecords(boardPath(checkout, "shells"), schema).stored.filter(
-    ({ record: { sign }, modifiedAt }) => process.env[sign[0]] === sign[1] && Date.now() - modifiedAt < LIFE,
+    ({ record: { sign }, modifiedAt }) =>
+      process.env[sign[0]] === sign[1] && (sign[0] === NAME || !process.env[NAME]) && Date.now() - modifiedAt < LIFE,
   );
   const marks = open.length > 0 ? marksOf(args.join(" ")) : [];
   const shared = (shell: Shell) => marks.filter((mark) => shell.marks.includes(mark)).length;

@@ -2,7 +2,7 @@
 
 import { CommanderError } from "commander";
 import { agentOfShell } from "../board/shells.ts";
-import { errorCode, misuse, reportOfError, tolerating } from "../core/problem.ts";
+import { errorCode, ifPossible, misuse, reportOfError } from "../core/problem.ts";
 import { Exit, type Report } from "../core/report.ts";
 import { openRepository } from "../git/repository.ts";
 import { readClone } from "../holders/clone.ts";
@@ -58,11 +58,8 @@ async function perform(command: Command, call: Call, args: readonly string[]): P
   const directory = call.text("repo") ?? ".";
   if ("runAnywhere" in command) return command.runAnywhere(directory, call);
   const repo = await openRepository(directory);
-  const agent = tolerating(
-    () => agentOfShell(repo, args),
-    () => undefined,
-  );
-  if (agent) process.env.MAJORDOMUS_AGENT ||= agent;
+  const agent = ifPossible(() => agentOfShell(repo, args));
+  if (agent) process.env.MAJORDOMUS_AGENT = agent;
   if ("runInRepository" in command) return command.runInRepository(repo, call);
   return inProject(repo, async (project) =>
     "run" in command

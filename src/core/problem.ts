@@ -65,6 +65,9 @@ export function tolerating(part: () => unknown, instead: (problem: Problem) => u
   }
 }
 
+/** For bookkeeping, whose failure must not cost the job that it goes with. */
+export const ifPossible = <Value>(part: () => Value): Value | undefined => tolerating(part, () => undefined);
+
 /** What stands in for a part that met a problem, where its findings go on as warnings. */
 export const warningsOf = ({ findings }: Problem): Finding[] => findings.map(asWarning);
 

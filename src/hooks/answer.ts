@@ -2,6 +2,7 @@
 
 import { closeShell, openShell } from "../board/shells.ts";
 import type { Reply } from "../clients/dialect.ts";
+import { ifPossible } from "../core/problem.ts";
 import { isFailure } from "../core/report.ts";
 import { openRepository } from "../git/repository.ts";
 import { targetOf } from "../guards/write/target.ts";
@@ -19,7 +20,8 @@ export const SILENCE: Reply = { exit: 0 };
 export async function answer(event: HookEvent): Promise<Reply> {
   if (event.writes.length > 0) return onWrites(event);
   // An agent may be started anywhere, and outside a checkout there is nothing to say.
-  const visit = visitsOf(event).here();
+  const visits = visitsOf(event);
+  const visit = visits.here();
   if (!visit) return SILENCE;
   switch (event.moment) {
     case "start":
@@ -34,9 +36,7 @@ export async function answer(event: HookEvent): Promise<Reply> {
       return beforeTool(event, visit);
     case "after":
     case "failed":
-      if (event.command === undefined) return SILENCE;
-      if (mayCallUs(event.command)) closeShell(visit.checkout, event.agent);
-      return tell(event, takeNotes(visit, notesFor(visit, await afterShell(visit))));
+      return event.command === undefined ? SILENCE : onShell(event, event.command, [visit, ...visits.elsewhere(visit)]);
     case "end":
       await agentEnds(await openRepository(visit.checkout.root), event.session);
       return SILENCE;
@@ -58,6 +58,13 @@ async function onWrites(event: HookEvent): Promise<Reply> {
 
 const mayCallUs = (command: string): boolean => command.includes("majordomus");
 
+/** A command may write into any checkout in which the agent works. */
+async function onShell(event: HookEvent, command: string, [here, ...others]: [Visit, ...Visit[]]): Promise<Reply> {
+  if (mayCallUs(command)) ifPossible(() => closeShell(here.checkout, event.agent, command));
+  const notes = await Promise.all([here, ...others].map(async (visit) => notesFor(visit, await afterShell(visit))));
+  return tell(event, takeNotes(here, notes.flat()));
+}
+
 /** Only the hook knows which agent is calling, and from which checkout. It leaves word for the shell and the server. */
 function beforeTool(event: HookEvent, { checkout }: Visit): Reply {
   const { dialect, agent, command, mcpInput } = event;
@@ -68,10 +75,11 @@ function beforeTool(event: HookEvent, { checkout }: Visit): Reply {
 }
 
 async function begin({ dialect, moment, occasion }: HookEvent, visit: Visit): Promise<string[]> {
-  // A session is briefed again when it resumes or is compacted.
-  const mark = moment === "start" ? occasion : "once";
-  if (mark !== undefined && !visit.memory.learn(`briefed ${mark}`)) return [];
-  const text = await briefing(visit);
+  // A session is briefed again when it resumes, but not by a second hook for the same event. Where the client gives
+  // that no time, its hooks run at once.
+  const mark = `briefed ${moment === "start" ? (occasion ?? Math.floor(Date.now() / 15_000)) : "once"}`;
+  if (!visit.memory.learn(mark)) return [];
+  const text = await briefing(visit).finally(() => moment === "start" && !occasion && visit.memory.forget(mark));
   const isMissing = dialect.missesInstructions?.(visit.checkout.root, visit.directory);
   return [text, ...(isMissing ? instructionsFor(visit, text.length) : [])];
 }

@@ -57,8 +57,8 @@ export function eventOf(client: Agent, payload: Payload, fallback: string): Hook
 function identityIn(payload: Payload): Pick<Listener, "agent" | "session"> {
   const idIn = (...keys: string[]) => textIn(payload, ...keys)?.slice(0, 128);
   const told = idIn("parent_agent_id", "session_id", "sessionId", "conversation_id");
-  if (process.env.MAJORDOMUS_AGENT || !told) return { agent: currentAgent(), session: currentAgent() };
-  return { agent: idIn("agent_id") ?? told, session: told };
+  const session = process.env.MAJORDOMUS_AGENT || !told ? currentAgent() : told;
+  return { agent: idIn("agent_id") ?? session, session };
 }
 
 /** The client that a hook was wired for may not be the one that runs it. */

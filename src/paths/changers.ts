@@ -2,22 +2,21 @@
 // unlike a verdict this reads neither the head's files nor the base's whole history.
 
 import { join } from "node:path";
-import { mapConcurrently, unique } from "../core/collections.ts";
+import { groupBy, mapConcurrently, unique } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
 import { isLockFile, nameOf } from "../core/paths.ts";
 import { DAY } from "../core/time.ts";
 import { derivedAmong } from "../git/attributes.ts";
 import { isMidway } from "../git/checkouts.ts";
 import { listCommits, subjectsSquashedInto, walkCommits } from "../git/commits.ts";
-import { readEdits } from "../git/history.ts";
+import { type Edit, readEdits } from "../git/history.ts";
 import { objectId } from "../git/objects.ts";
 import { blobsNamed } from "../git/position.ts";
-import type { FileChange } from "../git/raw-diff.ts";
-import { pathspec } from "../git/trees.ts";
+import { coarsePathspec, type FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
 import { filterOf } from "../holders/filter.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
-import type { Holder } from "../holders/holder.ts";
+import { baseHolder, type Holder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
 import { type Change, readWork, type Work } from "../holders/work.ts";
 import { entryAt, readBytes } from "../system/read.ts";
@@ -35,36 +34,55 @@ export interface Changer extends PathClaim {
 /** A branch with no checkout counts while it is this near to the base's newest commit. */
 const RECENT = 14 * DAY;
 
-/** The changes to `files` that neither the head's commits nor, byte for byte, the base have. */
+/** The changes to `files` that the head lacks and that are not known to have landed, and the base's deletions. */
 export async function changersOf(view: View, files: readonly string[]): Promise<Changer[]> {
-  const { clone } = view;
+  const { clone, head } = view;
   const filter = filterOf(clone, {});
   const paths = files.filter((path) => !filter.isIgnored(path) && !isLockFile(path));
   if (paths.length === 0) return [];
-  const holders = view.holders().filter(filter.isIn);
+  const [holders, forks] = [view.holders().filter(filter.isIn), await head.forks()];
   const [recent, onDisk] = await Promise.all([
-    recentSuspects(clone, holders, paths),
+    recentSuspects(clone, [baseHolder(clone.base), ...holders], paths, forks[0]),
     editingOnDisk(clone, holders, paths),
   ]);
   const wanted = new Set(paths);
-  // A file that both sides add is a collision.
-  const keep = ({ path, kind }: FileChange) => kind !== "added" && wanted.has(path);
-  const works = await readWork(clone, unique([...onDisk, ...recent]), { paths, keep, onDisk });
-  if (works.length === 0) return [];
-  const changers = await changersAmong(view, works, wanted);
-  const { excused } = await excusesFor(view, changers, {});
-  return withMoves(
-    clone,
-    changers.filter((changer) => !excused(changer).excuse),
+  const keep = ({ path }: FileChange) => wanted.has(path);
+  const works = await readWork(clone, unique([...onDisk, ...recent]), { paths, keep, onDisk, forks });
+  const isOfBase = ({ holder }: Work) => holder.kind === "base";
+  const changers = await changersAmong(
+    view,
+    works.filter((work) => !isOfBase(work)),
   );
+  const { excused } = await excusesFor(view, changers, {});
+  const deletions = works
+    .filter(isOfBase)
+    .flatMap(({ holder, changes }) =>
+      changes.flatMap((change) => (change.kind === "deleted" ? changerOf(holder, change, change.before) : [])),
+    );
+  return withMoves(clone, [...deletions, ...changers.filter((changer) => !excused(changer).excuse)], forks);
 }
 
-async function changersAmong({ clone, head }: View, works: readonly Work[], paths: ReadonlySet<string>) {
+const changerOf = (holder: Holder, theirs: Change, before = `${holder.commit}:${theirs.path}`): Changer => ({
+  subject: theirs.path,
+  holder,
+  verdict: "collision",
+  theirs,
+  lastEdit: undefined,
+  time: undefined,
+  before,
+  laterInBase: [],
+});
+
+async function changersAmong({ clone, head }: View, works: readonly Work[]): Promise<Changer[]> {
+  if (works.length === 0) return [];
   const { repo, base } = clone;
+  const paths = new Set(works.flatMap(({ changes }) => changes.map(({ path }) => path)));
   const tips = works.flatMap(({ holder }) => holder.commit ?? []);
-  // Reading the works has covered their tips.
   const graph = await clone.graph(tips);
-  const since = Math.min(Date.now(), ...tips.flatMap((tip) => graph.timeOf(tip) ?? []));
+  const timesOf = (commits: Iterable<string>) => [...commits].flatMap((commit) => graph.timeOf(commit) ?? []);
+  const earliest = (times: number[]) => times.reduce((one, other) => Math.min(one, other), Date.now());
+  // A branch may have gone on after a part of it landed.
+  const since = Math.max(earliest(timesOf(graph.commitsOf(tips))), earliest(timesOf(tips)) - RECENT);
   const [unshared, landings, derived] = await Promise.all([
     readEdits(repo, [...tips, ...[base.commit, ...head.commits].map((commit) => `^${commit}`)], paths),
     landingsSince(clone, since, paths),
@@ -72,43 +90,50 @@ async function changersAmong({ clone, head }: View, works: readonly Work[], path
   ]);
   return works.flatMap(({ holder, changes }) => {
     const history = graph.commitsOf(holder.commit ? [holder.commit] : []);
-    const time = graph.timeOf(holder.commit);
     return changes.flatMap((change): Changer[] => {
-      const { path, blob, uncommitted } = change;
+      const { path, uncommitted } = change;
       const edits = (unshared.get(path) ?? []).filter(({ commit }) => history.has(commit.id));
-      const later = landings.filter((each) => each.path === path && each.time >= (time ?? 0));
-      const [last] = edits;
-      const isKnown = !last || later.some((each) => each.blob === blob || each.squashed.includes(last.commit.subject));
-      if (derived.has(path) || (isKnown && !uncommitted)) return [];
-      // What it has from the head's own commits is not its change.
-      const start = isKnown ? undefined : edits.some(({ isJoin }) => isJoin) ? change.before : edits.at(-1)?.before;
-      const claim = { subject: path, holder, verdict: "collision" as const, theirs: change, lastEdit: last, time };
-      return [
-        {
-          ...claim,
-          before: start ?? `${holder.commit}:${path}`,
-          laterInBase: later.flatMap((edit) => edit.blob ?? []),
-        },
-      ];
+      const after = ({ commit }: Edit) => (landings.get(path) ?? []).filter(({ time }) => time >= commit.authoredAt);
+      const landed = edits.findIndex((edit) =>
+        after(edit).some(({ blob, squashed }) => blob === edit.blob || squashed.includes(edit.commit.subject)),
+      );
+      const open = landed === -1 ? edits : edits.slice(0, landed);
+      const [last] = open;
+      // A file that both sides add is a collision.
+      const isOwnFile = uncommitted === "file" || open.some(({ kind }) => kind === "added");
+      if (derived.has(path) || isOwnFile || !(last || uncommitted)) return [];
+      // What a merge of the base brought it in between is not its change.
+      const before = open.some(({ isJoin }) => isJoin) ? change.before : open.at(-1)?.before;
+      const theirs: Change = { ...change, kind: change.kind === "added" ? "changed" : change.kind };
+      const laterInBase = (last ? after(last) : []).flatMap(({ blob }) => blob ?? []);
+      return [{ ...changerOf(holder, theirs, before), lastEdit: last, time: graph.timeOf(holder.commit), laterInBase }];
     });
   });
 }
 
-/** What the base has made of `paths` since `time`, oldest first. */
+/** What the base has made of each of `paths` since `time`, oldest first. */
 async function landingsSince({ repo, base }: Clone, time: number, paths: ReadonlySet<string>) {
   const landings: (Pick<FileChange, "path" | "blob"> & { time: number; squashed: string[] })[] = [];
-  const flags = [`--max-age=${Math.floor(time / 1000)}`, "--full-history", ...pathspec([...paths])];
-  await walkCommits(repo, { revisions: [base.commit], flags }, ({ committedAt, message, changes }) => {
+  const walk = {
+    revisions: [base.commit],
+    flags: [`--max-age=${Math.floor(time / 1000)}`, "--full-history", ...coarsePathspec([...paths])],
+    keep: (path: string) => paths.has(path),
+  };
+  await walkCommits(repo, walk, ({ committedAt, message, changes }) => {
     // Many commits are called "fix tests".
     const squashed = subjectsSquashedInto(message).filter((subject) => subject.split(" ").length > 2);
     for (const { path, blob } of changes) landings.push({ path, blob, time: committedAt, squashed });
   });
-  return landings.reverse();
+  return groupBy(landings.reverse(), ({ path }) => path);
 }
 
-async function withMoves(clone: Clone, changers: readonly Changer[]): Promise<Changer[]> {
+async function withMoves(clone: Clone, changers: readonly Changer[], forks: readonly string[]): Promise<Changer[]> {
   const deleters = changers.flatMap(({ holder, theirs }) => (theirs.kind === "deleted" ? holder : []));
-  const additions = await readWork(clone, unique(deleters), { paths: [""], keep: ({ kind }) => kind === "added" });
+  const additions = await readWork(clone, unique(deleters), {
+    paths: [""],
+    forks,
+    keep: ({ kind }) => kind === "added",
+  });
   const addedBy = new Map(additions.map(({ holder, changes }) => [holder, changes]));
   return mapConcurrently(changers, 4, async (changer) => {
     const added = changer.theirs.kind === "deleted" && addedBy.get(changer.holder);
@@ -116,9 +141,14 @@ async function withMoves(clone: Clone, changers: readonly Changer[]): Promise<Ch
   });
 }
 
-async function recentSuspects(clone: Clone, holders: readonly Holder[], paths: readonly string[]): Promise<Holder[]> {
-  const suspects = holders.filter(await mayHaveChanged(clone, holders, paths));
-  const tips = suspects.flatMap(({ checkout, commit }) => (!checkout?.gitDir && commit) || []);
+async function recentSuspects(
+  clone: Clone,
+  holders: readonly Holder[],
+  paths: readonly string[],
+  fork: string | undefined,
+) {
+  const suspects = holders.filter(await mayHaveChanged(clone, holders, paths, fork));
+  const tips = suspects.flatMap(({ kind, checkout, commit }) => (kind !== "base" && !checkout?.gitDir && commit) || []);
   if (tips.length === 0) return suspects;
   const commits = await listCommits(clone.repo, [clone.base.commit, ...tips], ["--no-walk=unsorted"]);
   const times = new Map(commits.map(({ id, time }) => [id, time]));
@@ -126,9 +156,13 @@ async function recentSuspects(clone: Clone, holders: readonly Holder[], paths: r
   return suspects.filter(({ checkout, commit = "" }) => checkout?.gitDir || (times.get(commit) ?? 0) >= since);
 }
 
+/** Past this many files, hashing them in every checkout is slower than asking git. */
+const FEW_FILES = 10;
+
 /** The checkouts whose bytes at `paths` are not their commit's. Only those are worth a `git status`. */
 async function editingOnDisk({ repo }: Clone, holders: readonly Holder[], paths: readonly string[]) {
   const present = holders.filter(({ checkout, commit }) => checkout?.gitDir && commit && !isMidway(checkout));
+  if (paths.length > FEW_FILES) return new Set(present);
   const names = unique(present.flatMap(({ commit }) => paths.map((path) => `${commit}:${path}`)));
   const committed = await blobsNamed(repo, names);
   const differs = ({ checkout, commit }: Holder, path: string) => {

@@ -13,8 +13,8 @@ import { claimsAgainst, clashesWith, clashesWithPatterns, isCollision, type Path
 import { bySubject, type Collision, excusesFor } from "./excuses.ts";
 
 export type PathQuestion =
-  /** Files that the head adds, or is about to, and the new folders above them. `hold` is another checkout's, on one. */
-  | { files: readonly string[]; folders?: readonly string[]; hold?: Hold | undefined }
+  /** Files that the head adds, or is about to, and the new folders above them. `holds` are other checkouts', on those. */
+  | { files: readonly string[]; folders?: readonly string[]; holds?: readonly Hold[] }
   /** Files, folders and globs that a person names. `withChanges` lets a path that exists collide with changes to it. */
   | { patterns: readonly string[]; withChanges: boolean };
 
@@ -59,7 +59,7 @@ type Found = { claims: PathClaim[] } & Partial<Pick<PathCheck, "sharedFolders" |
 async function onFiles(
   view: View,
   filter: Filter,
-  { files, folders = [], hold }: Extract<PathQuestion, { files: unknown }>,
+  { files, folders = [], holds = [] }: Extract<PathQuestion, { files: unknown }>,
 ): Promise<Found> {
   const { clone, head } = view;
   const newFolders = new Set(folders);
@@ -67,13 +67,13 @@ async function onFiles(
   const wanted = [...folders, ...files.filter((path) => !newFolderOf(path))];
   const forks = await head.forks();
   const { holders, paths, onDisk } = await lookFor(clone, withBase(view), wanted, { ...filter, forks });
-  if (holders.length === 0 && !hold) return { claims: [] };
+  if (holders.length === 0 && holds.length === 0) return { claims: [] };
 
   const subjectsOf = clashesWith([...files, ...folders]);
   const keep = ({ kind, path }: FileChange) =>
     kind === "added" && !filter.isIgnored(path) && subjectsOf(path).length > 0;
   const works = await readWork(clone, holders, { paths, keep, onDisk, forks });
-  const held = hold && !filter.isIgnored(hold.path) ? workHeld(view, hold, works) : [];
+  const held = holds.flatMap((hold) => (filter.isIgnored(hold.path) ? [] : workHeld(view, hold, works)));
   const all = await claimsAgainst(
     view,
     filter,

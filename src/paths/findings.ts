@@ -123,7 +123,8 @@ function remedyFor(blocking: readonly [Collision, ...Collision[]], reader: Reade
   const base = shellWord(reader.base);
   if (reader.role === "agent") {
     // An agent takes the shortest way round a block, so none is offered that would only hide the duplicate.
-    const build = `read that work (${read(inBase ?? first)}) and build on it${inBase ? ` (git rebase ${base})` : ""}`;
+    const when = !inBase && first.theirs.uncommitted === "hold" ? "once it is written, " : "";
+    const build = `${when}read that work (${read(inBase ?? first)}) and build on it${inBase ? ` (git rebase ${base})` : ""}`;
     const ask = "stop and ask the user, who can allow both with majordomus accept";
     return `${build}, or ${ask}. Do not write it elsewhere: the duplicate is the work itself`;
   }

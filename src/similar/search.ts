@@ -1,5 +1,6 @@
 // The two questions that callers ask: who else is doing this, and which efforts are doing the same as each other?
 
+import { readAssignments } from "../board/assignments.ts";
 import { readBoard } from "../board/board.ts";
 import type { Entry } from "../board/formats.ts";
 import { uniqueBy } from "../core/collections.ts";
@@ -57,6 +58,9 @@ export async function matchesFor(view: View, search: Search) {
   const foreign = pullRequests.filter((each) => !isOwn(each) && !history?.has(each.headCommit ?? ""));
   const gains = lacked.filter(({ parents }) => parents.length < 2);
 
+  // Only an intent is held against them: once there is work, an agent's sub-agents would be its own rivals.
+  const assignments = text && !ci ? readAssignments(clone).filter(({ agent }) => agent !== caller?.agent) : [];
+
   const subject: Effort = text
     ? {
         kind: "head",
@@ -84,7 +88,7 @@ export async function matchesFor(view: View, search: Search) {
   const comparison = await compare(clone, {
     efforts: [
       subject,
-      ...effortsAmong(clone, { holders: view.holders(), peers, pullRequests: foreign }, filter),
+      ...effortsAmong(clone, { holders: view.holders(), peers, pullRequests: foreign, assignments }, filter),
       ...gains.slice(0, MOST_GAINS).map(({ id, parents }) => gainOf(clone, id, parents)),
     ],
     isSubject: (effort) => effort === subject,

@@ -5,12 +5,11 @@ import { removeOldAssignments } from "../board/assignments.ts";
 import { exchange, exchangeFindings } from "../board/exchange.ts";
 import { removeLapsedHolds } from "../board/holds.ts";
 import { AGENTS_MD } from "../clients/client.ts";
-import { tolerating } from "../core/problem.ts";
-import { asWarning, type Finding } from "../core/report.ts";
+import { ifPossible, tolerating, warningsOf } from "../core/problem.ts";
+import { asWarning, type Finding, lineOf } from "../core/report.ts";
 import { printable } from "../core/text.ts";
 import type { Clone } from "../holders/clone.ts";
 import { entryAt, readText } from "../system/read.ts";
-import { isAllowed } from "../system/write.ts";
 import { agentStarts } from "../tasks/session/agent.ts";
 import { readContext } from "./context.ts";
 import { forgetOldAgents } from "./memory.ts";
@@ -26,19 +25,21 @@ export const briefing = (visit: Visit): Promise<string> =>
   tolerating(
     async () => {
       const clone = await visit.clone();
-      const ofBoard = visit.agent === visit.session ? await openSession(visit, clone) : [];
+      const ofBoard =
+        visit.agent === visit.session ? await tolerating(() => openSession(visit, clone), warningsOf) : [];
       const { text, facts } = await readContext(clone, visit);
-      for (const fact of facts) isNews(visit, fact);
+      const findings = [...clone.policy.warnings, ...facts, ...ofBoard].map(asWarning);
+      const told = textOf(`From majordomus context:\n${printable(text)}`, findings);
+      for (const fact of facts) if (told.includes(lineOf(asWarning(fact)))) isNews(visit, fact);
       await seeAsItIs(visit);
-      const findings = [...clone.policy.warnings, ...facts, ...ofBoard];
-      return textOf(`From majordomus context:\n${printable(text)}`, findings.map(asWarning));
+      return told;
     },
     ({ findings }) => textOf("majordomus cannot guard this checkout:", findings.map(asWarning)),
   );
 
 /** A sub-agent works within its parent's session. */
 async function openSession({ checkout, agent }: Visit, clone: Clone): Promise<Finding[]> {
-  for (const tidy of [forgetOldAgents, removeOldAssignments, removeLapsedHolds]) isAllowed(() => tidy(checkout));
+  for (const tidy of [forgetOldAgents, removeOldAssignments, removeLapsedHolds]) ifPossible(() => tidy(checkout));
   await agentStarts(clone, agent);
   const repo = { ...clone.repo, deadline: Date.now() + WAIT_FOR_REMOTE };
   return exchangeFindings(await exchange({ repo, policy: clone.policy }));

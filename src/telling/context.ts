@@ -19,11 +19,12 @@ import { findHandover, textWithSequel } from "../tasks/handover/find.ts";
 import { readLedger } from "../tasks/ledger.ts";
 import { saidIn } from "../tasks/notes/notes.ts";
 import { readQuestions } from "../tasks/notes/questions.ts";
-import { hasLanded } from "../tasks/task/landed.ts";
+import { isOver } from "../tasks/task/landed.ts";
 import { absenceOf, ownTaskIfAny, readTask } from "../tasks/task/record.ts";
 import { shownScope } from "../tasks/task/scope.ts";
 import { unguardedCheckouts } from "../wiring/inspect.ts";
-import { companyFacts, issueFacts } from "./company.ts";
+import { companyFacts } from "./company.ts";
+import { issueFacts } from "./issues.ts";
 import type { Listener } from "./memory.ts";
 import { type Section, withinBudget } from "./sections.ts";
 import { orGap, sameWorkFacts, takenFacts } from "./standing.ts";
@@ -170,7 +171,7 @@ async function taskSection(clone: Clone, most: number): Promise<Report<{ id: str
     lines,
     command: "majordomus history",
   });
-  if (record.state === "none" || (record.state === "own" && (await hasLanded(clone, record.task))))
+  if (record.state === "none" || (record.state === "own" && (await isOver(clone, record.task))))
     return report([], { id: null, section: section("none; start one with majordomus start TITLE --scope PATH") });
   const { task } = record;
   if (record.state === "foreign")

@@ -4,24 +4,21 @@ import { readBoard } from "../board/board.ts";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { type Fact, factAbout, keysOf } from "../core/fact.ts";
 import { warn } from "../core/report.ts";
-import { listed, quoted } from "../core/text.ts";
+import { listed, quoted, shellWord } from "../core/text.ts";
 import { ago } from "../core/time.ts";
 import { overlapFacts } from "../guards/write/facts.ts";
 import type { Target } from "../guards/write/target.ts";
 import type { Clone } from "../holders/clone.ts";
 import { describeHolder } from "../holders/holder.ts";
-import { readerOf } from "../holders/view.ts";
+import { type Reader, readerOf } from "../holders/view.ts";
 import { type Changer, changersOf } from "../paths/changers.ts";
 import { readingCommand } from "../paths/findings.ts";
 import { companyOf } from "./company.ts";
 import { type Lines, linesAgainst } from "./same-lines.ts";
 import type { Visit } from "./visit.ts";
 
-/** Of one command. A formatter may change thousands, and `status` shows those that are shared. */
-const MOST_FILES = 100;
-
 export async function firstEditFacts(visit: Visit, targets: readonly Target[]): Promise<Fact[]> {
-  const edited = targets.filter(({ isNew }) => !isNew).slice(0, MOST_FILES);
+  const edited = targets.filter(({ isNew }) => !isNew);
   if (edited.length === 0) return [];
   const [clone, view] = await Promise.all([visit.clone(), visit.view()]);
   if (clone.policy.guard.paths === "off") return [];
@@ -46,9 +43,13 @@ export async function firstEditFacts(visit: Visit, targets: readonly Target[]): 
 }
 
 function changeFacts(clone: Clone, changers: readonly Changer[], lines: ReadonlyMap<Changer, Lines>): Fact[] {
-  const { base, typed } = readerOf(clone);
+  const reader = readerOf(clone);
   const urgency = (changer: Changer) =>
-    changer.theirs.kind === "deleted" ? 2 : Number(lines.get(changer) === "the same lines");
+    changer.holder.kind === "base"
+      ? 3
+      : changer.theirs.kind === "deleted"
+        ? 2
+        : Number(lines.get(changer) === "the same lines");
   const recency = ({ theirs, lastEdit }: Changer) =>
     theirs.uncommitted ? Date.now() : (lastEdit?.commit.committedAt ?? 0);
   const ordered = changers.toSorted((one, other) => urgency(other) - urgency(one) || recency(other) - recency(one));
@@ -57,14 +58,26 @@ function changeFacts(clone: Clone, changers: readonly Changer[], lines: Readonly
     const [first, ...others] = here as [Changer, ...Changer[]];
     const rest = others.map((other) => `${other.holder.name} (${lines.get(other) ?? doingOf(other)})`);
     const message = describeChange(first, lines.get(first)) + (rest.length > 0 ? `; also ${listed(rest, 2)}` : "");
-    const advice = urgency(first) > 0 ? "build on it, or agree who goes first" : "go on, unless it is the same work";
-    const finding = warn("shared", path, message, `read it (${readingCommand(first, base, typed)}), then ${advice}`);
+    const finding = warn("shared", path, message, remedyFor(first, urgency(first) > 0, reader));
     const fact = factAbout(
       here.map(({ holder }) => holder.name),
       finding,
     );
-    return { ...fact, group: `${fact.group} ${doingOf(first)} ${lines.get(first)}` };
+    // The most urgent file comes first, and speaks for the others that the same holders change.
+    return { ...fact, group: `${fact.group} ${first.theirs.kind}` };
   });
+}
+
+function remedyFor(changer: Changer, isUrgent: boolean, { base, typed }: Reader): string {
+  const { holder, theirs, movedTo } = changer;
+  const other = movedTo ? ` ${shellWord(theirs.uncommitted ? movedTo : typed(movedTo))}` : "";
+  const advice =
+    holder.kind === "base"
+      ? `git rebase --autostash ${shellWord(base)} before you go on`
+      : isUrgent
+        ? "build on it, or agree who goes first"
+        : "go on, unless it is the same work";
+  return `read it (${readingCommand(changer, base, typed)}${other}), then ${advice}`;
 }
 
 const doingOf = ({ theirs, movedTo }: Changer): string =>
@@ -72,6 +85,8 @@ const doingOf = ({ theirs, movedTo }: Changer): string =>
 
 function describeChange(changer: Changer, lines: Lines | undefined): string {
   const { holder, theirs, lastEdit } = changer;
+  if (holder.kind === "base")
+    return `${describeHolder(holder)} has ${changer.movedTo ? `moved it to ${quoted(changer.movedTo)}` : "deleted it"}`;
   const commit = !theirs.uncommitted && lastEdit?.commit;
   const when = commit ? `${quoted(commit.subject, 50)}, ${ago(commit.committedAt)}` : "not committed yet";
   return `${describeHolder(holder)} is ${doingOf(changer)}${lines ? `, on ${lines}` : ""} (${when})`;

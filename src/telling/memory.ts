@@ -1,14 +1,14 @@
 // What one agent has heard and done in one checkout. It is kept in that checkout's git directory, a file for each
-// thing, so that hooks which run at once need no lock.
+// thing, so that hooks which run at once need no lock. What cannot be read or written there is only not remembered.
 
 import { closeSync, openSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode } from "../core/problem.ts";
+import { ifPossible } from "../core/problem.ts";
 import { DAY } from "../core/time.ts";
 import { type CheckoutLocation, ownPath } from "../git/whereabouts.ts";
 import { quickNameFor } from "../system/digest.ts";
-import { entriesOf, exists, ifPresent, readText } from "../system/read.ts";
-import { isAllowed, isReadOnly, makeFolder, removeOlderThan, replaceFile } from "../system/write.ts";
+import { entriesOf, exists, readText } from "../system/read.ts";
+import { makeFolder, removeOlderThan, replaceFile } from "../system/write.ts";
 
 /** Who is being told. */
 export interface Listener {
@@ -25,56 +25,69 @@ const KEPT = 7 * DAY;
 export class Memory {
   readonly #folder: string;
 
-  constructor({ gitDir }: CheckoutLocation, agent: string) {
+  constructor({ gitDir }: Pick<CheckoutLocation, "gitDir">, agent: string) {
     this.#folder = ownPath(gitDir, "agents", quickNameFor(agent));
   }
 
   knows(key: string): boolean {
-    return exists(join(this.#folder, "known", quickNameFor(key)));
+    return ifPossible(() => exists(this.#markOf(key))) ?? false;
   }
 
-  /** Whether `key` is new. Of several callers at once, it is for one. Where nothing can be kept, all is new. */
+  /** Whether `key` is new. Of several callers at once, it is for one. */
   learn(key: string): boolean {
     if (this.knows(key)) return false;
-    try {
+    const create = () => {
       makeFolder(join(this.#folder, "known"));
-      closeSync(openSync(join(this.#folder, "known", quickNameFor(key)), "wx"));
+      closeSync(openSync(this.#markOf(key), "wx"));
       return true;
-    } catch (error) {
-      if (errorCode(error) === "EEXIST") return false;
-      if (isReadOnly(error)) return true;
-      throw error;
-    }
+    };
+    return ifPossible(create) ?? !this.knows(key);
   }
 
   /** Whether `key` was known. */
   forget(key: string): boolean {
-    return this.knows(key) && this.#remove(join("known", quickNameFor(key)));
+    return this.knows(key) && isRemoved(this.#markOf(key));
   }
 
-  read = (name: string): string | undefined => readText(join(this.#folder, name));
+  read(name: string): string | undefined {
+    return ifPossible(() => readText(join(this.#folder, name)));
+  }
+
+  /** What `write` was given as JSON. A crash can leave the file empty. */
+  recall<Value>(name: string): Value | undefined {
+    try {
+      return JSON.parse(this.read(name) ?? "");
+    } catch {
+      return undefined;
+    }
+  }
 
   write(name: string, text: string): void {
-    isAllowed(() => replaceFile(join(this.#folder, name), text, { fsync: false }));
+    ifPossible(() => replaceFile(join(this.#folder, name), text, { fsync: false }));
   }
 
   /** Takes the first `most` texts out of a folder, in the order of their names. Each goes to one caller. */
   take(folder: string, most: number): string[] {
-    const names = entriesOf(join(this.#folder, folder)).flatMap(({ name }) =>
-      name.endsWith(".tmp") ? [] : join(folder, name),
-    );
+    const entries = ifPossible(() => entriesOf(join(this.#folder, folder))) ?? [];
+    const names = entries.flatMap(({ name }) => (name.endsWith(".tmp") ? [] : join(folder, name)));
     return names
       .sort()
       .slice(0, most)
       .flatMap((name) => {
         const text = this.read(name);
-        return text && this.#remove(name) ? text : [];
+        return isRemoved(join(this.#folder, name)) && text ? text : [];
       });
   }
 
-  #remove(name: string): boolean {
-    return ifPresent(() => isAllowed(() => unlinkSync(join(this.#folder, name)))) ?? false;
+  #markOf(key: string): string {
+    return join(this.#folder, "known", quickNameFor(key));
   }
 }
+
+const isRemoved = (file: string): boolean =>
+  ifPossible(() => {
+    unlinkSync(file);
+    return true;
+  }) ?? false;
 
 export const forgetOldAgents = ({ gitDir }: CheckoutLocation): void => removeOlderThan(KEPT, ownPath(gitDir, "agents"));

@@ -3,12 +3,13 @@
 import { groupBy, unique } from "../core/collections.ts";
 import { type Fact, keysOf } from "../core/fact.ts";
 import { type Finding, foldFindings, isFailure, isNotable, lineOf } from "../core/report.ts";
-import { listed, oneLine } from "../core/text.ts";
+import { excerpt, listed, oneLine } from "../core/text.ts";
 import type { Visit } from "./visit.ts";
 
 /** Claude Code cuts what a hook hands it at 10,000 characters. */
 export const MOST_CHARACTERS = 9000;
 
+const LEAD = "majordomus note: ";
 const NOTE_BYTES = 500;
 /** More wait for the agent's next step. */
 const NOTES_AT_ONCE = 3;
@@ -45,14 +46,24 @@ export function notesFor(visit: Visit, facts: readonly Fact[]): string[] {
   ];
 }
 
-const subjectOf = (facts: readonly Fact[]): string => listed(unique(facts.map(({ subject }) => subject)), 3);
+function subjectOf(facts: readonly Fact[]): string {
+  const [first = "", ...others] = unique(facts.map(({ subject }) => subject));
+  return others.length > 0 ? `${first} (like ${listed(others, 2)})` : first;
+}
 
-/** The remedy is a command, and is kept whole or not at all. */
-function noteOf({ subject, message, remedy }: Pick<Finding, "subject" | "message" | "remedy">): string {
-  const next = remedy && oneLine(Buffer.byteLength(remedy) <= NOTE_BYTES * 0.6 ? remedy : "majordomus status");
-  const ending = next ? `. Next: ${next}` : "";
-  const room = NOTE_BYTES - Buffer.byteLength(ending);
-  return within(room, `majordomus note: ${within(room * 0.5, oneLine(subject))} — ${oneLine(message)}`) + ending;
+/** A note that is too long loses its folders first, then its advice, and only then some of the fact. A command is never cut. */
+function noteOf({ subject, message, remedy = "" }: Pick<Finding, "subject" | "message" | "remedy">): string {
+  const placeless = (text: string) => text.replace(/ \(checked out at [^()"]*\)/g, "");
+  const whole = `${LEAD}${subject} — ${message}`;
+  const short = `${LEAD}${excerpt(placeless(subject).replace(/[^ ]{30,}\//g, "…/"), 60)} — ${placeless(message)}`;
+  const ending = (next: string) => (next ? oneLine(`. Next: ${next}`) : "");
+  const fitting = [whole, placeless(whole), short].map((text) => oneLine(text) + ending(remedy));
+  const command = remedy.replace(/\), then .*/, ")");
+  const last = ending(Buffer.byteLength(command) <= NOTE_BYTES * 0.6 ? command : "majordomus status");
+  return (
+    fitting.find((note) => Buffer.byteLength(note) <= NOTE_BYTES) ??
+    within(NOTE_BYTES - Buffer.byteLength(last), oneLine(short)) + last
+  );
 }
 
 /** Cut inside somebody's quoted words, a text closes the quotes, so that what follows is not taken for theirs. */

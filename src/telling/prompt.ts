@@ -1,13 +1,13 @@
 // On a prompt: is someone on this already? Only its issue references are kept, and no word of it leaves this process.
 
-import { assign } from "../board/assignments.ts";
 import type { Fact } from "../core/fact.ts";
 import { LIMITS } from "../core/limits.ts";
 import { failingOpen } from "../guards/write/mode.ts";
 import { hasLead } from "../similar/leads.ts";
-import { issuesIn } from "../similar/text/issues.ts";
+import { withoutIssues } from "../similar/text/issues.ts";
 import { wordsOfTitle } from "../similar/traits.ts";
-import { companyFacts, issueFacts } from "./company.ts";
+import { companyFacts } from "./company.ts";
+import { issueFacts, keepIssuesOf } from "./issues.ts";
 import { sameWorkFacts } from "./standing.ts";
 import type { Visit } from "./visit.ts";
 import { isDear, keepWatch } from "./watch.ts";
@@ -16,16 +16,15 @@ const MOST_SENTENCES = 12;
 
 export const onPrompt = (visit: Visit, prompt: string): Promise<Fact[]> =>
   failingOpen(async () => {
-    const { agent, session, checkout } = visit;
     // A prompt says what it wants first. What follows is often a pasted log.
     const text = prompt.slice(0, LIMITS.note);
     const [clone, view] = await Promise.all([visit.clone(), visit.view()]);
-    const sentences = tellingSentences(text);
     // Kept before the others' are read, so that of two at once at least one hears of the other.
-    if (agent === session && clone.policy.guard.similar !== "off") assign(checkout, agent, issuesIn(text));
+    const issues = keepIssuesOf(text, visit, clone);
+    const sentences = [...issues, ...tellingSentences(withoutIssues(text))];
     const isWorthALook = view && sentences.length > 0 && (!isDear(clone) || (await hasLead(view, sentences)));
     const [sameWork, meetings] = await Promise.all([
-      isWorthALook ? sameWorkFacts(view, { text, sentences, caller: { agent } }) : [],
+      isWorthALook ? sameWorkFacts(view, { text, sentences, caller: { agent: visit.session } }) : [],
       isDear(clone) ? companyFacts(visit, clone) : keepWatch(visit),
     ]);
     return [...issueFacts(visit, clone), ...sameWork, ...meetings];
@@ -35,5 +34,5 @@ export const onPrompt = (visit: Visit, prompt: string): Promise<Fact[]> =>
 const tellingSentences = (text: string): string[] =>
   text
     .split(/[.!?。]\s|\n/)
-    .filter((sentence) => issuesIn(sentence).length > 0 || wordsOfTitle(sentence).length > 1)
+    .filter((sentence) => wordsOfTitle(sentence).length > 1)
     .slice(0, MOST_SENTENCES);

@@ -10,7 +10,7 @@ import type { Target } from "../guards/write/target.ts";
 import type { View } from "../holders/view.ts";
 import type { Changer } from "../paths/changers.ts";
 import { withContents } from "../similar/read/patches.ts";
-import { type Hunk, hunksBetween, wordyLines } from "../similar/text/hunks.ts";
+import { type Hunk, hasChange, hunksBetween, wordyLines } from "../similar/text/hunks.ts";
 import { entryAt, readText } from "../system/read.ts";
 
 /** `known` is a change whose lines the base or the head has, though under other bytes: squashed in, or picked. */
@@ -33,6 +33,7 @@ export async function linesAgainst({ clone, head }: View, changers: readonly Cha
   const named = await blobsNamed(clone.repo, unique(compared.flatMap(namesOf)));
   const versionsOf = (each: Changer) => [
     each.theirs.uncommitted ? undefined : each.theirs.blob,
+    each.lastEdit?.isJoin ? undefined : each.lastEdit?.before,
     ...namesOf(each).map((name) => named.get(name)),
     ...each.laterInBase.slice(0, NEXT_VERSIONS),
   ];
@@ -47,15 +48,15 @@ export async function linesAgainst({ clone, head }: View, changers: readonly Cha
   const ourTexts = new Map<string, string[] | undefined>();
   for (const changer of compared) {
     const { holder, subject } = changer;
-    const [committed, start, inherited, ...ours] = versionsOf(changer).map((blob) => texts.get(blob));
+    const [committed, previous, start, inherited, ...ours] = versionsOf(changer).map((blob) => texts.get(blob));
     const theirs = changer.theirs.uncommitted ? linesAt(join(holder.checkout?.root ?? "", subject)) : committed;
     const edits = targets.flatMap(({ path, replacements = [] }) => (path === subject ? replacements : []));
     const edited = entryOf(ourTexts, subject, () => linesAt(join(clone.repo.root, subject), edits));
     if (!start || !theirs) continue;
-    const hunks = hunksBetween(start, theirs);
-    // What is being written right now has not landed, however alike.
-    const isKnown = !changer.theirs.uncommitted && isIn(ours, hunks, start, theirs);
-    const lines = isKnown ? "known" : edited && inherited && meeting(hunks, start, inherited, edited);
+    // A branch that went on after it landed is known but for its last commit. What is not committed never is.
+    const isIn = (before: string[]) => ours.some((version) => version && hasChange(version, before, theirs));
+    const isKnown = !changer.theirs.uncommitted && isIn(start) && (!previous || isIn(previous));
+    const lines = isKnown ? "known" : edited && meeting(hunksBetween(start, theirs), start, inherited ?? start, edited);
     if (lines) found.set(changer, lines);
   }
   return found;
@@ -70,19 +71,6 @@ function linesAt(file: string, edits: readonly Replacement[] = []): string[] | u
 
 const replaced = (whole: string, { old, text }: Replacement): string =>
   old === undefined ? text : whole.replace(withLineFeeds(old), () => text);
-
-/** Whether one of `versions` has nearly all the lines that a change brings or, if it brings none, lacks those it removes. */
-function isIn(versions: readonly (string[] | undefined)[], hunks: readonly Hunk[], start: string[], end: string[]) {
-  const [before, after] = [new Set(start), new Set(end)];
-  const brought = hunks.flatMap(({ added }) => added).filter((line) => !before.has(line));
-  const telling =
-    brought.length > 0 ? brought : hunks.flatMap(({ removed }) => removed).filter((line) => !after.has(line));
-  return versions.some((version) => {
-    const lines = new Set(version);
-    const kept = telling.filter((line) => lines.has(line) === brought.length > 0);
-    return version && kept.length > 0.8 * telling.length;
-  });
-}
 
 /** `inherited` is where our side started. What differs there is the base's doing, and not ours. */
 function meeting(theirs: readonly Hunk[], start: string[], inherited: string[], edited: string[]): Lines | undefined {

@@ -5,18 +5,23 @@ import { readBoard } from "../board/board.ts";
 import { uniqueBy } from "../core/collections.ts";
 import type { Fact } from "../core/fact.ts";
 import { asWarning } from "../core/report.ts";
+import { shellWord } from "../core/text.ts";
 import { isMidway, lastMoveOf } from "../git/checkouts.ts";
 import { readCommits } from "../git/commits.ts";
 import { readMoves } from "../git/reflog.ts";
 import { readUncommitted, type Uncommitted } from "../git/status.ts";
+import { locateCheckout } from "../git/whereabouts.ts";
 import { overlapFacts } from "../guards/write/facts.ts";
 import { guardScopes } from "../guards/write/guard.ts";
 import { failingOpen, unchecked } from "../guards/write/mode.ts";
 import { draftsAmong, guardNumbers } from "../guards/write/numbers.ts";
 import type { Target } from "../guards/write/target.ts";
 import { isNumberedPath } from "../numbers/folders.ts";
+import { judgeScope } from "../tasks/task/check.ts";
+import { ownTaskIfAny } from "../tasks/task/record.ts";
 import { broughtByGit } from "../tasks/task/touched.ts";
 import { firstEditFacts } from "./edits.ts";
+import { takeIssuesAlong } from "./issues.ts";
 import type { Visit } from "./visit.ts";
 import { beat, keepWatch, stampOf } from "./watch.ts";
 import { firstWritten } from "./writes.ts";
@@ -40,20 +45,43 @@ export const afterShell = (visit: Visit): Promise<Fact[]> =>
     if (changed.length === 0) return keepWatch(visit, { uncommitted });
     beat(visit);
     const first = firstWritten(visit, changed);
+    if (first.length > 0) await takeIssuesAlong(visit);
     const created = first.flatMap(({ path, isNew }) => (isNew ? path : []));
     const [scope, meetings, edits] = await Promise.all([
-      guardScopes(changed),
-      keepWatch(visit, { uncommitted, created }),
-      firstEditFacts(visit, first),
+      failingOpen(() => scopeFacts(visit, changed)),
+      failingOpen(() => keepWatch(visit, { uncommitted, created })),
+      failingOpen(() => firstEditFacts(visit, first)),
     ]);
-    const untaken = created.filter((path) => !meetings.some(({ subject }) => subject === path));
-    const message = `are more than ${MOST_FILES}`;
-    const gaps =
-      uncommitted.length > MOST_FILES
-        ? [unchecked({ subject: "uncommitted files", message, remedy: "ignore what is built, in .gitignore" })]
-        : [];
-    return [...scope, ...meetings, ...(await claimFacts(visit, untaken)), ...edits, ...gaps].map(asWarning);
+    const named = new Set(meetings.map(({ subject }) => subject));
+    const claims = await failingOpen(() =>
+      claimFacts(
+        visit,
+        created.filter((path) => !named.has(path)),
+      ),
+    );
+    const gaps = uncommitted.length > MOST_FILES ? [tooMany()] : [];
+    return [...scope, ...meetings, ...claims, ...edits, ...gaps].map(asWarning);
   });
+
+const tooMany = (): Fact =>
+  unchecked({
+    subject: "uncommitted files",
+    message: `are more than ${MOST_FILES}`,
+    remedy: "list what is built in .gitignore",
+  });
+
+/** The guard is the cheap test. Once the files are written, `check` knows better: what was dirty at `start` is no stray. */
+async function scopeFacts(visit: Visit, changed: readonly Target[]): Promise<Fact[]> {
+  const { checkout, directory } = visit;
+  const facts = await guardScopes(changed);
+  const task = ownTaskIfAny(checkout.root);
+  const strays = new Set(facts.flatMap(({ category, subject }) => (category === "scope" ? subject : [])));
+  if (!task || strays.size === 0) return facts;
+  const isThere = locateCheckout(directory)?.root === checkout.root;
+  const program = isThere ? "majordomus" : `majordomus --repo ${shellWord(checkout.root)}`;
+  const { findings } = await judgeScope(await visit.clone(), task, { program });
+  return findings.filter(({ subject }) => strays.has(subject));
+}
 
 /** At its start, so that what was there before is not laid at the agent's door. */
 export async function seeAsItIs(visit: Visit): Promise<void> {
@@ -73,7 +101,7 @@ function see({ checkout, memory }: Visit, uncommitted: readonly Uncommitted[]): 
 
 async function changedSinceSeen(visit: Visit, uncommitted: readonly Uncommitted[]): Promise<Target[]> {
   const { checkout, memory } = visit;
-  const last: Seen | null = JSON.parse(memory.read("seen") ?? "null");
+  const last = memory.recall<Seen>("seen");
   const [before, now] = [new Map(last?.stamps), new Map(see(visit, uncommitted).stamps)];
   const onDisk = uncommitted
     .filter(({ path }) => now.has(path) && now.get(path) !== before.get(path))

@@ -13,7 +13,7 @@ import { checkPaths, newFoldersAbove } from "../paths/check.ts";
 import { findingFor } from "../similar/findings.ts";
 import type { Search } from "../similar/search.ts";
 import { likelyMatches } from "../similar/similar.ts";
-import { sameWorkKey } from "./company.ts";
+import { sameWorkKey } from "./issues.ts";
 
 /** A part that cannot be measured says so, and the others go on. */
 export const orGap = (part: () => Promise<Fact[]>): Promise<Fact[]> =>

@@ -1,8 +1,9 @@
 import { assignmentFile } from "../board/assignments.ts";
 import { keepAlive } from "../board/folders.ts";
 import { entryOf, once } from "../core/collections.ts";
+import { ifPossible } from "../core/problem.ts";
 import { openRepository, pathInside } from "../git/repository.ts";
-import { type CheckoutLocation, locateCheckout } from "../git/whereabouts.ts";
+import { type CheckoutLocation, linkedGitDirs, locateCheckout } from "../git/whereabouts.ts";
 import { type Clone, readClone } from "../holders/clone.ts";
 import { type View, viewFrom } from "../holders/view.ts";
 import { openProject } from "../project/project.ts";
@@ -20,10 +21,15 @@ export interface Visit extends Listener {
   view(): Promise<View | undefined>;
 }
 
+/** In an agent's memory: the folder of a checkout in which it has written. */
+export const WORKS_IN = "works-in";
+
 export interface Visits {
   to(checkout: CheckoutLocation): Visit;
   /** To the checkout that the agent stands in. */
   here(): Visit | undefined;
+  /** To each other checkout of that clone in which it has written. */
+  elsewhere(here: Visit): Visit[];
 }
 
 export function visitsOf({ agent, session, directory: typed }: Listener): Visits {
@@ -37,6 +43,12 @@ export function visitsOf({ agent, session, directory: typed }: Listener): Visits
       const checkout = locateCheckout(directory);
       return checkout && to(checkout);
     },
+    elsewhere: ({ checkout: { commonDir, gitDir: own } }) =>
+      [commonDir, ...linkedGitDirs(commonDir)].flatMap((gitDir) => {
+        const root = gitDir !== own && new Memory({ gitDir }, agent).read(WORKS_IN);
+        const checkout = root ? locateCheckout(root) : undefined;
+        return checkout?.gitDir === gitDir ? to(checkout) : [];
+      }),
   };
 }
 
@@ -44,8 +56,8 @@ export function visitsOf({ agent, session, directory: typed }: Listener): Visits
 function visitTo(checkout: CheckoutLocation, listener: Listener): Visit {
   const { agent, session, directory } = listener;
   keepAlive(checkout);
-  keepSessionAlive(checkout, session);
-  touchFile(assignmentFile(checkout, session));
+  ifPossible(() => keepSessionAlive(checkout, session));
+  ifPossible(() => touchFile(assignmentFile(checkout, session)));
   const clone = once(async () => {
     // The commands in a note are run where the agent stands.
     const cwd = pathInside(checkout.root, directory) === undefined ? checkout.root : directory;

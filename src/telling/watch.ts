@@ -7,6 +7,7 @@ import { boardPath } from "../board/folders.ts";
 import { unique } from "../core/collections.ts";
 import type { Fact } from "../core/fact.ts";
 import { parentOf } from "../core/paths.ts";
+import { ifPossible } from "../core/problem.ts";
 import { refListing } from "../git/refs.ts";
 import { readUncommitted, type Uncommitted } from "../git/status.ts";
 import { linkedGitDirs, ownPath } from "../git/whereabouts.ts";
@@ -15,9 +16,10 @@ import type { View } from "../holders/view.ts";
 import { LAYER } from "../layer/layout.ts";
 import { quickNameFor } from "../system/digest.ts";
 import { entriesOf, entryAt } from "../system/read.ts";
-import { isAllowed, replaceFile } from "../system/write.ts";
+import { replaceFile } from "../system/write.ts";
 import { ownTaskIfAny } from "../tasks/task/record.ts";
-import { companyFacts, issueFacts } from "./company.ts";
+import { companyFacts } from "./company.ts";
+import { issueFacts } from "./issues.ts";
 import { sameWorkFacts, takenFacts } from "./standing.ts";
 import type { Visit } from "./visit.ts";
 
@@ -52,7 +54,7 @@ interface Occasion {
 /** What has come to meet the agent's work, if anything has moved. */
 export async function keepWatch(visit: Visit, { uncommitted, created = [] }: Occasion = {}): Promise<Fact[]> {
   const { memory, checkout, agent } = visit;
-  const last: LastLook | undefined = JSON.parse(memory.read("look") ?? "null") ?? undefined;
+  const last = memory.recall<LastLook>("look");
   const isResting = last?.isDear && Math.abs(Date.now() - last.at) < REST;
   if (isResting && created.length === 0) return [];
   const [refs, own] = await Promise.all([refListing(checkout), uncommitted ?? readUncommitted(checkout)]);
@@ -62,15 +64,13 @@ export async function keepWatch(visit: Visit, { uncommitted, created = [] }: Occ
   if (last && created.length === 0 && sceneWith(last.places) === last.scene) return [];
 
   const [clone, view] = await Promise.all([visit.clone(), visit.view()]);
-  if (!isResting) {
-    const places = view ? await placesIn(view) : [];
-    const look: LastLook = { at: Date.now(), scene: sceneWith(places), places, isDear: isDear(clone) };
-    memory.write("look", JSON.stringify(look));
-  }
+  const places = view && !isResting ? await placesIn(view) : [];
+  const look: LastLook = { at: Date.now(), scene: sceneWith(places), places, isDear: isDear(clone) };
   const search = { task: ownTaskIfAny(checkout.root)?.title, caller: { agent } };
   const [taken = [], sameWork = []] = view
     ? await Promise.all([takenFacts(view, created), isResting ? [] : sameWorkFacts(view, search)])
     : [];
+  if (!isResting) memory.write("look", JSON.stringify(look));
   return [...taken, ...issueFacts(visit, clone), ...sameWork, ...companyFacts(visit, clone)];
 }
 
@@ -84,7 +84,7 @@ const PULSE = "pulse";
 
 /** Lets the other checkouts' agents know, without a `git status` here, that this one's files have changed. */
 export function beat({ checkout }: Visit): void {
-  isAllowed(() => replaceFile(ownPath(checkout.gitDir, PULSE), "", { fsync: false }));
+  ifPossible(() => replaceFile(ownPath(checkout.gitDir, PULSE), "", { fsync: false }));
 }
 
 function signsOfOthers({ checkout }: Visit): string[] {

@@ -1,6 +1,5 @@
 // Around a tool that writes files.
 
-import { assign } from "../board/assignments.ts";
 import { releaseHolds } from "../board/holds.ts";
 import type { Fact } from "../core/fact.ts";
 import { isFailure } from "../core/report.ts";
@@ -8,7 +7,8 @@ import { byCheckout, guardWrites } from "../guards/write/guard.ts";
 import { failingOpen } from "../guards/write/mode.ts";
 import { inSuperprojects, type Target } from "../guards/write/target.ts";
 import { firstEditFacts } from "./edits.ts";
-import type { Visit, Visits } from "./visit.ts";
+import { takeIssuesAlong } from "./issues.ts";
+import { type Visit, type Visits, WORKS_IN } from "./visit.ts";
 import { beat, keepWatch } from "./watch.ts";
 
 const GROWN = "has a file more";
@@ -28,8 +28,8 @@ export async function beforeWrites(visits: Visits, targets: readonly Target[]): 
       const first = firstWritten(visit, here);
       if (first.length === 0) return [];
       visit.memory.learn(GROWN);
-      // An agent that has moved to a worktree takes its issues along.
-      if (visit.agent === visit.session) assign(visit.checkout, visit.agent);
+      visit.memory.write(WORKS_IN, visit.checkout.root);
+      await takeIssuesAlong(visit);
       return firstEditFacts(visit, first);
     };
     facts.push(...(await failingOpen(ofFirst)));

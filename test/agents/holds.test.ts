@@ -2,7 +2,7 @@ import { readdirSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { policy } from "../support/policy.ts";
 import { agentIn, twoWorktrees } from "../telling/support.ts";
-import { eventFrom, patchOf, SILENT, THROUGH, write } from "./clients.ts";
+import { eventFrom, patchOf, SILENT, send, THROUGH, write } from "./clients.ts";
 
 const PATH = "src/queue.ts";
 
@@ -55,4 +55,24 @@ test("what would not collide once written is not held either", async () => {
   for (const path of ["run.log", "api.gen", "notes.md"]) {
     for (const checkout of [theirs, mine]) expect(await write("claude", checkout, path), path).toMatchObject(THROUGH);
   }
+});
+
+test("a path that is everybody's does not keep the others of its patch from being held", async () => {
+  const { mine, theirs } = await twoWorktrees(policy('collisions: { ignore_paths: ["**/__init__.py"] }'));
+  const tool_input = { command: patchOf("*** Add File: src/__init__.py", "+", "*** Add File: src/retry.py", "+") };
+  const asking = (checkout) =>
+    send("codex", checkout, eventFrom("codex", checkout, "before", { tool_name: "apply_patch", tool_input }));
+  expect([(await asking(theirs)).blocked, (await asking(mine)).blocked]).toEqual([
+    null,
+    expect.stringContaining("retry.py"),
+  ]);
+});
+
+test("where nothing can be noted down, a collision still blocks and the briefing still comes", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  await theirs.commit({ [PATH]: "theirs\n" });
+  repo.write({ ".git/majordomus/holds": "", ".git/worktrees/mine/majordomus/agents": "" });
+  mine.write({ ".ai/local/.gitignore": "*", ".ai/local/state/sessions/open/huge.json": " ".repeat(9 * 1024 * 1024) });
+  expect((await write("claude", mine, PATH)).blocked).toContain("theirs");
+  expect(await agentIn(mine).start()).toContain("Git: mine");
 });

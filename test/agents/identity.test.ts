@@ -77,3 +77,20 @@ test.each([
     });
   },
 );
+
+test("under a name that the user chose, a sub-agent is still another, also with two commands at once", async () => {
+  const repo = await repository();
+  const env = { MAJORDOMUS_AGENT: "lead" };
+  const tell = (moment, command) =>
+    send(
+      "claude",
+      repo,
+      eventFrom("claude", repo, moment, { agent_id: "kid", tool_name: "Bash", tool_input: { command } }),
+      { env },
+    );
+  for (const command of ["majordomus announce work", "majordomus peers"]) await tell("before", command);
+  await tell("after", "majordomus peers");
+  await repo.run("announce work", { env });
+  await repo.run("announce work-apart", { env: { MAJORDOMUS_AGENT: "other" } });
+  expect(await entries(repo)).toEqual({ work: "kid", "work-apart": "other" });
+});

@@ -15,10 +15,16 @@ test("AGENTS.md has the instructions, the pointers and the protocol, and the oth
   expect(text).toContain("Use tabs.");
   expect(text).toContain("(.ai/repo/rules/no%20%28new%29%20deps.md): Add no dependency");
   expect(text).toContain("- [release](.ai/repo/workflows/release.md)\n");
-  expect(text).toContain("majordomus collision-check --new PATH");
+  expect(text).toContain("node_modules/.bin/majordomus");
+  expect(text).not.toMatch(/collision-check|majordomus context/);
   expect(text).not.toContain("A long reason");
   expect(repo.read("CLAUDE.md")).toMatch(/^@AGENTS\.md$/m);
   expect(repo.read("GEMINI.md")).toMatch(/^@\.\/AGENTS\.md$/m);
+});
+
+test("AGENTS.md orders the checks that hooks make only for the tools that run none", async () => {
+  const text = (await generated(tools("claude", "zed"))).read("AGENTS.md");
+  expect(text).toMatch(/anything in Zed\. .*majordomus context[\s\S]*collision-check --new PATH/);
 });
 
 test("the text around a region survives byte for byte", async () => {

@@ -42,7 +42,12 @@ async function answerOf(checkout, command) {
 
 async function answerOfHook(checkout, path) {
   const { exit, blocked, told, gap } = await write("claude", checkout, path);
-  const found = [...(blocked ?? told ?? gap ?? "").matchAll(/^(\w+) (\w+) {2}(.*?) — (.*?)(?:\. Next: .*)?$/gm)];
+  // A note has neither a level nor a category.
+  const text = (blocked ?? told ?? gap ?? "").replace(
+    /^majordomus note: (?=.*(not fully checked)|)/gm,
+    (_, isGap) => `WARN ${isGap ? "unchecked" : "collision"}  `,
+  );
+  const found = [...text.matchAll(/^(\w+) (\w+) {2}(.*?) — (.*?)(?:\. Next: .*)?$/gm)];
   return {
     exit,
     says: gistOf(found.map(([, level, category, subject, message]) => ({ level, category, subject, message }))),

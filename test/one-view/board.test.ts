@@ -12,7 +12,7 @@ async function whoSeesAPeer(repo) {
   const { told, gap } = await write("claude", repo, PATH, as("solo"));
   expect(gap).toBeNull();
   return {
-    hook: /WARN overlap/.test(told ?? ""),
+    hook: / announced "/.test(told ?? ""),
     "collision-check": await overlaps(`collision-check --new ${PATH}`),
     context: !(await done(repo, "context", as("solo"))).briefing.includes("Peers: none"),
     status: await overlaps("status"),

@@ -32,7 +32,10 @@ test.each([
     expect.stringContaining("Task: none"),
   ]);
   expect(mine.exists(RECORD)).toBe(true);
-  expect(await write("claude", mine, "planner.ts")).toMatchObject(THROUGH);
+  expect(await write("claude", mine, "planner.ts")).toMatchObject({
+    ...THROUGH,
+    told: expect.stringContaining("has landed"),
+  });
   expect([mine.exists(RECORD), (await repo.json("peers")).data.peers]).toEqual([false, []]);
   expect((await mine.run("history")).stdout).toContain("landed: Add a cache");
 });
@@ -68,4 +71,26 @@ test("a task that is given its branch after it started has not landed", async ()
   const { repo } = await twoWorktrees();
   await repo.sh("git commit -q --allow-empty -m before && majordomus start work --scope src && git switch -qc feature");
   expect(await write("claude", repo, "planner.ts")).toMatchObject({ exit: 2 });
+});
+
+test.each([
+  ["commits on", "git switch -qc second && echo more >> src/core.ts && git commit -qam more"],
+  [
+    "commits on and then leaves",
+    "git switch -qc second && echo more >> src/core.ts && git commit -qam more && git switch -qc planner main",
+  ],
+  ["has uncommitted work on", "echo more >> src/core.ts && git switch -qc second"],
+])("a task whose first branch has landed binds while it %s a second", async (_, script) => {
+  const { repo, mine } = await withWork();
+  await mine.sh(script);
+  await repo.git("merge -q mine");
+  expect(await write("claude", mine, "planner.ts")).toMatchObject({ exit: 2 });
+});
+
+test("a task ends with its second attempt, and after a fast-forward", async () => {
+  const { repo, mine } = await withWork();
+  await mine.sh("git switch -qc again main && echo more >> src/core.ts && git commit -qam again");
+  await repo.git("merge -q --ff-only again");
+  await mine.sh(NEXT_JOB);
+  expect(await write("claude", mine, "planner.ts")).toMatchObject(THROUGH);
 });

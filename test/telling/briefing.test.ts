@@ -116,3 +116,14 @@ test("Copilot CLI, which runs the hooks of several files, is briefed once", asyn
     "additionalContext",
   ]);
 });
+
+test("what the briefing has no room for comes as a note", async () => {
+  const { mine, theirs } = await twoWorktrees();
+  const files = (text) =>
+    Object.fromEntries(Array.from({ length: 15 }, (_, index) => [`src/f${index + 10}.ts`, `${text} ${index}`]));
+  await theirs.commit(files("theirs"));
+  await mine.commit(files("mine"));
+  const agent = agentIn(mine);
+  expect(await agent.start()).toContain("5 more");
+  expect(await agent.shell("true")).toMatch(/^majordomus note: src\/f20.ts \(like .* and 2 more\) — theirs/);
+});

@@ -136,3 +136,47 @@ test("others' words stay quoted data within 500 bytes, however long and many the
   expect(note.replace(/"(\\.|[^"\\])*"/g, "")).toMatch(/^majordomus note: [^"]*\. Next: [^"]*$/);
   expect(note.replace(/"(\\.|[^"\\])*"/g, "")).not.toContain("rm -rf");
 });
+
+test.each([
+  ["byte for byte", {}],
+  ["beside another change", { [CORE]: lines([0, "the base's"]) }],
+])("a branch that went on after it was squashed in %s is still changing the file", async (_, inBase) => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  const landed = `${lines()}\n${lines().replaceAll("step", "landed")}`;
+  await theirs.commit({ [CORE]: landed });
+  await repo.commit(inBase);
+  await repo.squash("theirs");
+  await mine.git("merge -q main");
+  expect(await agentIn(mine, "early").at("before", { tool_name: "Edit", tool_input: { file_path: CORE } })).toBeNull();
+  await theirs.commit({ [CORE]: landed.replace("step 5", "later") });
+  expect(await agentIn(mine).edit(CORE, "step 5")).toContain("on the same lines");
+});
+
+test("a parent branch that changes its own new file again is heard of by the branch on top", async () => {
+  const { mine, theirs } = await twoWorktrees();
+  await theirs.commit({ "src/new.ts": lines() });
+  await mine.git("merge -q theirs");
+  await theirs.commit({ "src/new.ts": lines([3, "later"]) });
+  expect(await agentIn(mine).edit("src/new.ts", "step 3")).toContain("on the same lines");
+});
+
+test("a file that the base has moved is named with its new place, and one that it has only changed is not", async () => {
+  const { repo, mine } = await twoWorktrees(policy("guard: { similar: off }"));
+  await repo.git("mv src/core.ts src/kernel.ts");
+  await repo.commit({ "src/other.ts": "the base's\n" });
+  const agent = agentIn(mine);
+  const note = await agent.edit(CORE, "step 3");
+  expect(note).toContain('the base main has moved it to "src/kernel.ts"');
+  expect((await mine.sh(commandIn(note))).stdout).toContain("rename to src/kernel.ts");
+  expect(await agent.edit("src/other.ts", "other")).toBeNull();
+});
+
+test("long names cost a note its folders, and not its fact", async () => {
+  const path = `packages/${"billing-and-invoices/".repeat(5)}InvoiceLineItemTableRow.tsx`;
+  const { repo, mine } = await twoWorktrees({ [path]: lines() });
+  const far = await repo.worktree(`feature/PROJ-1232-${"add-the-invoice-editor-".repeat(3)}`.slice(0, -1));
+  await far.commit({ [path]: lines([3, "theirs"]) }, "Add the editor for the line items of an invoice");
+  expect(await agentIn(mine).edit(path, "step 3")).toMatch(
+    /Row.tsx — .* is changing it, on the same lines .*Next: read it/,
+  );
+});

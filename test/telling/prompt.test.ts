@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { issuesGivenIn } from "../../src/similar/text/given.ts";
 import { eventFrom, send } from "../agents/clients.ts";
 import { policy } from "../support/policy.ts";
 import { agentIn, limiter, twoWorktrees } from "./support.ts";
@@ -76,4 +77,39 @@ test("with guard.similar off, nothing of a prompt is kept", async () => {
   await agentIn(theirs).prompt("Fix #4711");
   expect(await agentIn(mine, "two").prompt("Fix #4711")).toBeNull();
   expect(repo.exists(".git/majordomus/assignments")).toBe(false);
+});
+
+test.each([
+  ["Fix #7", ["#7"]],
+  ["#1200 the export fails", ["#1200"]],
+  ["Add rate limiting (#1200), as in PROJ-88.", ["#1200", "PROJ-88"]],
+  ["PROJ-88: add a limiter", ["PROJ-88"]],
+  ["You are careful.\r\nPlease work on issue 4711.", ["#4711"]],
+  ["Context first.\nhttps://forge.invalid/acme/Shop/issues/9 and acme/shop#10", ["#9", "#10"]],
+  ["as in https://forge.invalid/other/lib/issues/9 or billing/plan.md#12", []],
+  ["go with option #2, then step #14; it is our #1 concern", []],
+  ["#1 add tests\n#2 fix lint\n#12 0x4005 in main\n1a2b3c4 Retry (#811)", []],
+  ["my password is HUNTER-42, the colour #123456, error #418 and error TS-2345", []],
+  ["Do not touch #900", []],
+])("the prompt %j gives %j", (prompt, issues) => {
+  expect(issuesGivenIn(prompt, ["shop"])).toEqual(issues);
+});
+
+test("the commands that take an intent know of a prompted agent too", async () => {
+  const { mine, theirs } = await twoWorktrees();
+  await agentIn(theirs).prompt("Fix #4711");
+  for (const command of ["similar --offline", "announce"])
+    expect((await mine.json(`${command} "mend #4711"`)).warning, command).toEqual([expect.stringContaining("theirs")]);
+});
+
+test("an issue stays with the branch that was written on", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  const first = agentIn(repo);
+  await first.prompt("Fix #4711");
+  await agentIn(theirs).write("src/fix.ts");
+  await first.prompt("go on");
+  expect(await agentIn(mine, "two").prompt("Fix #4711")).toMatch(/^majordomus note: theirs /);
+  await theirs.git("switch -qc unrelated");
+  await agentIn(theirs).write("src/unrelated.ts");
+  expect(await agentIn(mine, "three").prompt("Fix #4711")).toBeNull();
 });

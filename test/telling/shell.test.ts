@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { write } from "../agents/clients.ts";
+import { preloading } from "../support/preloading.ts";
 import { agentIn, commandIn, limiter, lines, twoWorktrees } from "./support.ts";
 
 test.each([
@@ -41,7 +42,9 @@ test("files outside the scope are one note, and what was there before the agent 
   const agent = agentIn(mine);
   await agent.start();
   const note = await agent.shell("touch a b c d e; rm docs/adr/0001-start.md; echo more >> src/core.ts");
-  expect(note).toMatch(/^majordomus note: .* and 3 more — is outside the scope [^\n]* finish [^\n]* scope add [^\n]*$/);
+  expect(note).toMatch(
+    /^majordomus note: .* and 3 more\) — is outside the scope [^\n]* finish [^\n]* scope add [^\n]*$/,
+  );
   expect(note).not.toContain("earlier.txt");
 });
 
@@ -120,4 +123,60 @@ test("more than three notes wait for the next steps, and none is lost", async ()
     3, 2,
   ]);
   expect(await agent.shell("true")).toBeNull();
+});
+
+test("what was edited before the task started is no stray, and the way out of one that is works", async () => {
+  const { mine } = await twoWorktrees();
+  const agent = agentIn(mine);
+  await agent.start();
+  await agent.edit("src/other.ts", "other");
+  expect(await agent.shell("majordomus start work --scope docs")).toBeNull();
+  const note = await agent.shell("echo more >> src/core.ts");
+  expect(await mine.sh(/majordomus finish [^;]*/.exec(note)[0])).toMatchObject({ exit: 0 });
+});
+
+test("among hundreds of files that one command changes, the shared one is named", async () => {
+  const files = Object.fromEntries(Array.from({ length: 150 }, (_, index) => [`lib/f${index}.txt`, "old\n"]));
+  const { mine, theirs } = await twoWorktrees(files);
+  theirs.write({ "lib/f99.txt": "theirs\n" });
+  expect(await agentIn(mine).shell('for file in lib/*; do echo more >> "$file"; done')).toMatch(
+    /^majordomus note: lib\/f99.txt — theirs/,
+  );
+});
+
+test("a command is followed into another checkout where the agent works, and not into a peer's", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  await theirs.commit({ "src/queue.ts": "theirs\n" });
+  const agent = agentIn(repo);
+  await agentIn(mine).write("draft.ts");
+  expect(await agent.shell("echo mine > ../mine/src/queue.ts")).toMatch(
+    /^majordomus note: src\/queue.ts — theirs[^\n]*$/,
+  );
+});
+
+test("files of the agent's memory that a crash has emptied cost it no note", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  await theirs.commit({ "src/queue.ts": "theirs\n" });
+  const agent = agentIn(mine);
+  await agent.shell("true");
+  await repo.sh(
+    "for file in .git/worktrees/mine/majordomus/agents/*/seen .git/worktrees/mine/majordomus/agents/*/look; do test -s $file; : > $file; done",
+  );
+  expect(await agent.shell("echo mine > src/queue.ts")).toMatch(/^majordomus note: src\/queue.ts — theirs[^\n]*$/);
+});
+
+test("in a large clone a prompt finds its twin, a latecomer is heard of after the rest, and a new file at once", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  await repo.sh('for n in $(seq 200); do echo "create refs/heads/idle-$n HEAD"; done | git update-ref --stdin');
+  await repo.start("limits");
+  await repo.commit({ "late.ts": limiter("take") }, "Add a token bucket rate limiter");
+  await repo.git("switch -q main");
+  const agent = agentIn(mine);
+  expect(await agent.prompt("Rewrite the page about deployment")).toBeNull();
+  expect(await agent.prompt("Hello. Please add a token bucket rate limiter.")).toContain("limits");
+  expect(await agent.shell("echo mine > src/queue.ts")).toBeNull();
+  await theirs.commit({ "src/queue.ts": "theirs\n" });
+  const later = preloading(mine, "const { now } = Date; Date.now = () => now() + 31_000;");
+  expect(await agent.at("after", { tool_name: "Bash", tool_input: { command: "ls" } }, later)).toContain("theirs");
+  expect(await agent.shell("echo mine > late.ts")).toContain("late.ts — limits");
 });

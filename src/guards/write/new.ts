@@ -52,7 +52,7 @@ async function guardShared(clone: Clone, paths: readonly string[]): Promise<Fact
 }
 
 /** With no base there are no paths to compare, but a number can still be reserved, or be in a pull request. */
-export function viewIfAny(clone: Clone): Promise<{ view?: View; gaps: Finding[] }> {
+function viewIfAny(clone: Clone): Promise<{ view?: View; gaps: Finding[] }> {
   const { remote, branches, checkouts, failure } = clone.listing;
   if (failure) throw failure;
   // A repository's first branch has nobody to be compared with.
@@ -71,8 +71,8 @@ async function guardPaths(view: View, files: readonly string[]): Promise<Fact[]>
     files.flatMap((path) => foldersAbove(path).find((folder) => holdsNoFile(absolutePath(repo, folder))) ?? []),
   );
   // Held before the others are looked at, so that of two at once one sees the other's hold or its file.
-  const hold = clone.listing.checkouts.length > 1 ? await takeHolds(repo, files) : undefined;
-  const check = await checkPaths(view, { files, folders, hold });
+  const holds = clone.listing.checkouts.length > 1 ? await takeHolds(repo, files) : [];
+  const check = await checkPaths(view, { files, folders, holds });
   const board = readBoard(clone);
   // An entry of this checkout may be the agent's own, made through a server or a shell that knows it by another id.
   const others = board.othersThan({ checkout: repo.root });

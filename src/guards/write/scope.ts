@@ -10,7 +10,7 @@ import { typedPath } from "../../git/typed-paths.ts";
 import type { CheckoutLocation } from "../../git/whereabouts.ts";
 import { policyOfCheckout } from "../../project/project.ts";
 import { type Baseline, readBaseline } from "../../tasks/task/baseline.ts";
-import { endLandedTask } from "../../tasks/task/landed.ts";
+import { endLandedTask, landedNotice } from "../../tasks/task/landed.ts";
 import { readTask } from "../../tasks/task/record.ts";
 import { outsideScope, scopeOf } from "../../tasks/task/scope.ts";
 import { broughtByGit } from "../../tasks/task/touched.ts";
@@ -32,7 +32,7 @@ export async function guardScope(checkout: CheckoutLocation, targets: readonly T
   const outside = strays.filter((target) => !isInScope(target));
   if (guard.scope === "off" || outside.length === 0) return [];
   const repo = await openRepository(root);
-  if (await endLandedTask({ repo, policy })) return [];
+  if (await endLandedTask({ repo, policy })) return [{ ...landedNotice(task), level: "WARN" }];
   const byRepository = groupBy(outside, (target) => (target.own ?? target).checkout.root);
   const [brought, ...excused] = await Promise.all([
     broughtByGit(repo),
@@ -47,7 +47,14 @@ export async function guardScope(checkout: CheckoutLocation, targets: readonly T
   const program = `majordomus --repo ${shellWord(root)}`;
   return underMode(
     guard.scope,
-    touched.map((path) => outsideScope(task, path, "leave it alone", { program, typed: typedPath(repo, path) })),
+    touched.map((path) =>
+      outsideScope(task, path, {
+        otherwise: "leave it alone",
+        outcome: "completed",
+        program,
+        typed: typedPath(repo, path),
+      }),
+    ),
   );
 }
 

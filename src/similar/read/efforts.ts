@@ -1,5 +1,6 @@
 // Who is at work: each branch with its checkout, its board entries and its pull request as one effort.
 
+import type { Assignment } from "../../board/assignments.ts";
 import type { Peer } from "../../board/entries.ts";
 import { groupBy, unique, uniqueBy } from "../../core/collections.ts";
 import { excerpt } from "../../core/text.ts";
@@ -13,13 +14,15 @@ export interface Company {
   holders: readonly Holder[];
   peers: readonly Peer[];
   pullRequests: readonly PullRequest[];
+  assignments?: readonly Assignment[];
 }
 
 /** The base's own name says nothing of the work that is done on it. */
 export const tellingBranch = ({ base }: Clone, branch: string | null | undefined): string | undefined =>
   branch && branch !== base.branch?.short ? branch : undefined;
 
-export function effortsAmong(clone: Clone, { holders, peers, pullRequests }: Company, { isIn }: Filter): Effort[] {
+export function effortsAmong(clone: Clone, company: Company, { isIn }: Filter): Effort[] {
+  const { holders, peers, pullRequests, assignments = [] } = company;
   const named = groupBy(
     holders.filter((holder) => !isCopyApart(holder)),
     ({ name }) => name,
@@ -45,6 +48,10 @@ export function effortsAmong(clone: Clone, { holders, peers, pullRequests }: Com
   }
   byKey.delete(undefined);
 
+  for (const { checkout, issues } of assignments) {
+    const home = byKey.get(`checkout ${checkout}`);
+    if (home) home.intents = [...home.intents, ...issues];
+  }
   const others: Effort[] = [];
   for (const peer of peers) {
     const { checkout, name, intent, scope, machine } = peer.entry;

@@ -70,6 +70,14 @@ export function hunksBetween(before: readonly string[], after: readonly string[]
   return hunks;
 }
 
+/** Whether `version` has nearly all the lines that a change brings or, if it brings none, lacks those that it removes. */
+export function hasChange(version: readonly string[], before: readonly string[], after: readonly string[]): boolean {
+  const [old, now, has] = [new Set(before), new Set(after), new Set(version)];
+  const brought = after.filter((line) => !old.has(line));
+  const telling = brought.length > 0 ? brought : before.filter((line) => !now.has(line));
+  return telling.filter((line) => has.has(line) === brought.length > 0).length > 0.8 * telling.length;
+}
+
 const unwrapped = (lines: readonly string[]): string => squeezed(lines.join("")).replace(/[(){}[\]]/g, "");
 
 /** What is left of a hunk once layout is set aside: nothing, if it only breaks or brackets the same text otherwise. */

@@ -41,3 +41,7 @@ const CLOSING = /\b(?:(?:clos|resolv|solv|address|implement)(?:e|es|ed|s|ing)?|f
 /** Those that a commit's body says it resolves. It cites many more. */
 export const issuesClosedBy = (body: string): string[] =>
   unique((body.match(CLOSING) ?? []).flatMap((sentence) => issuesIn(sentence.split(/\.\s/)[0] ?? "")));
+
+/** A text that names no issue, whatever looks like one. */
+export const withoutIssues = (text: string): string =>
+  [/\bhttps?:\S+/g, FOREIGN, NUMBERED, KEYED].reduce((rest, pattern) => rest.replace(pattern, " "), text);

@@ -39,7 +39,7 @@ async function leave(repo: Repository, agent: string, home = repo): Promise<Sess
   const { session, worked } = (await closeSession(repo, { agent })).data;
   if (session && worked) await handOver(repo, session);
   // One that only read about an issue is not on it.
-  else if (session && !(await holdsWorkSince(home, session))) dropAssignment(repo, agent);
+  else if (session && (home === repo || !(await holdsWorkSince(home, session)))) dropAssignment(repo, agent);
   return session;
 }
 

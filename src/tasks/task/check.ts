@@ -6,21 +6,25 @@ import { type Repository, requireCheckout } from "../../git/repository.ts";
 import { typedPath } from "../../git/typed-paths.ts";
 import { inProject, type Project } from "../../project/project.ts";
 import { renewBeforePush } from "../../wiring/upgrade.ts";
-import { hasLanded, landedNotice } from "./landed.ts";
+import { isOver, landedNotice } from "./landed.ts";
 import { absenceOf, readTask, type Task } from "./record.ts";
 import { outsideScope, scopeOf, shownScope } from "./scope.ts";
 import { type Touched, touchedBy } from "./touched.ts";
 
 /** With `committed`, an uncommitted file only warns: a push does not carry it. */
-export async function judgeScope({ repo, policy }: Project, task: Task, { committed = false } = {}) {
+export async function judgeScope(
+  { repo, policy }: Project,
+  task: Task,
+  { committed = false, program = "majordomus" } = {},
+) {
   const { touched, position, damage } = await touchedBy(repo, task);
   const isInScope = scopeOf(repo.root, task, policy.alwaysInScope);
   // A scope may name a part of a submodule.
   const isPartInScope = ({ edits = [] }: Touched) => edits.length > 0 && edits.every((path) => isInScope({ path }));
   const outside = touched.filter((file) => !isInScope(file) && !isPartInScope(file));
   const findings: Finding[] = outside.map(({ path, isCommitted }) => {
-    const place = { program: "majordomus", typed: typedPath(repo, path) };
-    const finding = outsideScope(task, path, isCommitted ? "undo that change in a commit" : "undo that change", place);
+    const otherwise = isCommitted ? "undo that change in a commit" : "undo that change";
+    const finding = outsideScope(task, path, { otherwise, outcome: "partial", program, typed: typedPath(repo, path) });
     return committed && !isCommitted ? asWarning(finding) : finding;
   });
   const data = {
@@ -37,7 +41,7 @@ export async function checkTask(project: Project, options: { committed?: boolean
   const record = readTask(project.repo.root);
   if (record.state !== "own") return report([absenceOf(record)], { task: null, state: record.state });
   const { task } = record;
-  if (await hasLanded(project, task)) return report([landedNotice(task)], { task: null, state: "none" });
+  if (await isOver(project, task)) return report([landedNotice(task)], { task: null, state: "none" });
   const { findings, data } = await judgeScope(project, task, options);
   const kept = ok(
     "scope",

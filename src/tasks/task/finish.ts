@@ -13,7 +13,7 @@ import { run } from "../../system/process.ts";
 import { appendEvent, openState } from "../ledger.ts";
 import { readQuestions } from "../notes/questions.ts";
 import { judgeScope } from "./check.ts";
-import { hasLanded } from "./landed.ts";
+import { isOver } from "./landed.ts";
 import { archiveTask, changingTask, requireOwnTask, type Task } from "./record.ts";
 
 /** How a task can end. Only "completed" has to be earned. */
@@ -64,7 +64,7 @@ async function objectionsTo(clone: Clone, task: Task): Promise<Finding[]> {
   const open = questions.filter((question) => question.task === task.id && question.answer === null);
   return [
     // What the checkout has done since is its next job's.
-    ...((await hasLanded(clone, task)) ? [] : (await judgeScope(clone, task)).findings),
+    ...((await isOver(clone, task)) ? [] : (await judgeScope(clone, task)).findings),
     ...open.map(({ number, text }) =>
       fail(
         "question",

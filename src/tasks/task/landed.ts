@@ -1,6 +1,7 @@
 // Nobody runs `finish` after a merge, and the worktree goes on to its next job. The task must not bind that one.
 
 import { removeEntries, writingBoard } from "../../board/entries.ts";
+import { matcherOf } from "../../core/patterns.ts";
 import { tolerating } from "../../core/problem.ts";
 import { type Finding, info } from "../../core/report.ts";
 import { excerpt, quoted } from "../../core/text.ts";
@@ -9,6 +10,7 @@ import { listCommits } from "../../git/commits.ts";
 import { forecastMerges } from "../../git/merge-forecast.ts";
 import { hasSwitchedSince, readMoves } from "../../git/reflog.ts";
 import { type Clone, readClone } from "../../holders/clone.ts";
+import { readWork } from "../../holders/work.ts";
 import type { Project } from "../../project/project.ts";
 import { readSketches } from "../../similar/read/sketches.ts";
 import { appendEvent, openState } from "../ledger.ts";
@@ -16,42 +18,58 @@ import { readBaseline } from "./baseline.ts";
 import { archiveTask, changingTask, ownTaskIfAny, type Task } from "./record.ts";
 
 /** Whether the base has the task's work, and the checkout has left the branch that it was done on. In doubt, no. */
-export async function hasLanded(project: Project, task: Task): Promise<boolean> {
-  const { repo } = project;
+export async function isOver(project: Project, task: Task): Promise<boolean> {
   const since = Date.parse(task.started_at ?? "");
-  if (Number.isNaN(since) || !hasSwitchedSince(repo.gitDir, since)) return false;
+  if (Number.isNaN(since) || !hasSwitchedSince(project.repo.gitDir, since)) return false;
   return tolerating(
     async () => {
-      const left = await branchesLeft(project, task, since);
+      const { left, isCarried } = await branchesLeft(project, task, since);
       if (left.size === 0) return false;
       const clone = await readClone(project);
+      if (isCarried && (await hasWorkInScope(clone, task))) return false;
       const { base, listing } = clone;
-      // On a base that is only local, every commit is in the base as soon as it is made.
-      const [branch, tip] = [...left].find(([name]) => base.branch?.name !== `refs/heads/${name}`) ?? [];
-      if (!tip || branch === listing.here?.branch) return false;
       const head = listing.here?.commit ? [listing.here.commit] : [];
-      const isTakenAlong = (await clone.graph([tip, ...head])).commitsOf(head).has(tip);
-      return !isTakenAlong && (await isInBase(clone, tip));
+      const unmergedHere = (await clone.graph([...left.values(), ...head])).commitsOf(head);
+      for (const [branch, tip] of left) {
+        // On a base that is only local, every commit is in the base as soon as it is made.
+        const isLeft = branch !== listing.here?.branch && base.branch?.name !== `refs/heads/${branch}`;
+        if (isLeft && !unmergedHere.has(tip) && (await isInBase(clone, tip))) return true;
+      }
+      return false;
     },
     () => false,
   );
 }
 
-/** Each branch that the checkout has committed on during the task and then left, with where it last stood. */
-async function branchesLeft({ repo }: Project, task: Task, since: number): Promise<Map<string, string>> {
+/**
+ * Each branch that the checkout has committed on during the task and then left, with where it last stood. A switch that
+ * stays on its commit carries the work along: a branch that is committed on after one stands for the branch before.
+ */
+async function branchesLeft({ repo }: Project, task: Task, since: number) {
   const moves = (await readMoves(repo, ["HEAD"])).filter(({ time }) => time >= Math.floor(since / 1000)).reverse();
   // The log's times are whole seconds, so only the history tells what was there before the task.
   const known = [...(task.head ? [task.head] : []), ...(readBaseline(repo, task.id).tips ?? [])];
   const revisions = [...moves.map(({ commit }) => commit), ...known.map((commit) => `^${commit}`)];
   const fresh = new Set((await listCommits(repo, revisions, ["--ignore-missing"])).map(({ id }) => id));
   const left = new Map<string, string>();
-  let [hasWork, tip] = [false, ""];
+  let [hasWork, tip, carriedFrom] = [false, "", ""];
   for (const { kind, commit, switchedFrom } of moves) {
-    if (switchedFrom && (hasWork || left.has(switchedFrom))) left.set(switchedFrom, tip);
+    if (switchedFrom) {
+      if (hasWork) left.delete(carriedFrom);
+      if (hasWork || left.has(switchedFrom)) left.set(switchedFrom, tip);
+      carriedFrom = commit !== tip ? "" : left.has(switchedFrom) ? switchedFrom : carriedFrom;
+    }
     hasWork = !switchedFrom && (hasWork || (kind === "made" && fresh.has(commit)));
     tip = commit;
   }
-  return left;
+  return { left, isCarried: carriedFrom !== "" };
+}
+
+/** Whether the checkout has changed anything in the task's scope that the base lacks, committed or not. */
+async function hasWorkInScope(clone: Clone, { scope }: Task): Promise<boolean> {
+  const isNamed = matcherOf(scope);
+  const own = clone.holders().filter(({ checkout }) => checkout === clone.listing.here);
+  return (await readWork(clone, own, { paths: [""], keep: ({ path }) => isNamed(path) })).length > 0;
 }
 
 /** Merged, or squashed or rebased in: its commits show there again, or merging it would change nothing. */
@@ -75,7 +93,7 @@ export const landedNotice = ({ id, title }: Task): Finding =>
 export async function endLandedTask(project: Project): Promise<Task | undefined> {
   const { repo } = project;
   const task = ownTaskIfAny(repo.root);
-  if (!task || !(await hasLanded(project, task))) return undefined;
+  if (!task || !(await isOver(project, task))) return undefined;
   const identity = await openState(repo);
   await changingTask(repo, (hold) => {
     if (ownTaskIfAny(repo.root)?.id !== task.id) return;

@@ -28,18 +28,21 @@ export const shownScope = ({ scope }: Pick<Task, "scope">): string =>
     5,
   );
 
-/** `program` runs majordomus on the task's checkout, and `typed` is the path, both from where the reader stands. */
-export const outsideScope = (
-  task: Task,
-  path: string,
-  otherwise: string,
-  { program, typed }: { program: string; typed: string },
-): Finding =>
+interface Remedy {
+  otherwise: string;
+  /** What `finish` would accept. */
+  outcome: "completed" | "partial";
+  /** What runs majordomus on the task's checkout, and the path, both from where the reader stands. */
+  program: string;
+  typed: string;
+}
+
+export const outsideScope = (task: Task, path: string, { otherwise, outcome, program, typed }: Remedy): Finding =>
   fail(
     "scope",
     path,
     `is outside the scope of ${excerpt(task.id)} (${shownScope(task)})`,
-    `${otherwise}; if the task is over: ${program} finish --outcome completed; or, if the task needs it: ${program} scope add ${shellWord(typed)}`,
+    `${otherwise}; if the task is over: ${program} finish --outcome ${outcome}; or, if the task needs it: ${program} scope add ${shellWord(typed)}`,
   );
 
 /** Scopes as they are typed, repeated or comma-separated. A comma inside `{a,b}`, or in a real file's name, stays. */

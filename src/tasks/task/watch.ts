@@ -8,7 +8,7 @@ import { requireCheckout } from "../../git/repository.ts";
 import type { Project } from "../../project/project.ts";
 import { readLedger } from "../ledger.ts";
 import { judgeScope } from "./check.ts";
-import { hasLanded, landedNotice } from "./landed.ts";
+import { isOver, landedNotice } from "./landed.ts";
 import { absenceOf, readTask, type Task } from "./record.ts";
 
 /** Reports drift once: scope, a changed branch, an overdue checkpoint, stale generated files. */
@@ -32,7 +32,7 @@ export async function watch(project: Project) {
 }
 
 async function driftOf(project: Project, task: Task): Promise<Finding[]> {
-  if (await hasLanded(project, task)) return [landedNotice(task)];
+  if (await isOver(project, task)) return [landedNotice(task)];
   const { findings, position } = await judgeScope(project, task);
   const isRenamed = async (from: string) =>
     position.branch !== null && (await readLineage(project.repo, position.branch)).names.includes(from);
