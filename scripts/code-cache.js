@@ -76,14 +76,16 @@ function rehearse(bin, home) {
   commit("src/ours.ts", "");
   run("start work --scope src/**");
   for (const line of COMMANDS) record(line);
-  // Each session hears a thing once, so the run that is recorded has one of its own.
-  const hear = (hook_event_name, rest) => {
-    const input = (session_id) => JSON.stringify({ session_id, cwd, hook_event_name, ...rest });
-    run("hook claude", input("first"));
-    run("hook claude", input("second"), recording);
+  const hear = (sessions, hook_event_name, rest) => {
+    const [first, second] = sessions.map((session_id) => JSON.stringify({ session_id, cwd, hook_event_name, ...rest }));
+    run("hook claude", first);
+    run("hook claude", second, recording);
   };
   for (const file_path of ["src/app.ts", "src/new.ts"])
-    hear("PreToolUse", { tool_name: "Write", tool_input: { file_path } });
-  hear("UserPromptSubmit", { prompt: "Retry the uploads from a queue" });
-  hear("PostToolUse", { tool_name: "Bash", tool_input: { command: "ls" } });
+    hear(["one", "another"], "PreToolUse", { tool_name: "Write", tool_input: { file_path } });
+  // Every edit pays for reading this cache, so it leaves out the comparison of work: a large clone seldom gets that far.
+  const refs = Array.from({ length: 200 }, (_, index) => `create refs/heads/idle-${index} main\n`);
+  execFileSync("git", ["update-ref", "--stdin"], { cwd, env, input: refs.join("") });
+  hear(["one", "one"], "UserPromptSubmit", { prompt: "Retry the uploads from a queue" });
+  hear(["one", "one"], "PostToolUse", { tool_name: "Bash", tool_input: { command: "ls" } });
 }

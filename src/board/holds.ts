@@ -7,7 +7,7 @@ import type { CheckoutLocation } from "../git/whereabouts.ts";
 import { quickNameFor } from "../system/digest.ts";
 import { exclusively } from "../system/lock.ts";
 import { entryAt, exists, readText } from "../system/read.ts";
-import { createFile, removeFile, removeOlderThan } from "../system/write.ts";
+import { createFile, removeFile, removeOlderThan, touchFile } from "../system/write.ts";
 import { boardPath } from "./folders.ts";
 
 /** A path that the checkout at `root` is about to create. */
@@ -38,7 +38,7 @@ export function takeHolds(checkout: CheckoutLocation, paths: readonly string[]):
   const [first, ...others] = paths;
   return tolerating(
     async () => {
-      if (!first || (others.length === 0 && create(checkout, first))) return [];
+      if (!first || (others.length === 0 && (renew(checkout, first) || create(checkout, first)))) return [];
       return exclusively(boardPath(checkout, "holds", "lock"), (lock) =>
         paths.flatMap((path) => {
           if (create(checkout, path)) return [];
@@ -52,6 +52,15 @@ export function takeHolds(checkout: CheckoutLocation, paths: readonly string[]):
     },
     () => [],
   );
+}
+
+/** Nobody takes a live hold away, so its own checkout needs no lock. */
+function renew(checkout: CheckoutLocation, path: string): boolean {
+  const file = fileOf(checkout, path);
+  const held = holdIn(file);
+  const isOwn = held?.root === checkout.root && isLive(file, held);
+  if (isOwn) touchFile(file);
+  return isOwn;
 }
 
 const textOf = ({ root }: CheckoutLocation, path: string): string => `${root}\0${path}`;

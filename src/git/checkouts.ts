@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { entryAt, readText, realPath } from "../system/read.ts";
-import type { Repository } from "./repository.ts";
+import type { Located, Repository } from "./repository.ts";
 import { answerOf, git, linesOf } from "./run.ts";
 import { findCheckout, gitDirOf, linkedGitDirs, listedRootOf } from "./whereabouts.ts";
 
@@ -16,7 +16,7 @@ export interface Checkout {
   branch: string | undefined;
 }
 
-export async function listCheckouts(repo: Repository): Promise<Checkout[]> {
+export async function listCheckouts(repo: Located): Promise<Checkout[]> {
   const listing = git(repo, ["worktree", "list", "--porcelain", "-z"]);
   const gitDirs = new Map(linkedGitDirs(repo.commonDir).map((gitDir) => [listedRootOf(gitDir), gitDir]));
   const checkouts: Checkout[] = [];
@@ -38,7 +38,7 @@ export async function listCheckouts(repo: Repository): Promise<Checkout[]> {
 }
 
 /** Git lists a worktree where it last saw it, and guesses the main checkout's folder from the git directory's. */
-async function rootOf(repo: Repository, gitDir: string, listed: string): Promise<string | undefined> {
+async function rootOf(repo: Located, gitDir: string, listed: string): Promise<string | undefined> {
   if (repo.hasCheckout && gitDir === repo.gitDir) return repo.root;
   if (gitDir !== repo.commonDir || gitDirOf(listed) === gitDir) return findCheckout(gitDir, [listed, repo.root]);
   // A submodule names its folder, and so may a repository that was made with --separate-git-dir.

@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { misuse } from "../core/problem.ts";
-import { entryAt, realPath } from "../system/read.ts";
+import { entryAt, exists, realPath } from "../system/read.ts";
+import { type Config, configValue } from "./config.ts";
 import { complaintIn, linesOf, type Place, requireRecentGit, tryGit } from "./run.ts";
 
 export interface Repository extends Place {
@@ -17,6 +18,9 @@ export interface Repository extends Place {
   /** The time past which no remote is waited for, where a caller cannot wait as long as usual. */
   deadline?: number;
 }
+
+/** As much of it as can be known without git. */
+export type Located = Pick<Repository, "root" | "gitDir" | "commonDir" | "hasCheckout">;
 
 export async function openRepository(directory: string): Promise<Repository> {
   const cwd = realPath(resolve(directory));
@@ -47,6 +51,15 @@ export async function openRepository(directory: string): Promise<Repository> {
     objectFormat: format === "sha256" ? "sha256" : "sha1",
     indexFile: inheritedIndex(realPath(gitDir)),
   };
+}
+
+/** Undefined for a checkout whose configuration may put its files elsewhere, or nowhere. */
+export function plainRepository(checkout: Omit<Located, "hasCheckout">, config: Config): Repository | undefined {
+  const { root, gitDir, commonDir } = checkout;
+  if (configValue(config, "core.bare") !== "false" || config.has("core.worktree")) return undefined;
+  const objectFormat = configValue(config, "extensions.objectformat") === "sha256" ? "sha256" : "sha1";
+  const isShallow = exists(join(commonDir, "shallow"));
+  return { root, cwd: root, gitDir, commonDir: realPath(commonDir), hasCheckout: true, isShallow, objectFormat };
 }
 
 /** `git commit -a` hands its hooks a temporary index. It applies only to the checkout that is committing. */

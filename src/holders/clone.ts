@@ -11,11 +11,12 @@ import { type Edit, readEdits } from "../git/history.ts";
 import { fetchEveryRemote, lastFetchOf } from "../git/network.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import { mergeBases, readRefs } from "../git/refs.ts";
-import type { Repository } from "../git/repository.ts";
+import { openRepository, plainRepository, type Repository } from "../git/repository.ts";
 import { hashWorkingFiles, readUncommitted, type Uncommitted } from "../git/status.ts";
 import { filesInCommit } from "../git/trees.ts";
+import type { CheckoutLocation } from "../git/whereabouts.ts";
 import type { Policy } from "../layer/policy.ts";
-import type { Project } from "../project/project.ts";
+import { openProject, type Project } from "../project/project.ts";
 import type { CacheTable } from "../system/cache.ts";
 import { entryAt } from "../system/read.ts";
 import { type Base, baseNamed, missingBase } from "./base.ts";
@@ -46,6 +47,15 @@ export async function readClone(project: Project, { base, fetch }: CloneChoice =
   if (fetch && !repo.isShallow) await fetchEveryRemote(repo);
   const listing = await readListing(repo);
   return cloneFrom({ repo, policy: await withBoardOfBase(project, listing) }, listing, base);
+}
+
+/** For a hook, which has found its checkout already. In a plain one, that and the configuration say all that git would. */
+export async function readCloneAt(checkout: CheckoutLocation, cwd: string): Promise<Clone> {
+  const listing = await readListing({ ...checkout, hasCheckout: true });
+  const plain = listing.here && plainRepository(checkout, listing.config);
+  const project = await openProject({ ...(plain ?? (await openRepository(checkout.root))), cwd });
+  if (!plain) return readClone(project);
+  return cloneFrom({ repo: project.repo, policy: await withBoardOfBase(project, listing) }, listing);
 }
 
 /** For a caller that has a listing and a policy of its own, as a CI job does. */

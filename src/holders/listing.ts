@@ -4,7 +4,7 @@ import { type Problem, tolerating } from "../core/problem.ts";
 import { type Checkout, listCheckouts } from "../git/checkouts.ts";
 import { type Config, configValue, readConfig, remotesIn } from "../git/config.ts";
 import { type Ref, readRefs } from "../git/refs.ts";
-import type { Repository } from "../git/repository.ts";
+import type { Located, Repository } from "../git/repository.ts";
 import { CacheTable } from "../system/cache.ts";
 import { exists } from "../system/read.ts";
 
@@ -22,7 +22,7 @@ export interface Listing {
   failure: Problem | undefined;
 }
 
-export async function readListing(repo: Repository): Promise<Listing> {
+export async function readListing(repo: Located): Promise<Listing> {
   const [{ refs, checkouts, failure }, config] = await Promise.all([
     tolerating(
       async () => {

@@ -7,6 +7,7 @@ import {
   renameSync,
   rmdirSync,
   rmSync,
+  unlinkSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
@@ -113,7 +114,8 @@ export function createFile(
     if (errorCode(error) === "EEXIST") return false;
     throw error;
   } finally {
-    rmSync(draft, { force: true });
+    // Not rmSync, which takes a millisecond to load.
+    if (exists(draft)) unlinkSync(draft);
   }
 }
 

@@ -2,11 +2,10 @@ import { assignmentFile } from "../board/assignments.ts";
 import { keepAlive } from "../board/folders.ts";
 import { entryOf, once } from "../core/collections.ts";
 import { ifPossible } from "../core/problem.ts";
-import { openRepository, pathInside } from "../git/repository.ts";
+import { pathInside } from "../git/repository.ts";
 import { type CheckoutLocation, linkedGitDirs, locateCheckout } from "../git/whereabouts.ts";
-import { type Clone, readClone } from "../holders/clone.ts";
+import { type Clone, readCloneAt } from "../holders/clone.ts";
 import { type View, viewFrom } from "../holders/view.ts";
-import { openProject } from "../project/project.ts";
 import { realPath } from "../system/read.ts";
 import { touchFile } from "../system/write.ts";
 import { keepSessionAlive } from "../tasks/session/sessions.ts";
@@ -58,11 +57,9 @@ function visitTo(checkout: CheckoutLocation, listener: Listener): Visit {
   keepAlive(checkout);
   ifPossible(() => keepSessionAlive(checkout, session));
   ifPossible(() => touchFile(assignmentFile(checkout, session)));
-  const clone = once(async () => {
-    // The commands in a note are run where the agent stands.
-    const cwd = pathInside(checkout.root, directory) === undefined ? checkout.root : directory;
-    return readClone(await openProject({ ...(await openRepository(checkout.root)), cwd }));
-  });
+  // The commands in a note are run where the agent stands.
+  const cwd = pathInside(checkout.root, directory) === undefined ? checkout.root : directory;
+  const clone = once(() => readCloneAt(checkout, cwd));
   const view = once(async () => {
     const read = await clone();
     return !read.repo.isShallow && read.baseIfAny ? viewFrom(read) : undefined;

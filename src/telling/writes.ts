@@ -28,7 +28,7 @@ export async function beforeWrites(visits: Visits, targets: readonly Target[]): 
       const first = firstWritten(visit, here);
       if (first.length === 0) return [];
       visit.memory.learn(GROWN);
-      visit.memory.write(WORKS_IN, visit.checkout.root);
+      if (visit.memory.learn(`works in ${visit.checkout.root}`)) visit.memory.write(WORKS_IN, visit.checkout.root);
       await takeIssuesAlong(visit);
       return firstEditFacts(visit, first);
     };

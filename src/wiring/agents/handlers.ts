@@ -3,7 +3,7 @@
 import type { HookPlace, HookSettings } from "../../clients/client.ts";
 import type { Agent } from "../../clients/clients.ts";
 import { type Dialect, MOMENTS, type Moment } from "../../clients/dialect.ts";
-import { unique, valueAt } from "../../core/collections.ts";
+import { entryOf, unique, valueAt } from "../../core/collections.ts";
 import { bestOf, type CallState, callPattern, callStateIn, flawed, LIVE } from "../call-state.ts";
 import { agentHookCall, forgivingHookCall, isOwnCall, withoutForgiveness } from "../calls.ts";
 import { itemsOf, type Path } from "../settings/format.ts";
@@ -82,8 +82,13 @@ function selects(matcher: unknown, { samples }: Need): boolean {
 
 const blocksByExit = ({ hooks }: Agent): boolean => hooks.block("").exit !== 0;
 
+/** Every event has the same long command. */
+const states = new Map<string, CallState>();
+
 function handlerState(agent: HookedAgent, need: Need, { command, matcher }: Handler): CallState {
-  const state = callStateIn(withoutForgiveness(command), callPattern(`hook\\s+${agent.name}`));
+  const state = entryOf(states, `${agent.name} ${command}`, () =>
+    callStateIn(withoutForgiveness(command), callPattern(`hook\\s+${agent.name}`)),
+  );
   if (state.kind === "absent") return state;
   if (!selects(matcher, need)) return flawed("has a matcher that selects no write");
   return need.moment === "before" && blocksByExit(agent) ? state : LIVE;
