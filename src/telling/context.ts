@@ -128,11 +128,9 @@ const meetingsOf = (clone: Clone, who: Pick<Listener, "agent" | "session">): Pro
     if (!clone.baseIfAny) return issueFacts(who, clone);
     const view = await viewFrom(clone);
     const search = { task: ownTaskIfAny(clone.repo.root)?.title, caller: { agent: who.agent } };
-    const [taken, sameWork, others] = await Promise.all([
-      takenFacts(view),
-      sameWorkFacts(view, search),
-      orGap(() => concernsHere(clone)),
-    ]);
+    // In turn: in a very large clone, each takes most of the memory that a command may have.
+    const sameWork = await sameWorkFacts(view, search);
+    const [taken, others] = await Promise.all([takenFacts(view), orGap(() => concernsHere(clone))]);
     return uniqueBy([...taken, ...issueFacts(who, clone), ...sameWork, ...others], (fact) => keysOf(fact).join());
   });
 

@@ -27,7 +27,7 @@ interface Need {
 }
 
 /** Before a write, a new numbered document may wait 8 seconds for the forge and 10 for the board's remote. */
-const secondsFor = (moment: Moment): number => (["before", "after", "failed"].includes(moment) ? 30 : 15);
+const SECONDS = 30;
 
 /** The first is the guard. */
 function needsOf({ hooks }: HookedAgent): Need[] {
@@ -120,7 +120,7 @@ export function addHandlers(settings: Settings, agent: HookedAgent): void {
     removeHandlers(settings, event, (own) => !stays(own) && !isCurrent(own));
     const [first] = unmet;
     if (!first || handlersOf(settings, event).some(isCurrent)) continue;
-    const timeout = (hooks.mostSeconds?.[first.moment] ?? secondsFor(first.moment)) * (hooks.unitsPerSecond ?? 1);
+    const timeout = (hooks.mostSeconds?.[first.moment] ?? SECONDS) * (hooks.unitsPerSecond ?? 1);
     const handler = { ...hooks.handler, command, timeout };
     const entry = { ...(matcher && { matcher }), ...(hooks.isGrouped ? { hooks: [handler] } : handler) };
     settings.insert(["hooks", event, itemsOf(settings.at("hooks", event)).length], entry);
