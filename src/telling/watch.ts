@@ -44,7 +44,7 @@ export function stampOf(path: string): string {
   return entry ? `${entry.mtimeMs} ${entry.size}` : "";
 }
 
-interface Occasion {
+interface AtHand {
   /** This checkout's, where the caller has read them. */
   uncommitted?: readonly Uncommitted[];
   /** Files that were made without the guard. They are looked at in any case. */
@@ -52,7 +52,7 @@ interface Occasion {
 }
 
 /** What has come to meet the agent's work, if anything has moved. */
-export async function keepWatch(visit: Visit, { uncommitted, created = [] }: Occasion = {}): Promise<Fact[]> {
+export async function keepWatch(visit: Visit, { uncommitted, created = [] }: AtHand = {}): Promise<Fact[]> {
   const { memory, checkout, agent } = visit;
   const last = memory.recall<LastLook>("look");
   const isResting = last?.isDear && Math.abs(Date.now() - last.at) < REST;

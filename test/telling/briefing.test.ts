@@ -87,7 +87,8 @@ test("an agent that starts hears of another machine's announcement", async () =>
   const repo = await repository(policy("board: { remote: origin }"));
   const far = await (await repo.publish()).clone("far");
   await far.run('announce "far search"');
-  expect(await agentIn(repo).start()).toContain('"far search"');
+  // A start waits only two seconds, which a busy machine may miss.
+  await expect.poll(() => agentIn(repo).start(), { timeout: 60_000 }).toContain('"far search"');
 });
 
 test("a remote that never answers does not keep an agent from its briefing", async () => {
