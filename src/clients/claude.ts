@@ -1,6 +1,6 @@
 import { info } from "../core/report.ts";
 import { type Client, limited, NO_TASK_LIST, SHARED_SKILLS, SKILL_FILE, supported } from "./client.ts";
-import { fileAt, USUAL_REPLIES, withUpdatedInput } from "./dialect.ts";
+import { fileAt, USUAL_EVENTS, USUAL_REPLIES, withUpdatedInput } from "./dialect.ts";
 
 const SKILLS = ".claude/skills";
 const SESSION = "CLAUDE_CODE_SESSION_ID";
@@ -10,15 +10,7 @@ export const claude = {
   signs: [".claude", "CLAUDE.md", ".mcp.json"],
   session: SESSION,
   hooks: {
-    events: {
-      before: "PreToolUse",
-      after: "PostToolUse",
-      failed: "PostToolUseFailure",
-      prompt: "UserPromptSubmit",
-      start: "SessionStart",
-      delegate: "SubagentStart",
-      end: "SessionEnd",
-    },
+    events: { ...USUAL_EVENTS, failed: "PostToolUseFailure", delegate: "SubagentStart" },
     tools: {
       Write: fileAt("file_path"),
       Edit: fileAt("file_path"),

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { valueAt } from "../core/collections.ts";
 import { warn } from "../core/report.ts";
 import { AGENTS_MD, type Client, limited, NO_TASK_LIST, SHARED_SKILLS, supported } from "./client.ts";
-import { textIn, USUAL_REPLIES } from "./dialect.ts";
+import { textIn, USUAL_EVENTS, USUAL_REPLIES } from "./dialect.ts";
 import { writesInPatch } from "./patch.ts";
 
 const OVERRIDE = "AGENTS.override.md";
@@ -13,14 +13,7 @@ export const codex: Client = {
   signs: [".codex"],
   session: "CODEX_THREAD_ID",
   hooks: {
-    events: {
-      before: "PreToolUse",
-      after: "PostToolUse",
-      prompt: "UserPromptSubmit",
-      start: "SessionStart",
-      delegate: "SubagentStart",
-      end: "SessionEnd",
-    },
+    events: { ...USUAL_EVENTS, delegate: "SubagentStart" },
     tools: { apply_patch: (input) => writesInPatch(textIn(input, "command") ?? "") },
     shells: ["Bash"],
     shellSign: ({ agent }) => ["CODEX_THREAD_ID", agent],

@@ -58,6 +58,15 @@ export const denial = (permissionDecisionReason: string) => ({
   permissionDecisionReason,
 });
 
+/** Claude Code's names for the moments, which other clients took over. */
+export const USUAL_EVENTS = {
+  before: "PreToolUse",
+  after: "PostToolUse",
+  prompt: "UserPromptSubmit",
+  start: "SessionStart",
+  end: "SessionEnd",
+} satisfies Dialect["events"];
+
 /** Claude Code's way of answering, which other clients took over. */
 export const USUAL_REPLIES: Pick<Dialect, "block" | "tell"> = {
   // From standard error alone, the agent would hear the hook's whole command line first.

@@ -1,5 +1,5 @@
 import { type Client, NO_TASK_LIST, SHARED_SKILLS, supported } from "./client.ts";
-import { fileAt, textIn, USUAL_REPLIES, withUpdatedInput } from "./dialect.ts";
+import { fileAt, textIn, USUAL_EVENTS, USUAL_REPLIES, withUpdatedInput } from "./dialect.ts";
 import { writesInPatch } from "./patch.ts";
 
 const file = fileAt("filePath");
@@ -91,13 +91,7 @@ export const opencode: Client = {
   // The plugin sets it.
   session: "OPENCODE_SESSION_ID",
   hooks: {
-    events: {
-      before: "PreToolUse",
-      after: "PostToolUse",
-      prompt: "UserPromptSubmit",
-      start: "SessionStart",
-      end: "SessionEnd",
-    },
+    events: USUAL_EVENTS,
     tools: { write: file, edit: file, apply_patch: (input) => writesInPatch(textIn(input, "patchText") ?? "") },
     shells: ["bash"],
     shellSign: ({ agent }) => ["OPENCODE_SESSION_ID", agent],

@@ -1,6 +1,6 @@
 import { warn } from "../core/report.ts";
 import { type Client, isSkillId, limited, SHARED_SKILLS, skillsIn, supported } from "./client.ts";
-import { type Dialect, fileAt, listIn, textIn, USUAL_REPLIES } from "./dialect.ts";
+import { type Dialect, fileAt, listIn, textIn, USUAL_EVENTS, USUAL_REPLIES } from "./dialect.ts";
 import { writesInPatch } from "./patch.ts";
 
 const file = fileAt("filePath");
@@ -27,14 +27,7 @@ export const vscode: Client = {
   title: "VS Code",
   signs: [".vscode", ".github/copilot-instructions.md", ".github/hooks"],
   hooks: {
-    events: {
-      before: "PreToolUse",
-      after: "PostToolUse",
-      prompt: "UserPromptSubmit",
-      start: "SessionStart",
-      delegate: "SubagentStart",
-      end: "SessionEnd",
-    },
+    events: { ...USUAL_EVENTS, delegate: "SubagentStart" },
     tools,
     shells: [SHELL],
     hearsNotes: "before",
