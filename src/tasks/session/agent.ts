@@ -1,5 +1,5 @@
 import { dropAssignment } from "../../board/assignments.ts";
-import { attempt, tolerating } from "../../core/problem.ts";
+import { attempt, ifPossible } from "../../core/problem.ts";
 import { listCheckouts } from "../../git/checkouts.ts";
 import { commitsSince } from "../../git/position.ts";
 import { openRepository, type Repository } from "../../git/repository.ts";
@@ -16,10 +16,7 @@ import { closeSession, type Session, startSession } from "./sessions.ts";
 
 /** An agent starts: it gets a session, where one can be written, and no task that has landed. */
 export async function agentStarts(clone: Clone, agent: string): Promise<void> {
-  await tolerating(
-    () => endLandedTask(clone),
-    () => undefined,
-  );
+  await ifPossible(() => endLandedTask(clone));
   await attempt(() => startSession(clone.repo, agent));
   await renewLossyWiring(clone.repo, clone.listing.config);
 }
@@ -29,17 +26,18 @@ export async function agentEnds(repo: Repository, agent: string): Promise<void> 
   if (await leave(repo, agent)) return;
   for (const { root, gitDir } of await listCheckouts(repo)) {
     if (!gitDir || root === repo.root || entriesOf(storedPath({ root }, "sessions", "open")).length === 0) continue;
-    const session = await leave(await openRepository(root), agent, repo);
-    if (session && (await holdsWorkSince(repo, session))) await handOver(repo, session);
+    await leave(await openRepository(root), agent, repo);
   }
 }
 
-/** Closes the agent's session in this checkout, if it has one here. `home` is where it ends. */
-async function leave(repo: Repository, agent: string, home = repo): Promise<Session | null> {
+/** Closes the agent's session in this checkout, if it has one here. `movedTo` is the other checkout that it ends in. */
+async function leave(repo: Repository, agent: string, movedTo?: Repository): Promise<Session | null> {
   const { session, worked } = (await closeSession(repo, { agent })).data;
-  if (session && worked) await handOver(repo, session);
+  if (!session) return null;
+  if (worked) await handOver(repo, session);
+  if (movedTo && (await holdsWorkSince(movedTo, session))) await handOver(movedTo, session);
   // One that only read about an issue is not on it.
-  else if (session && (home === repo || !(await holdsWorkSince(home, session)))) dropAssignment(repo, agent);
+  else if (!worked) dropAssignment(repo, agent);
   return session;
 }
 
