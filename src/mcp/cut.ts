@@ -12,6 +12,9 @@ const REMEDY = "ask about less, or run the command in a shell with --json for al
 
 const fits = (report: Report): boolean => JSON.stringify(toDocument(report)).length <= MOST_CHARACTERS;
 
+/** Never ends in half a character. */
+const startOf = (text: string, length: number): string => `${text.slice(0, length).replace(/\p{Cs}$/u, "")}…`;
+
 /** Shortens the longest lists and texts until the report fits, and says which. The exit and the gravest findings stay. */
 export function withinLimit(report: Report): Report {
   let result = report;
@@ -23,8 +26,7 @@ export function withinLimit(report: Report): Report {
 export function textWithinLimit(report: Report): string {
   const text = outputOf(report);
   if (text.length <= MOST_CHARACTERS) return text;
-  const start = text.slice(0, MOST_CHARACTERS).replace(/\p{Cs}$/u, "");
-  return `${start}…\n${lineOf(warn("limit", "answer", "is too long for a client, and is cut", REMEDY))}`;
+  return `${startOf(text, MOST_CHARACTERS)}\n${lineOf(warn("limit", "answer", "is too long for a client, and is cut", REMEDY))}`;
 }
 
 function cutTo(most: number, report: Report): Report {
@@ -33,7 +35,7 @@ function cutTo(most: number, report: Report): Report {
   function cut(value: unknown, at: string): unknown {
     if (typeof value === "string" && value.length > longest) {
       cuts.set(at, `${longest} of ${value.length} characters`);
-      return `${value.slice(0, longest).replace(/\p{Cs}$/u, "")}…`;
+      return startOf(value, longest);
     }
     if (Array.isArray(value)) {
       if (value.length > most) cuts.set(at, `${most} of ${value.length}`);

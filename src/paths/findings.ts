@@ -69,7 +69,7 @@ function holdings(collisions: readonly Collision[]): string[] {
   });
 }
 
-const recency = ({ theirs, lastEdit }: PathClaim): number =>
+export const recency = ({ theirs, lastEdit }: PathClaim): number =>
   theirs.uncommitted ? Number.MAX_SAFE_INTEGER : (lastEdit?.commit.committedAt ?? 0);
 
 function clashOf(subject: string, path: string): string {

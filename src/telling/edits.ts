@@ -12,7 +12,7 @@ import type { Clone } from "../holders/clone.ts";
 import { describeHolder } from "../holders/holder.ts";
 import { type Reader, readerOf } from "../holders/view.ts";
 import { type Changer, changersOf } from "../paths/changers.ts";
-import { readingCommand } from "../paths/findings.ts";
+import { readingCommand, recency } from "../paths/findings.ts";
 import { companyOf } from "./company.ts";
 import { type Lines, linesAgainst } from "./same-lines.ts";
 import type { Visit } from "./visit.ts";
@@ -44,14 +44,11 @@ export async function firstEditFacts(visit: Visit, targets: readonly Target[]): 
 
 function changeFacts(clone: Clone, changers: readonly Changer[], lines: ReadonlyMap<Changer, Lines>): Fact[] {
   const reader = readerOf(clone);
-  const urgency = (changer: Changer) =>
-    changer.holder.kind === "base"
-      ? 3
-      : changer.theirs.kind === "deleted"
-        ? 2
-        : Number(lines.get(changer) === "the same lines");
-  const recency = ({ theirs, lastEdit }: Changer) =>
-    theirs.uncommitted ? Date.now() : (lastEdit?.commit.committedAt ?? 0);
+  function urgency(changer: Changer): number {
+    if (changer.holder.kind === "base") return 3;
+    if (changer.theirs.kind === "deleted") return 2;
+    return lines.get(changer) === "the same lines" ? 1 : 0;
+  }
   const ordered = changers.toSorted((one, other) => urgency(other) - urgency(one) || recency(other) - recency(one));
   return [...groupBy(ordered, ({ subject }) => subject)].map(([path, all]) => {
     const here = uniqueBy(all, ({ holder }) => holder.name);
@@ -71,12 +68,8 @@ function changeFacts(clone: Clone, changers: readonly Changer[], lines: Readonly
 function remedyFor(changer: Changer, isUrgent: boolean, { base, typed }: Reader): string {
   const { holder, theirs, movedTo } = changer;
   const other = movedTo ? ` ${shellWord(theirs.uncommitted ? movedTo : typed(movedTo))}` : "";
-  const advice =
-    holder.kind === "base"
-      ? `git rebase --autostash ${shellWord(base)} before you go on`
-      : isUrgent
-        ? "build on it, or agree who goes first"
-        : "go on, unless it is the same work";
+  const withPeer = isUrgent ? "build on it, or agree who goes first" : "go on, unless it is the same work";
+  const advice = holder.kind === "base" ? `git rebase --autostash ${shellWord(base)} before you go on` : withPeer;
   return `read it (${readingCommand(changer, base, typed)}${other}), then ${advice}`;
 }
 

@@ -2,17 +2,19 @@
 
 import { overlapWarnings, sharedWith } from "../../board/board.ts";
 import type { Peer } from "../../board/entries.ts";
-import { unique } from "../../core/collections.ts";
+import { groupBy, unique } from "../../core/collections.ts";
 import { type Fact, factAbout } from "../../core/fact.ts";
 import type { Reader } from "../../holders/view.ts";
 import type { PathCheck } from "../../paths/check.ts";
 import { findingsFor } from "../../paths/findings.ts";
 
-export const pathFacts = (check: PathCheck, reader: Reader): Fact[] =>
-  findingsFor(check, reader).map((finding) => {
-    const claims = [...check.collisions, ...check.sharedFolders].filter(({ subject }) => subject === finding.subject);
-    return claims.length > 0 ? factAbout(unique(claims.map(({ holder }) => holder.name)), finding) : finding;
+export function pathFacts(check: PathCheck, reader: Reader): Fact[] {
+  const claimsOn = groupBy([...check.collisions, ...check.sharedFolders], ({ subject }) => subject);
+  return findingsFor(check, reader).map((finding) => {
+    const claims = claimsOn.get(finding.subject);
+    return claims ? factAbout(unique(claims.map(({ holder }) => holder.name)), finding) : finding;
   });
+}
 
 /** That a peer has announced a folder is one fact, however many files in it are written. */
 export const overlapFacts = (peers: readonly Peer[], files: readonly string[]): Fact[] =>
