@@ -1,8 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { unique } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
-import { parseNumberedName } from "../core/numbered-name.ts";
-import { nameOf, shownPath } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
 import { type Finding, warn } from "../core/report.ts";
 import { excerpt, shellWord } from "../core/text.ts";
@@ -18,7 +16,7 @@ import type { Project } from "../project/project.ts";
 import { serialized } from "../system/records.ts";
 import { isReadOnly, replaceFile } from "../system/write.ts";
 import type { Caller } from "./board.ts";
-import { isForgotten, originOf, readLocalPeers } from "./entries.ts";
+import { isForgotten, readLocalPeers } from "./entries.ts";
 import { boardPath } from "./folders.ts";
 import type { Reservation } from "./formats.ts";
 import { entryMessage, requireCloneId, reservationMessage } from "./published.ts";
@@ -62,12 +60,6 @@ export async function exchange(project: Project, { offline }: Pick<Caller, "offl
   const { remote, gap } = project.policy.board;
   return !remote || offline ? unexchanged(gap) : exchangeWith(project, remote);
 }
-
-export const exchangeFindings = ({ gaps, lost, damage }: Exchange): Finding[] => [
-  ...gaps,
-  ...lost.map(lostWarning),
-  ...damage,
-];
 
 /** Each ref is two arguments to git; the rest go with the next exchange. */
 const MOST_UPDATES = 200;
@@ -172,14 +164,6 @@ function lostAmong(reservations: readonly Reservation[], fetched: readonly Fetch
     const winner = there && reservationIn(there);
     return winner && winner.token !== ours.token ? [{ ours, winner }] : [];
   });
-}
-
-export function lostWarning({ ours, winner }: LostNumber): Finding {
-  const message = `was reserved locally by ${originOf(ours)}, but the remote gave it to ${originOf(winner)}`;
-  const document = ours.document ? shellWord(ours.document) : "FILE";
-  const remedy = `majordomus number renumber ${document}; or, if nothing is written yet, reserve again`;
-  const number = parseNumberedName(nameOf(ours.document ?? winner.document ?? ""))?.written ?? ours.number;
-  return warn("conflict", `${shownPath(ours.dir)} ${number}`, message, remedy);
 }
 
 function malformedIn(fetched: readonly FetchedRef[], remote: string): Finding[] {

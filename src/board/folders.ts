@@ -11,6 +11,8 @@ type Part =
   | "assignments"
   | "shells"
   | "accepted"
+  | "contests"
+  | "attempts"
   | "handovers"
   | "remote.json"
   | "clone-id";

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Finding } from "../core/report.ts";
 import { timestamp } from "../core/time.ts";
+import { readLineage } from "../git/lineage.ts";
 import { idOfMessage, listRemoteRefs, pushMessages } from "../git/message-refs.ts";
 import { markCheckout } from "../git/whereabouts.ts";
 import type { Project } from "../project/project.ts";
@@ -54,17 +55,20 @@ export async function reserveFirstOf(
     if (!createFile(file, serialized({ ...reservation, ...(race && { provisional: true }) }))) continue;
     if (await race?.loses(reservation)) continue;
     if (race) replaceFile(file, serialized(reservation));
-    retireLostClaims(project, reservation);
+    await retireLostClaims(project, reservation);
     return { number, findings: (await race?.finish()) ?? [] };
   }
   return { number: undefined, findings: (await race?.finish()) ?? [] };
 }
 
 /** An owner who reserves again has heard of the numbers that it lost, so later exchanges stop naming them. */
-function retireLostClaims(project: Project, { dir, branch, checkout }: Reservation): void {
-  if (!project.policy.board.remote) return;
-  for (const lost of readReservations(project, dir).lost) {
-    if (lost.provisional || lost.branch !== branch || lost.checkout !== checkout) continue;
+async function retireLostClaims(project: Project, { dir, branch, checkout }: Reservation): Promise<void> {
+  const claims = project.policy.board.remote
+    ? readReservations(project, dir).lost.filter((each) => !each.provisional)
+    : [];
+  const names = branch && claims.length > 0 ? (await readLineage(project.repo, branch)).names : [];
+  for (const lost of claims) {
+    if (lost.branch ? !names.includes(lost.branch) : lost.checkout !== checkout) continue;
     replaceFile(reservationFile(project.repo, lost), serialized({ ...lost, provisional: true }));
   }
 }

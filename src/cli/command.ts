@@ -45,4 +45,8 @@ export const VIEW_OPTIONS = {
   "--fetch": "fetch and prune every remote first",
 };
 
-export const cloneChoice = (call: Call): CloneChoice => ({ base: call.text("base"), fetch: call.flag("fetch") });
+export const cloneChoice = (call: Call): CloneChoice => ({
+  base: call.text("base"),
+  head: call.text("head"),
+  fetch: call.flag("fetch"),
+});

@@ -92,10 +92,11 @@ export function listIn(payload: Payload, key: string): Payload[] {
 /** Clients differ here only in how they spell the keys. */
 function replacementIn(input: Payload): Replacement[] {
   const old = textIn(input, "old_string", "oldString", "old_str");
-  const text = old
-    ? (textIn(input, "new_string", "newString", "new_str") ?? "")
-    : textIn(input, "content", "file_text");
-  return text === undefined ? [] : [{ old, text }];
+  const changed = ["new_string", "newString", "new_str"];
+  const [text] = (old ? changed : ["content", "file_text", ...changed])
+    .map((key) => valueIn(input, key))
+    .filter((value) => typeof value === "string");
+  return text === undefined && !old ? [] : [{ old, text: text ?? "" }];
 }
 
 /** A tool that writes the one file named under one of `keys`. */

@@ -9,14 +9,17 @@ export function writesInPatch(patch: string): ToolWrite[] {
   const writes: ToolWrite[] = [];
   const bodies = new Map<ToolWrite, string[]>();
   let updated: ToolWrite | undefined;
+  let added: Replacement | undefined;
   for (const line of patch.split("\n")) {
     // A header may be indented, except within an update: there an indented line is the file's own text.
     const [, action, path] = HEADER.exec(updated ? line.trimEnd() : line.trim()) ?? [];
     if (!path) {
       if (updated) bodies.get(updated)?.push(line);
+      else if (added && line.startsWith("+")) added.text += `${line.slice(1)}\n`;
       continue;
     }
-    const write = { path, isDeletion: action === "Delete File" };
+    added = action === "Add File" ? { old: undefined, text: "" } : undefined;
+    const write = { path, isDeletion: action === "Delete File", ...(added && { replacements: [added] }) };
     writes.push(write);
     if (action === "Update File") bodies.set(write, []);
     if (action !== "Move to") updated = action === "Update File" ? write : undefined;

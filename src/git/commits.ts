@@ -100,6 +100,9 @@ export async function readCommits<Value>(
   return commits;
 }
 
+/** Ends a walk at each of `commits`. */
+export const without = (commits: readonly string[]): string[] => commits.map((commit) => `^${commit}`);
+
 /** The commits of a walk, newest first, without opening them. */
 export async function listCommits(place: Place, revisions: readonly string[], flags: readonly string[] = []) {
   const output = await git(place, ["rev-list", "--timestamp", "--parents", ...flags, "--stdin"], {

@@ -1,5 +1,5 @@
 import { entryOf, once, oncePerKey } from "../core/collections.ts";
-import { listCommits } from "./commits.ts";
+import { listCommits, without } from "./commits.ts";
 import { answerOf, type Place } from "./run.ts";
 
 type Parents = Map<string, string[]>;
@@ -7,25 +7,33 @@ type Parents = Map<string, string[]>;
 /** They go on a command line. */
 const MOST_TIPS = 400;
 
-/** The commits that the base lacks, of every tip that it covers. It answers for those without running git again. */
+/**
+ * The commits that the base lacks, of every tip that it covers. It answers for those without running git again. What
+ * one of `trunks` has counts as merged too.
+ */
 export class UnmergedGraph {
   readonly #place: Place;
   readonly #base: string;
+  readonly #trunks: readonly string[];
   readonly #parents: Parents = new Map();
   readonly #times = new Map<string, number>();
   readonly #readings = new Map<string, Promise<void>>();
-  readonly #baseHistory = once(() => this.#historyOf(this.#base));
+  readonly #baseHistory = once(() => this.#historyOf(this.#base, ...this.#trunks));
 
-  constructor(place: Place, base: string) {
+  constructor(place: Place, base: string, ...trunks: string[]) {
     this.#place = place;
     this.#base = base;
+    this.#trunks = trunks;
   }
 
   /** Reads those of `tips` that no earlier call did, in one walk. */
   async cover(tips: readonly string[]): Promise<this> {
     const unread = tips.filter((tip) => !this.#parents.has(tip));
     await oncePerKey(this.#readings, unread, async (news) => {
-      for (const { id, parents, time } of await listCommits(this.#place, [...news, `^${this.#base}`])) {
+      for (const { id, parents, time } of await listCommits(this.#place, [
+        ...news,
+        ...without([this.#base, ...this.#trunks]),
+      ])) {
         this.#parents.set(id, parents);
         this.#times.set(id, time);
       }
@@ -81,8 +89,16 @@ export class UnmergedGraph {
     return edge.size > 1 ? (await this.#baseHistory()).independent([...edge]) : [...edge];
   }
 
+  /** Whether `tip` shares no commit with the base, as a branch of built pages does. */
+  isUnrelated(tip: string | undefined): boolean {
+    const commits = this.commitsOf(tip ? [tip] : []);
+    const staysWithin = (commit: string) => this.#parents.get(commit)?.every((parent) => commits.has(parent));
+    return commits.size > 0 && [...commits].every(staysWithin);
+  }
+
   /** For each of `tips`, how many commits the base has and it lacks. */
   async behind(tips: readonly string[]): Promise<Map<string, number>> {
+    if (this.#trunks.length > 0) return (await new UnmergedGraph(this.#place, this.#base).cover(tips)).behind(tips);
     // What every tip has, none is behind by.
     const args = ["merge-base", "--octopus", this.#base, ...tips];
     const shared = tips.length <= MOST_TIPS ? await answerOf(this.#place, args) : undefined;

@@ -1,3 +1,4 @@
+import { groupBy } from "../core/collections.ts";
 import { commitsSince, type ListedCommit } from "./position.ts";
 import { type Move, readMoves } from "./reflog.ts";
 import type { Place } from "./run.ts";
@@ -31,6 +32,28 @@ export async function ownCommits(place: Place, stretch: Stretch): Promise<Record
   const others = ["--not", ...(branch ? [`--exclude=${branch}`] : []), "--branches", "--remotes"];
   for (const { id } of await commitsSince(place, [...known, ...brought], ["--first-parent", ...others])) logged.add(id);
   return { all, own: all.filter(({ id }) => logged.has(id)) };
+}
+
+/** Of a commit that was written on a branch: whether the branch has amended or rebased it since. */
+export type Fate = "made" | "rewritten";
+
+/** For each of `refs`, the commits that its reflog shows were written on it. */
+export async function readMadeCommits(place: Place, refs: readonly string[]) {
+  const logs = [...groupBy(await readMoves(place, refs), ({ ref }) => ref)];
+  return new Map(logs.map(([ref, moves]) => [ref, madeIn(moves)]));
+}
+
+function madeIn(newestFirst: readonly Move[]): Map<string, Fate> {
+  const made = new Map<string, Fate>();
+  let fate: Fate = "made";
+  for (const { kind, action, commit, onto } of newestFirst) {
+    if (kind === "made" || (kind === "rebased" && commit !== onto)) made.set(commit, fate);
+    if (kind === "rebased" || action.startsWith("commit (amend)")) fate = "rewritten";
+    else if (kind !== "made") fate = "made";
+    // What came before a fresh start is an earlier branch's.
+    if (action.startsWith("branch: Reset to ")) break;
+  }
+  return made;
 }
 
 const refOf = (branch: string | null): string[] => (branch ? [`refs/heads/${branch}`] : []);

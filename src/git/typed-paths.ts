@@ -8,12 +8,16 @@ import { locateCheckout, superprojectOf } from "./whereabouts.ts";
 /** Matching takes time that grows with the name's length to the power of its wildcards. */
 const MOST_WILDCARDS = 6;
 
-/** A path or glob as the user typed it, as a repository path. */
-export function repositoryPath(repo: Repository, typed: string): string {
-  if (typed === "" || typed.includes("\0")) throw misuse("path", "is empty or holds a NUL", "name a file or a folder");
+export function requireFewWildcards(typed: string): void {
   if (typed.split("/").some((name) => name.split(/\*+/).length > MOST_WILDCARDS + 1)) {
     throw misuse(excerpt(typed), `is past the limit of ${MOST_WILDCARDS} wildcards in one name`, "use a simpler glob");
   }
+}
+
+/** A path or glob as the user typed it, as a repository path. */
+export function repositoryPath(repo: Repository, typed: string): string {
+  if (typed === "" || typed.includes("\0")) throw misuse("path", "is empty or holds a NUL", "name a file or a folder");
+  requireFewWildcards(typed);
   const absolute = resolve(repo.cwd, typed);
   // Git knows a file only by the name that goes through no symbolic link.
   const folder = realPath(dirname(absolute));
@@ -31,6 +35,9 @@ export function repositoryPath(repo: Repository, typed: string): string {
 /** A repository path as the user would type it in their current folder, for a command that they are to run. */
 export const typedPath = (repo: Repository, path: string): string =>
   (relative(repo.cwd, absolutePath(repo, path)).split(sep).join("/") || ".").replace(/^[-:]/, "./$&");
+
+/** Whether the command was given another folder than its caller's, as by --repo. */
+export const isAway = ({ cwd }: Repository): boolean => realPath(process.cwd()) !== realPath(cwd);
 
 /** A submodule has branches and numbers of its own, and those of this repository say nothing about them. */
 export function requireOutsideSubmodules(repo: Repository, path: string): void {

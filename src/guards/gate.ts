@@ -14,7 +14,6 @@ import { type Base, baseNamed, missingBase } from "../holders/base.ts";
 import { type CloneChoice, cloneFrom, readClone } from "../holders/clone.ts";
 import type { PathOptions } from "../holders/filter.ts";
 import { requireHistory } from "../holders/gaps.ts";
-import type { HeadChoice } from "../holders/head.ts";
 import { type Listing, readListing } from "../holders/listing.ts";
 import { type View, viewFrom } from "../holders/view.ts";
 import { GATES, type Gate, readGates } from "../layer/gates.ts";
@@ -28,7 +27,7 @@ import { openProject } from "../project/project.ts";
 import { similar } from "../similar/similar.ts";
 import { type Tree, workingTree } from "../system/working-tree.ts";
 
-export interface GateRequest extends CloneChoice, Pick<HeadChoice, "head"> {
+export interface GateRequest extends CloneChoice {
   names: readonly string[];
 }
 
@@ -98,7 +97,10 @@ async function openInCi(repo: Repository, request: GateRequest, event: CiEvent) 
   const policy = await policyWithAdrFolder(repo, rules);
   // The policy's origin is the project itself, whatever its remote is called in a fork.
   const branch = event.baseBranch ?? (event.upstream ? policy.base?.replace(/^origin\//, "") : undefined);
-  const clone = await cloneFrom({ repo, policy }, listing, request.base ?? (branch && onRemote(listing, branch)));
+  const clone = await cloneFrom({ repo, policy }, listing, {
+    head: request.head ?? event.head,
+    base: request.base ?? (branch && onRemote(listing, branch)),
+  });
   return { clone, rules, ci: { trustedCommit, hasLabel: event.labels.includes(ACCEPTING_LABEL) } };
 }
 

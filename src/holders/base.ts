@@ -1,3 +1,4 @@
+import { uniqueBy } from "../core/collections.ts";
 import { unmeasured } from "../core/problem.ts";
 import { shellWord } from "../core/text.ts";
 import { resolveCommit, shortRefName } from "../git/refs.ts";
@@ -12,7 +13,7 @@ export interface Base {
   branch: Branch | undefined;
 }
 
-function firstBranch({ refs, branches }: Listing, names: readonly string[]): Base | undefined {
+export function firstBranch({ refs, branches }: Listing, names: readonly string[]): Base | undefined {
   const wanted = new Set(names);
   const known = new Map(refs.filter(({ name }) => wanted.has(name)).map(({ name, target }) => [name, target ?? name]));
   for (const target of names.flatMap((name) => known.get(name) ?? [])) {
@@ -24,18 +25,39 @@ function firstBranch({ refs, branches }: Listing, names: readonly string[]): Bas
 
 const CONVENTIONAL = ["main", "master", "trunk", "develop"];
 
+/** The refs that may be a remote's default branch, the likeliest first. */
+export const defaultsOn = (remote: string | undefined): string[] =>
+  ["HEAD", ...CONVENTIONAL].map((branch) => `refs/remotes/${remote}/${branch}`);
+
 /** The base of that name; with no name, the branch that the repository itself calls its trunk. */
 export async function baseNamed(place: Place, listing: Listing, name: string | undefined): Promise<Base | undefined> {
-  const onRemote = (branch: string) => `refs/remotes/${listing.remote}/${branch}`;
   if (!name) {
     const locals = CONVENTIONAL.map((branch) => `refs/heads/${branch}`);
-    return firstBranch(listing, [...["HEAD", ...CONVENTIONAL].map(onRemote), ...locals]);
+    return firstBranch(listing, [...defaultsOn(listing.remote), ...locals]);
   }
   const exact = firstBranch(listing, [name, `refs/heads/${name}`, `refs/remotes/${name}`, `refs/remotes/${name}/HEAD`]);
   if (exact) return exact;
   const commit = await resolveCommit(place, name);
   // A CI checkout has "develop" only as origin/develop.
-  return commit ? { name, commit, branch: undefined } : firstBranch(listing, [onRemote(name)]);
+  return commit
+    ? { name, commit, branch: undefined }
+    : firstBranch(listing, [`refs/remotes/${listing.remote}/${name}`]);
+}
+
+const MAINLINE = /^(main|master|trunk)$/;
+const DEVELOPMENT = /^dev(elop(ment)?)?$/;
+
+/** Beside a release or an epic branch: the policy's base and the default branch, where all work ends up. */
+export async function trunksBeside(place: Place, listing: Listing, base: Base, ofPolicy: string | undefined) {
+  const [ofWork, usual] = await Promise.all([
+    ofPolicy ? baseNamed(place, listing, ofPolicy) : undefined,
+    baseNamed(place, listing, undefined),
+  ]);
+  // The HEAD of a remote that is somebody's checkout is whatever they are working on.
+  const isAccident = MAINLINE.test(base.branch?.short ?? "") && !DEVELOPMENT.test(usual?.branch?.short ?? "");
+  const named = isAccident ? [ofWork] : [ofWork, usual];
+  const others = named.filter((each): each is Base => !!each?.branch && each.branch.short !== base.branch?.short);
+  return uniqueBy(others, ({ branch }) => branch?.short);
 }
 
 export function missingBase(name: string | undefined, remote: string | undefined): Error {

@@ -12,21 +12,25 @@ import { fetchEveryRemote, lastFetchOf } from "../git/network.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import { mergeBases, readRefs } from "../git/refs.ts";
 import { openRepository, plainRepository, type Repository } from "../git/repository.ts";
-import { hashWorkingFiles, readUncommitted, type Uncommitted } from "../git/status.ts";
+import { readUncommitted, type Uncommitted } from "../git/status.ts";
+import { readWorkingVersions, type WorkingVersion } from "../git/submodules.ts";
 import { filesInCommit } from "../git/trees.ts";
 import type { CheckoutLocation } from "../git/whereabouts.ts";
 import type { Policy } from "../layer/policy.ts";
 import { openProject, type Project } from "../project/project.ts";
 import type { CacheTable } from "../system/cache.ts";
 import { entryAt } from "../system/read.ts";
-import { type Base, baseNamed, missingBase } from "./base.ts";
+import { type Base, baseNamed, missingBase, trunksBeside } from "./base.ts";
 import { withBoardOfBase } from "./board-of-base.ts";
 import { gapsIn, requireHistory } from "./gaps.ts";
 import { holdersIn, tagHolder } from "./holder.ts";
 import { type Branch, cachedByIds, type Listing, readListing } from "./listing.ts";
+import { upstreamOf } from "./upstream.ts";
 
 export interface CloneChoice {
   base?: string | undefined;
+  /** The revision that will be judged, if not this checkout. In a fork, the base depends on it. */
+  head?: string | undefined;
   fetch?: boolean | undefined;
 }
 
@@ -42,11 +46,11 @@ export interface Landings {
 const MANY_BRANCHES = 500;
 
 /** Opening never fails for want of a base or a history: only a question that needs them does. */
-export async function readClone(project: Project, { base, fetch }: CloneChoice = {}): Promise<Clone> {
+export async function readClone(project: Project, choice: CloneChoice = {}): Promise<Clone> {
   const { repo } = project;
-  if (fetch && !repo.isShallow) await fetchEveryRemote(repo);
+  if (choice.fetch && !repo.isShallow) await fetchEveryRemote(repo);
   const listing = await readListing(repo);
-  return cloneFrom({ repo, policy: await withBoardOfBase(project, listing) }, listing, base);
+  return cloneFrom({ repo, policy: await withBoardOfBase(project, listing) }, listing, choice);
 }
 
 /** For a hook, which has found its checkout already. In a plain one, that and the configuration say all that git would. */
@@ -59,25 +63,46 @@ export async function readCloneAt(checkout: CheckoutLocation, cwd: string): Prom
 }
 
 /** For a caller that has a listing and a policy of its own, as a CI job does. */
-export async function cloneFrom(project: Project, listing: Listing, base = project.policy.base): Promise<Clone> {
-  return new Clone(project, listing, base, await baseNamed(project.repo, listing, base));
+export async function cloneFrom(project: Project, listing: Listing, choice: CloneChoice = {}): Promise<Clone> {
+  const { repo, policy } = project;
+  const name = choice.base ?? policy.base;
+  const named = await baseNamed(repo, listing, name);
+  const base =
+    (named && !choice.base && !repo.isShallow && (await upstreamOf(repo, listing, named, choice.head))) || named;
+  const trunks = base && name ? await trunksBeside(repo, listing, base, choice.base && policy.base) : [];
+  return new Clone(project, listing, { name, base, trunks, isGiven: choice.base !== undefined });
+}
+
+interface Bases {
+  /** As it was asked for. */
+  name: string | undefined;
+  isGiven: boolean;
+  base: Base | undefined;
+  trunks: readonly Base[];
 }
 
 export class Clone implements Project {
   readonly repo: Repository;
   readonly policy: Policy;
   readonly listing: Listing;
+  /** Beside a release or an epic base. What a trunk has is held by no branch that inherited it. */
+  readonly trunks: readonly Base[];
+  /** Whether the base was named for this run, so that a command which is to follow must name it too. */
+  readonly isBaseGiven: boolean;
   readonly #baseName: string | undefined;
   readonly #base: Base | undefined;
+  readonly #files = new Map<string, Promise<ReadonlyMap<string, string>>>();
   readonly #statuses = new Map<Checkout, Promise<Uncommitted[]>>();
-  readonly #hashes = new Map<string, Map<string, Promise<Map<string, string>>>>();
+  readonly #hashes = new Map<string, Map<string, Promise<Map<string, WorkingVersion>>>>();
   readonly #tables = new Map<string, CacheTable<unknown>>();
 
-  constructor({ repo, policy }: Project, listing: Listing, baseName: string | undefined, base: Base | undefined) {
+  constructor({ repo, policy }: Project, listing: Listing, { name, base, trunks, isGiven }: Bases) {
     this.repo = repo;
     this.policy = policy;
     this.listing = listing;
-    this.#baseName = baseName;
+    this.trunks = trunks;
+    this.isBaseGiven = isGiven;
+    this.#baseName = name;
     this.#base = base;
   }
 
@@ -98,11 +123,16 @@ export class Clone implements Project {
     return base;
   }
 
+  /** The commits of the base and the trunks. No holder's work is in their history. */
+  get merged(): [string, ...string[]] {
+    return [this.base.commit, ...this.trunks.map(({ commit }) => commit)];
+  }
+
   /** What could not be compared. While one is a FAIL, finding nothing proves nothing. */
   readonly gaps = once(() => gapsIn(this.listing));
 
   /** Every branch and checkout but the base. */
-  readonly holders = once(() => holdersIn(this.listing, this.base));
+  readonly holders = once(() => holdersIn(this.listing, this.base, this.trunks));
 
   /** A tag holds numbers, though no paths. */
   readonly tags = once(async () =>
@@ -118,32 +148,34 @@ export class Clone implements Project {
     return this.listing.branches.length > MANY_BRANCHES;
   }
 
-  readonly #graph = once(() => new UnmergedGraph(this.repo, this.base.commit));
+  readonly #graph = once(() => new UnmergedGraph(this.repo, ...this.merged));
 
   /** The one graph, once it covers `tips`. With few branches, its first walk covers them all. */
   graph(tips: readonly string[]): Promise<UnmergedGraph> {
     return this.#graph().cover(this.hasManyBranches ? tips : [...this.tips(), ...tips]);
   }
 
-  /** The merge bases of the base and a merge of `commits`. */
-  async forksOf(commits: readonly string[]): Promise<string[]> {
-    const key = [this.base.commit, ...commits].join(" ");
-    const read = async () => [[key, await mergeBases(this.repo, this.base.commit, commits)] as const];
+  /** The merge bases of the base, or of a trunk, and a merge of `commits`. */
+  async forksOf(commits: readonly string[], { commit: base } = this.base): Promise<string[]> {
+    const key = [base, ...commits].join(" ");
+    const read = async () => [[key, await mergeBases(this.repo, base, commits)] as const];
     return (await this.cached<string[]>("forks").rememberAll([key], read)).get(key) ?? [];
   }
 
-  /** The blob of each of the base's files, by path. */
-  readonly baseFiles = once(
-    async (): Promise<ReadonlyMap<string, string>> =>
-      new Map((await filesInCommit(this.repo, this.base.commit)).map(({ path, blob }) => [path, blob])),
-  );
+  /** The blob of each file of the base, or of a trunk, by path. */
+  readonly baseFiles = async ({ commit } = this.base): Promise<ReadonlyMap<string, string>> =>
+    entryOf(
+      this.#files,
+      commit,
+      async () => new Map((await filesInCommit(this.repo, commit)).map(({ path, blob }) => [path, blob])),
+    );
 
-  /** Has it landed? One walk of the base's history answers for all of `paths`. */
-  async landingsAt(paths: readonly string[]): Promise<Landings> {
+  /** Has it landed? One walk of the history of the base, or of a trunk, answers for all of `paths`. */
+  async landingsAt(paths: readonly string[], base = this.base): Promise<Landings> {
     const [files, edits] = await Promise.all([
-      this.baseFiles(),
-      this.cached<Edit[]>(`edits-${this.base.commit}`).rememberAll(paths, async (missing) => {
-        const found = await readEdits(this.repo, [this.base.commit], new Set(missing));
+      this.baseFiles(base),
+      this.cached<Edit[]>(`edits-${base.commit}`).rememberAll(paths, async (missing) => {
+        const found = await readEdits(this.repo, [base.commit], new Set(missing));
         return missing.map((path) => [path, found.get(path) ?? []]);
       }),
     ]);
@@ -172,13 +204,18 @@ export class Clone implements Project {
   /** The id that each of `paths` would have if it were added in the checkout at `root`. */
   async blobsOnDisk(root: string, paths: readonly string[]): Promise<Map<string, string>> {
     const known = entryOf(this.#hashes, root, () => new Map());
-    await oncePerKey(known, paths, (news) => hashWorkingFiles({ root, objectFormat: this.repo.objectFormat }, news));
+    await oncePerKey(known, paths, (news) => readWorkingVersions({ root, objectFormat: this.repo.objectFormat }, news));
     const blobs = new Map<string, string>();
     for (const path of paths) {
-      const blob = (await known.get(path))?.get(path);
+      const blob = (await known.get(path))?.get(path)?.id;
       if (blob) blobs.set(path, blob);
     }
     return blobs;
+  }
+
+  /** A table for what depends on which commits are merged. */
+  cachedByBase<Value>(name: string, choice?: { carries: number }): CacheTable<Value> {
+    return this.cached([name, ...this.merged].join("-"), choice);
   }
 
   /** One table for a name, so that checks which run side by side share their work. */

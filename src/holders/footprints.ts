@@ -64,7 +64,7 @@ export async function mayHaveChanged(
   wanted: readonly string[],
   fork?: string,
 ): Promise<(holder: Holder) => boolean> {
-  const table = clone.cached<Footprint>(`footprints-${clone.base.commit}`);
+  const table = clone.cachedByBase<Footprint>("footprints-of-tips");
   const isUnknown = ({ kind, commit }: Holder) =>
     kind !== "base" && kind !== "tag" && commit && table.get(commit) === undefined;
   if (holders.filter(isUnknown).length > holders.length * SHARE_UNKNOWN) {
@@ -74,7 +74,9 @@ export async function mayHaveChanged(
   const ofBase = fork ? await footprintOfBase(clone, fork) : null;
   const isTouching = touching(wanted);
   return (holder) =>
-    isCopyApart(holder) || isTouching(holder.kind === "base" ? ofBase : table.get(holder.commit ?? ""));
+    isCopyApart(holder) ||
+    !!holder.trunk ||
+    isTouching(holder.kind === "base" ? ofBase : table.get(holder.commit ?? ""));
 }
 
 async function footprintOfBase(clone: Clone, fork: string): Promise<Footprint | undefined> {
@@ -95,7 +97,7 @@ async function takeFootprints(clone: Clone): Promise<[string, Footprint][]> {
   const known = await clone
     .cached<Footprint>("footprints")
     .rememberAll([...spans.values()], (missing) => readFootprints(clone, missing));
-  return clone.tips().map((tip) => [tip, graph.isUnmerged(tip) ? (known.get(spans.get(tip) ?? "") ?? null) : []]);
+  return clone.tips().map((tip) => [tip, spans.has(tip) ? (known.get(spans.get(tip) ?? "") ?? null) : []]);
 }
 
 /** A span is a tip and its fork. */

@@ -3,6 +3,7 @@ import { isWithin } from "../core/paths.ts";
 import { unmeasured } from "../core/problem.ts";
 import { changesSince } from "../git/changes.ts";
 import { type Checkout, mergingCommits } from "../git/checkouts.ts";
+import { objectId } from "../git/objects.ts";
 import { fullRefName, resolveCommit } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Uncommitted } from "../git/status.ts";
@@ -18,11 +19,15 @@ export interface HeadChoice {
   staged?: boolean | undefined;
   /** This checkout's files, where the caller is reading them anyway. */
   files?: Promise<CheckoutFiles> | undefined;
+  /** New files that are about to be written, each with its text. They count as written. */
+  texts?: ReadonlyMap<string, string> | undefined;
 }
+
+type Files = readonly Pick<StoredFile, "path" | "blob">[];
 
 /** What git has of a checkout, and how the disk differs from that. */
 export interface CheckoutFiles {
-  stored: readonly Pick<StoredFile, "path" | "blob">[];
+  stored: Files;
   changes: readonly Uncommitted[];
 }
 
@@ -39,6 +44,7 @@ export interface Head {
   checkout: Checkout | undefined;
   /** Whether it was named as a revision, so that nothing on disk is part of it. */
   isCommitted?: boolean;
+  texts?: HeadChoice["texts"];
   /** Its merge bases with the base. */
   forks(): Promise<string[]>;
   files(): Promise<HeadFiles>;
@@ -49,7 +55,12 @@ export interface HeadFiles {
   present: Map<string, string | undefined>;
   /** Every file of its merge bases. */
   atFork: Set<string>;
+  /** The blob of each of those that it no longer has. */
+  removed: Map<string, string>;
+  /** What it has and they lack, less what is `settled`. */
   added: string[];
+  /** What it has from a trunk, as a release does. That was judged on its way in. */
+  settled: Set<string>;
   /** The files that none of its commits has. */
   uncommitted: Set<string>;
   /** Those of them that the next commit will have. */
@@ -70,11 +81,27 @@ export async function resolveHead(clone: Clone, choice: HeadChoice): Promise<Hea
     const [stored, changes] = await Promise.all([filesInIndex(repo), clone.uncommittedHere()]);
     return { stored, changes };
   };
-  const pathsIn = async (revisions: readonly string[]) =>
-    pathsOf((await Promise.all(revisions.map((commit) => filesInCommit(repo, commit)))).flat());
+  const filesIn = async (revisions: readonly string[]) =>
+    (await Promise.all(revisions.map((commit) => filesInCommit(repo, commit)))).flat();
+  const inTrunks = async () => {
+    const [ofBase, ...ofTrunks] = await Promise.all([
+      forks(),
+      ...clone.trunks.map((each) => clone.forksOf(commits, each)),
+    ]);
+    return filesIn(unique(ofTrunks.flat()).filter((fork) => !ofBase.includes(fork)));
+  };
   const files = once(async () => {
-    const read = await Promise.all([choice.files ?? list(), forks().then(pathsIn), pathsIn(commits.slice(1))]);
-    return headFilesOf(...read, choice.staged);
+    const [own, atFork, merging, fromTrunks] = await Promise.all([
+      choice.files ?? list(),
+      forks().then(filesIn),
+      filesIn(commits.slice(1)),
+      inTrunks(),
+    ]);
+    const unwritten = [...(choice.texts ?? [])].map(([path, text]) => ({
+      path,
+      blob: objectId(repo.objectFormat, "blob", text),
+    }));
+    return headFilesOf(own, { atFork, merging, fromTrunks, unwritten }, choice.staged);
   });
   const branch = choice.ownBranch ?? place.branch;
   const name = branch ?? revision?.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, "$1") ?? "this checkout";
@@ -84,6 +111,7 @@ export async function resolveHead(clone: Clone, choice: HeadChoice): Promise<Hea
     branch,
     ref: choice.ownBranch ? undefined : place.ref,
     isCommitted: !!revision,
+    texts: choice.texts,
     forks,
     files,
   };
@@ -108,7 +136,7 @@ export async function headsWithin(clone: Clone, checkouts: readonly Checkout[], 
     const files = once(async () => {
       const changes = (await clone.uncommittedIn(place.checkout)).filter(isWanted);
       const [atFork, merging] = [filesIn(forks[index]), filesIn(place.commits.slice(1))];
-      return headFilesOf({ stored: filesIn(place.commits.slice(0, 1)), changes }, pathsOf(atFork), pathsOf(merging));
+      return headFilesOf({ stored: filesIn(place.commits.slice(0, 1)), changes }, { atFork, merging });
     });
     return { ...place, name: place.branch ?? "this checkout", forks: async () => forks[index] ?? [], files };
   });
@@ -144,24 +172,27 @@ async function named({ repo, listing: { branches, here } }: Clone, revision: str
 
 const pathsOf = (files: readonly { path: string }[]): Set<string> => new Set(files.map(({ path }) => path));
 
-function headFilesOf(
-  { stored, changes }: CheckoutFiles,
-  atFork: Set<string>,
-  merging: ReadonlySet<string>,
-  isIndex = false,
-): HeadFiles {
+type Surroundings = Record<"atFork" | "merging", Files> & Partial<Record<"fromTrunks" | "unwritten", Files>>;
+
+function headFilesOf({ stored, changes }: CheckoutFiles, around: Surroundings, isIndex = false): HeadFiles {
+  const { fromTrunks = [], unwritten = [] } = around;
+  const [atFork, merging] = [pathsOf(around.atFork), pathsOf(around.merging)];
   const present = new Map<string, string | undefined>(stored.map(({ path, blob }) => [path, blob]));
   for (const { path, inHead, onDisk, isStaged } of changes) {
     // `git add -N` puts a file in the index that the commit will not have.
     if (isIndex ? !inHead && !isStaged : !onDisk) present.delete(path);
     else if (!isIndex) present.set(path, undefined);
   }
+  for (const { path, blob } of unwritten) present.set(path, blob);
   const uncommitted = changes.filter(({ path, inHead }) => !inHead && !merging.has(path));
+  const settled = pathsOf(fromTrunks.filter(({ path }) => present.has(path) && !atFork.has(path)));
   return {
     present,
     atFork,
-    added: [...present.keys()].filter((path) => !atFork.has(path)),
-    uncommitted: pathsOf(uncommitted),
+    removed: new Map(around.atFork.filter(({ path }) => !present.has(path)).map(({ path, blob }) => [path, blob])),
+    added: [...present.keys()].filter((path) => !atFork.has(path) && !settled.has(path)),
+    settled,
+    uncommitted: pathsOf([...uncommitted, ...unwritten]),
     incoming: changes.flatMap(({ path, inHead }) => (!inHead && merging.has(path) ? [path] : [])),
     staged: uncommitted.flatMap(({ path, isStaged }) => (isStaged ? [path] : [])),
   };

@@ -17,6 +17,8 @@ export interface Holder {
   /** The branch that stands at its commit. */
   ref?: Branch | undefined;
   checkout?: Checkout;
+  /** Set for a trunk, which holds what it has gained since the base left it. */
+  trunk?: Base;
   /** The commits of its twins. One that contains this holder's commit speaks for it. */
   twins: string[];
   /** For a remote copy: the local branch, and where that is. Only what others pushed to the copy is another's work. */
@@ -43,8 +45,9 @@ export function branchHolder(ref: Branch): Holder {
 }
 
 /** Every branch and checkout but the base. */
-export function holdersIn({ branches, checkouts, config }: Listing, base: Base): Holder[] {
-  const others = branches.filter((branch) => branch !== base.branch);
+export function holdersIn({ branches, checkouts, config }: Listing, base: Base, trunks: readonly Base[]): Holder[] {
+  const others = branches.filter((branch) => branch !== base.branch && !trunks.some((each) => each.branch === branch));
+  const ofTrunks = trunks.flatMap((trunk) => (trunk.branch ? { ...branchHolder(trunk.branch), trunk } : []));
   const locals = new Map(others.filter(({ remote }) => !remote).map((branch) => [branch.short, branch]));
   const localTwinOf = (branch: Branch) =>
     locals.has(branch.short) && isCopyOf(branch, branch.short, config) ? locals.get(branch.short) : undefined;
@@ -67,11 +70,17 @@ export function holdersIn({ branches, checkouts, config }: Listing, base: Base):
     else
       twins.push({ ...branchHolder(branch), name: local.short, copyOf: { ref: local.name, commits: [local.commit] } });
   }
-  return [...[...groupBy(twins, ({ name }) => name).values()].flatMap(distinctTwins), ...strangers];
+  return [...ofTrunks, ...[...groupBy(twins, ({ name }) => name).values()].flatMap(distinctTwins), ...strangers];
 }
 
 /** A copy that goes by its branch's name is one holder with it. Under its own, it holds only what others pushed. */
 export const isCopyApart = ({ copyOf, name, branch }: Holder): boolean => copyOf !== undefined && name !== branch;
+
+/** The local branch that a holder is, or is the twin of, in full. */
+export function localRefOf(holder: Holder): string | undefined {
+  const { ref, copyOf } = holder;
+  return ref?.remote ? (isCopyApart(holder) ? undefined : copyOf?.ref) : ref?.name;
+}
 
 /** One holder for each commit, and each checkout; every one knows the others' commits. */
 function distinctTwins(twins: readonly Holder[]): Holder[] {

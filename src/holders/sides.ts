@@ -1,16 +1,26 @@
 import { availableParallelism } from "node:os";
 import { groupBy, mapConcurrently, once, unique } from "../core/collections.ts";
+import { isLockFile } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
 import { derivedAmong } from "../git/attributes.ts";
+import { without } from "../git/commits.ts";
 import type { UnmergedGraph } from "../git/graph.ts";
 import { type Edit, readEdits } from "../git/history.ts";
 import type { Clone } from "./clone.ts";
 import { blobsOfHead, type Head } from "./head.ts";
-import type { Holder } from "./holder.ts";
+import { type Holder, localRefOf } from "./holder.ts";
 import type { Facts, Side, Version } from "./verdict.ts";
 import type { Work } from "./work.ts";
 
-export interface HolderSide extends Side {
+/** A side, and where more can be read of it. */
+export interface OpenSide extends Side {
+  /** The checkout that has its uncommitted files. */
+  root: string | undefined;
+  head?: Head;
+  holder?: Holder;
+}
+
+export interface HolderSide extends OpenSide {
   holder: Holder;
   /** When its branch's last commit was made. */
   time: number | undefined;
@@ -19,7 +29,7 @@ export interface HolderSide extends Side {
 export interface Sides {
   holders: HolderSide[];
   /** For a head of the request. */
-  sideOf(head: Head): Side;
+  sideOf(head: Head): OpenSide;
   facts: Facts;
 }
 
@@ -40,9 +50,10 @@ export async function readSides(clone: Clone, request: SidesRequest): Promise<Si
   const tips = [...heads.flatMap(({ commits }) => commits), ...works.flatMap(({ holder }) => holder.commit ?? [])];
   const width = availableParallelism() + 1;
   progress("reading the history of the shared paths");
-  const [landings, edits, derived, baseFiles, graph, ofHeads, ofHolders] = await Promise.all([
+  const [landings, inTrunks, edits, derived, baseFiles, graph, ofHeads, ofHolders] = await Promise.all([
     clone.landingsAt(paths),
-    readEdits(repo, [...tips, `^${base.commit}`], new Set(paths)),
+    Promise.all(clone.trunks.map((trunk) => clone.landingsAt(paths, trunk))),
+    readEdits(repo, [...tips, ...without(clone.merged)], new Set(paths)),
     derivedAmong(repo, paths, attributesFrom ?? (repo.hasCheckout ? undefined : base.commit)),
     clone.baseFiles(),
     clone.graph(tips),
@@ -51,29 +62,44 @@ export async function readSides(clone: Clone, request: SidesRequest): Promise<Si
   ]);
   const editsFrom = editsBySide(edits, graph);
   const baseBlobs = once(() => new Set(baseFiles.values()));
+  const editsOfHolder = ({ kind, trunk, commit }: Holder) => {
+    const merged = kind === "base" ? landings : trunk && inTrunks[clone.trunks.indexOf(trunk)];
+    return merged?.editsOf ?? editsFrom(commit ? [commit] : []);
+  };
   const headSides = heads.map(
-    ({ branch, commits }, index): Side => ({
+    (head, index): OpenSide => ({
+      head,
+      root: head.checkout?.root ?? repo.root,
       isBase: false,
-      branch,
+      isTrunk: false,
+      branch: head.branch,
+      ref: head.ref,
+      commit: head.commits[0],
       isCopy: false,
       versions: ofHeads[index] ?? new Map(),
-      editsOf: editsFrom(commits),
+      editsOf: editsFrom(head.commits),
     }),
   );
   return {
     holders: works.map(({ holder }, index) => ({
       holder,
+      root: holder.checkout?.root,
       time: graph.timeOf(holder.ref?.commit),
       isBase: holder.kind === "base",
+      isTrunk: holder.trunk !== undefined,
       branch: holder.branch,
+      ref: localRefOf(holder),
+      commit: holder.commit,
       isCopy: holder.copyOf !== undefined,
       versions: ofHolders[index] ?? new Map(),
-      editsOf: holder.kind === "base" ? landings.editsOf : editsFrom(holder.commit ? [holder.commit] : []),
+      editsOf: editsOfHolder(holder),
     })),
-    sideOf: (head) => headSides[heads.indexOf(head)] as Side,
+    sideOf: (head) => headSides[heads.indexOf(head)] as OpenSide,
     facts: {
-      isDerived: (path) => derived.has(path),
-      hasLanded: landings.hasLanded,
+      isDerived: (path) => derived.has(path) || isLockFile(path),
+      hasLanded: (version) =>
+        landings.hasLanded(version) || (!!version.blob && inTrunks.some((each) => each.hasLanded(version))),
+      editsInBase: landings.editsOf,
       isInBase: (blob) => baseBlobs().has(blob),
     },
   };

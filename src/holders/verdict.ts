@@ -1,11 +1,14 @@
-import { isLockFile, nameOf } from "../core/paths.ts";
-import type { Edit } from "../git/history.ts";
+import { unique } from "../core/collections.ts";
+import { nameOf } from "../core/paths.ts";
+import type { Commit, Edit } from "../git/history.ts";
 import { EMPTY_BLOBS } from "../git/objects.ts";
+import type { Fate } from "../git/own-commits.ts";
 import type { Landings } from "./clone.ts";
+import { isNearCopy, isSuccessor, type Likeness, type Lines, likenessOf } from "./likeness.ts";
 import type { Change } from "./work.ts";
 
-/** The head's own branch is never read as a holder, so "own" needs no verdict. */
-export type Verdict = "derived" | "landed" | "same" | "stacked" | "copy" | "collision";
+/** Programs see a near copy as a copy. */
+export type Verdict = "own" | "derived" | "landed" | "same" | "stacked" | "copy" | "near copy" | "collision";
 
 /** What the head or a holder has at one path. */
 export interface Version extends Pick<Change, "path" | "kind" | "uncommitted"> {
@@ -16,7 +19,11 @@ export interface Version extends Pick<Change, "path" | "kind" | "uncommitted"> {
 /** The head or a holder, as far as the shared paths go. */
 export interface Side {
   isBase: boolean;
+  isTrunk: boolean;
   branch: string | undefined;
+  /** The local branch that it is, in full. */
+  ref: string | undefined;
+  commit: string | undefined;
   /** Whether it is the remote copy of that branch. */
   isCopy: boolean;
   versions: ReadonlyMap<string, Version>;
@@ -25,9 +32,20 @@ export interface Side {
 }
 
 export interface Facts extends Pick<Landings, "hasLanded"> {
+  /** Whether it is a lock file, or has the attribute `merge=derived`. */
   isDerived(path: string): boolean;
   /** Whether the base has these bytes now, under any name. */
   isInBase(blob: string): boolean;
+  editsInBase(path: string): readonly Edit[];
+  /** Read only for what would fail without it. Whatever it lacks, such as a blob of a partial clone, excuses nothing. */
+  closer?: CloserLook;
+}
+
+export interface CloserLook {
+  linesOf(blob: string | undefined): Lines | undefined;
+  /** The blobs of the files that both sides removed, and that `path` may have been. */
+  formerFilesOf(sides: Pick<Meeting, "head" | "holder">, path: string): string[];
+  madeOn(side: Pick<Side, "ref">, commit: string | undefined): Fate | undefined;
 }
 
 /** Two sides that meet at a path, or at two paths that cannot both exist: by letter case, or as file and folder. */
@@ -39,17 +57,51 @@ export interface Meeting {
   theirs: Version;
 }
 
-/** The first row that fits decides. */
+/** The first row that fits decides. The head's own branch and its twins are no holders, and never come here. */
 export function verdictOn(meeting: Meeting, facts: Facts): Verdict {
-  const { holder, ours, theirs } = meeting;
+  const { head, holder, ours, theirs } = meeting;
   const isOnePath = ours?.path === theirs.path;
+  if (isFormerWorkOf(head, holder, theirs, facts)) return "own";
   if (facts.isDerived(theirs.path)) return "derived";
-  if (!holder.isBase && facts.hasLanded(theirs)) return "landed";
-  if (isOnePath && ours.blob === theirs.blob) return "same";
-  if (isStacked(meeting)) return "stacked";
-  if (isOnePath && (shareAVersion(meeting, facts) || isRewritten(meeting, facts))) return "copy";
+  if (!holder.isBase && !holder.isTrunk && facts.hasLanded(theirs)) return "landed";
+  if (isOnePath && (ours.blob === theirs.blob || likenessBetween(ours.blob, theirs.blob, facts)?.isSameText))
+    return "same";
+  if (isStacked(meeting, facts) || isCarried(meeting, facts)) return "stacked";
+  if (isOnePath && (shareAVersion(meeting, facts) || isRewritten(meeting, facts) || bothMoved(meeting, facts)))
+    return "copy";
+  if (nearCopyIn(meeting, facts)) return "near copy";
   return "collision";
 }
+
+export const areBothNew = ({ ours, theirs }: Meeting): boolean =>
+  ours?.path === theirs.path && ours.kind === "added" && theirs.kind === "added";
+
+/** A side's version of a file, and the one that it began with: a copy grows apart as it is worked on. */
+export const comparedBlobsOf = (side: Side, { path, blob }: Version): string[] =>
+  unique([blob, side.editsOf(path).findLast(isAddition)?.blob].flatMap((each) => each ?? []));
+
+const likenessBetween = (one: string | undefined, other: string | undefined, { closer }: Facts) =>
+  likenessOf(closer?.linesOf(one), closer?.linesOf(other));
+
+/** The first two versions of the sides' new files that are near copies. */
+export function nearCopyIn(meeting: Meeting, facts: Facts): Likeness | undefined {
+  const { head, holder, ours, theirs } = meeting;
+  if (!ours || !facts.closer || !areBothNew(meeting)) return undefined;
+  return comparedBlobsOf(head, ours)
+    .flatMap((one) => comparedBlobsOf(holder, theirs).map((other) => likenessBetween(one, other, facts)))
+    .find(isNearCopy);
+}
+
+/** Whether `other` has its version from `maker`: pushed under another name, or kept from before an amendment. */
+export function isFormerWorkOf(maker: Side, other: Side, version: Version, { closer }: Facts): boolean {
+  if (!closer || other.isBase || other.isTrunk || version.uncommitted) return false;
+  const commits = [other.commit, other.editsOf(version.path)[0]?.commit.id];
+  return commits.some((commit) => isOwnCopy(closer.madeOn(maker, commit), other.ref));
+}
+
+/** Of a commit that another ref has. Work that was moved to a local branch, and then reset away, is that branch's. */
+export const isOwnCopy = (fate: Fate | undefined, localRef: string | undefined): boolean =>
+  localRef ? fate === "rewritten" : fate !== undefined;
 
 /** Commits are read once, so one commit is one object on both sides. */
 function sharedEdits({ head, holder }: Pick<Meeting, "head" | "holder">, path: string): Edit[] {
@@ -57,17 +109,50 @@ function sharedEdits({ head, holder }: Pick<Meeting, "head" | "holder">, path: s
   return holder.editsOf(path).filter((edit) => ours.has(edit));
 }
 
-export const shareTheAddition = (sides: Pick<Meeting, "head" | "holder">, path: string): boolean =>
-  sharedEdits(sides, path).some(({ kind }) => kind === "added");
+const haveOneOrigin = (one: Commit, other: Commit): boolean =>
+  one.authoredAt === other.authoredAt && one.subject === other.subject;
 
-function isStacked(meeting: Meeting): boolean {
-  const { holder, ours, theirs } = meeting;
+/** Two agents can write "wip" in one second. Only an amendment, a rebase or a pick gives a commit a later date of its own. */
+const areCopies = ({ commit: one }: Edit, { commit: other }: Edit): boolean =>
+  one.id === other.id ||
+  (haveOneOrigin(one, other) && [one, other].some(({ authoredAt, committedAt }) => authoredAt !== committedAt));
+
+const isAddition = ({ kind }: Edit): boolean => kind === "added";
+
+const haveOneAddition = (ours: readonly Edit[], theirs: readonly Edit[]): boolean =>
+  ours.filter(isAddition).some((one) => theirs.some((other) => isAddition(other) && areCopies(one, other)));
+
+export const shareTheAddition = ({ head, holder }: Pick<Meeting, "head" | "holder">, path: string): boolean =>
+  haveOneAddition(head.editsOf(path), holder.editsOf(path));
+
+function isStacked(meeting: Meeting, facts: Facts): boolean {
+  const { head, holder, ours, theirs } = meeting;
   if (shareTheAddition(meeting, theirs.path) || (ours && shareTheAddition(meeting, ours.path))) return true;
+  if (ours && areBothNew(meeting) && isFormerWorkOf(holder, head, ours, facts)) return true;
   // Of a file that was there before, what counts is whether the head has the holder's latest change.
-  const [latest] = holder.editsOf(theirs.path);
-  return (
-    theirs.kind !== "added" && !theirs.uncommitted && !!latest && sharedEdits(meeting, theirs.path).includes(latest)
-  );
+  const [latest] = theirs.kind === "added" || theirs.uncommitted ? [] : holder.editsOf(theirs.path);
+  return !!latest && head.editsOf(theirs.path).some((edit) => areCopies(edit, latest));
+}
+
+/** A copy of one of the base's commits, or of its bytes, is no work of the side that carries it. */
+function isCarried(meeting: Meeting, facts: Facts): boolean {
+  const { head, holder, ours, theirs } = meeting;
+  if (!ours || !areBothNew(meeting)) return false;
+  const hasItsCommit = (side: Side) =>
+    !side.isBase && haveOneAddition(side.editsOf(theirs.path), facts.editsInBase(theirs.path));
+  const hasItsBytes =
+    !holder.isBase &&
+    !EMPTY_BLOBS.has(ours.blob ?? "") &&
+    facts.editsInBase(ours.path).some(({ blob }) => blob === ours.blob);
+  return hasItsBytes || hasItsCommit(head) || hasItsCommit(holder);
+}
+
+function bothMoved(meeting: Meeting, facts: Facts): boolean {
+  const { ours, theirs } = meeting;
+  const isFrom = (former: string, blob: string | undefined) =>
+    former === blob || isSuccessor(likenessBetween(former, blob, facts));
+  const formers = (areBothNew(meeting) && facts.closer?.formerFilesOf(meeting, theirs.path)) || [];
+  return formers.some((former) => isFrom(former, ours?.blob) && isFrom(former, theirs.blob));
 }
 
 function shareAVersion(meeting: Meeting, facts: Facts): boolean {
@@ -93,7 +178,7 @@ function isRewritten(meeting: Meeting, facts: Facts): boolean {
   const { head, holder, theirs } = meeting;
   if (head.branch !== holder.branch || !(head.isCopy || holder.isCopy)) return areKin(meeting, facts);
   const [one, other] = [head, holder].map((side) => side.editsOf(theirs.path).at(-1)?.commit);
-  return !!one && one.authoredAt === other?.authoredAt && one.subject === other.subject;
+  return !!one && !!other && haveOneOrigin(one, other);
 }
 
 const kinship = new WeakMap<Side, WeakMap<Side, boolean>>();
@@ -116,4 +201,4 @@ export function areKin({ head, holder }: Pick<Meeting, "head" | "holder">, facts
 const SCAFFOLDING =
   /^(\..*|__init__\.pyi?|py\.typed|index\..*|mod\.rs|(un)?licen[cs]e([-.].*)?|copying(\..*)?|[jt]sconfig(\..*)?\.json)$/i;
 
-const isScaffolding = (path: string): boolean => SCAFFOLDING.test(nameOf(path)) || isLockFile(path);
+const isScaffolding = (path: string): boolean => SCAFFOLDING.test(nameOf(path));

@@ -1,5 +1,4 @@
 import { once } from "../core/collections.ts";
-import { typedPath } from "../git/typed-paths.ts";
 import type { Clone } from "./clone.ts";
 import { type Head, type HeadChoice, resolveHead } from "./head.ts";
 import { branchHolder, type Holder } from "./holder.ts";
@@ -38,23 +37,3 @@ function othersThan(clone: Clone, head: Head): Holder[] {
     );
   return [...clone.holders().filter((holder) => !isOwn(holder)), ...movedCopies];
 }
-
-/** Who is being told of a verdict, and where they stand. */
-export interface Reader {
-  /** An agent is about to write, and an author is one that has. An onlooker is none of the holders, and so not the one who must move. */
-  role: "person" | "agent" | "author" | "pull request" | "onlooker";
-  base: string;
-  /** How they run a command on the head's checkout. */
-  program: string;
-  /** A path as they would type it there. */
-  typed: (path: string) => string;
-  verbose?: boolean | undefined;
-}
-
-export const readerOf = ({ repo, base }: Clone, role: Reader["role"] = "person", verbose?: boolean): Reader => ({
-  role,
-  base: base.name,
-  program: "majordomus",
-  typed: (path) => typedPath(repo, path),
-  verbose,
-});

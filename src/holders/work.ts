@@ -3,6 +3,7 @@ import { entryOf, groupBy, mapConcurrently, unique } from "../core/collections.t
 import { trieOf } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
 import { type ChangeFilter, changesSince } from "../git/changes.ts";
+import type { UnmergedGraph } from "../git/graph.ts";
 import { probeTrees } from "../git/probe.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import { readMoves } from "../git/reflog.ts";
@@ -81,9 +82,14 @@ export interface WorkFilter extends ChangeFilter {
 
 /** The work of each holder that has any. */
 export async function readWork(clone: Clone, holders: readonly Holder[], filter: WorkFilter): Promise<Work[]> {
+  if (holders.length === 0) return [];
   progress("reading what each branch changed");
-  const [committed, uncommitted] = await Promise.all([
-    committedChanges(clone, holders, filter),
+  const covering = clone.graph(
+    holders.flatMap(({ kind, commit, twins }) => (commit && kind !== "base" ? [commit, ...twins] : twins)),
+  );
+  const [graph, committed, uncommitted] = await Promise.all([
+    covering,
+    covering.then((graph) => committedChanges(clone, graph, holders, filter)),
     mapConcurrently(holders, availableParallelism() + 1, async (holder) =>
       holder.checkout && (filter.onDisk?.has(holder) ?? true) ? clone.uncommittedIn(holder.checkout) : [],
     ),
@@ -93,23 +99,20 @@ export async function readWork(clone: Clone, holders: readonly Holder[], filter:
       holder,
       changes: overlaid(committed.get(holder) ?? [], uncommitted[index] ?? [], filter),
     }))
-    .filter(({ changes }) => changes.length > 0);
+    .filter(({ holder, changes }) => changes.length > 0 && !(holder.checkout && graph.isUnrelated(holder.commit)));
 }
 
-async function committedChanges(clone: Clone, holders: readonly Holder[], filter: WorkFilter) {
-  if (holders.length === 0) return new Map<Holder, FileChange[]>();
-  const graph = await clone.graph(
-    holders.flatMap(({ kind, commit, twins }) => (commit && kind !== "base" ? [commit, ...twins] : twins)),
-  );
+async function committedChanges(clone: Clone, graph: UnmergedGraph, holders: readonly Holder[], filter: WorkFilter) {
   const pushed = await pushedByOthers(clone, holders.filter(isCopyApart));
   const forks = new Map<string, Promise<string[]>>();
   const departures = [];
   for (const holder of holders.filter((each) => !isCopyApart(each) || pushed.has(each))) {
-    const { kind, commit: tip = "", twins } = holder;
+    const { kind, commit: tip = "", twins, trunk } = holder;
     if (kind === "base") departures.push({ holder, tip, forks: filter.forks ?? [] });
-    else if (graph.isUnmerged(tip) && !graph.commitsOf(twins).has(tip)) {
-      const fromBase = await entryOf(forks, tip, () => graph.forksOf(tip));
-      departures.push({ holder, tip, forks: [...fromBase, ...(pushed.get(holder) ?? [])] });
+    else if (trunk || (graph.isUnmerged(tip) && !graph.commitsOf(twins).has(tip))) {
+      const fromBase = await (trunk ? clone.forksOf([tip]) : entryOf(forks, tip, () => graph.forksOf(tip)));
+      // What shares no history with the base is never merged into it.
+      if (fromBase.length > 0) departures.push({ holder, tip, forks: [...fromBase, ...(pushed.get(holder) ?? [])] });
     }
   }
   const changes = await changesSince(clone.repo, departures, { ...filter, paths: unique(filter.paths) });

@@ -84,13 +84,13 @@ export function offerTool(server: McpServer, declared: McpTool, home: Home): voi
     // A question is still answered, but nothing is changed on a request that was not understood.
     if (strays.length > 0 && !annotations.readOnlyHint) throw new Problem(Exit.usage, ...strays);
     const repo = await home.open(input.cwd, checkout);
-    const base = "base" in declared.input ? (input.base as string | undefined) : undefined;
+    const [base, head] = ["base", "head"].map((key) => (key in declared.input ? (input[key] as string) : undefined));
     const result = await ("runInRepository" in declared
       ? declared.runInRepository(repo, input, agent)
       : inProject(repo, async (project) =>
           "run" in declared
             ? declared.run(project, input, agent)
-            : declared.runInClone(await readClone(project, { base }), input, agent),
+            : declared.runInClone(await readClone(project, { base, head }), input, agent),
         ));
     return { ...result, findings: [...strays.map(asWarning), ...result.findings] };
   }

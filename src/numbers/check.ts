@@ -5,7 +5,8 @@ import { asWarning, Exit, type Finding, info, isFailure, ok, report, warn } from
 import { count, listed } from "../core/text.ts";
 import { type Clone, comparisonOf } from "../holders/clone.ts";
 import type { HeadChoice } from "../holders/head.ts";
-import { type Reader, readerOf, type View, viewFrom } from "../holders/view.ts";
+import { type Reader, readerOf } from "../holders/reader.ts";
+import { type View, viewFrom } from "../holders/view.ts";
 import { spelledAsOnDisk } from "../system/read.ts";
 import type { ClaimState } from "./claims.ts";
 import { documentsIn } from "./documents.ts";
@@ -44,8 +45,9 @@ async function chosenSequences(
 
 /** The sequences in which the head adds a numbered name: no other can have a collision of its making. */
 export async function sequencesAddedTo({ clone, head }: View): Promise<Sequence[]> {
-  const { present, added } = await head.files();
-  return added.some(isNumberedPath) ? sequencesAmong(clone, [...present.keys()], added) : [];
+  const { present, added, settled } = await head.files();
+  const brought = [...added, ...settled];
+  return brought.some(isNumberedPath) ? sequencesAmong(clone, [...present.keys()], brought) : [];
 }
 
 /** `adr check` and `number check`: the head's documents, and the duplicates that the base already has. */
@@ -58,7 +60,7 @@ export async function checkNumbers(view: View, sequences: readonly Sequence[], r
     clone.baseFiles(),
     head.files(),
   ]);
-  const findings = [...rulings.flatMap((ruling) => findingsOn(ruling, readerOf(clone, role))), ...damage];
+  const findings = [...rulings.flatMap((ruling) => findingsOn(ruling, readerOf(clone, role, false, head))), ...damage];
   const basePaths = [...baseFiles.keys()];
   const duplicates = sequences.flatMap((sequence) => duplicatesInBase(sequence, basePaths, base));
   const data = {

@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { originOf } from "../board/entries.ts";
 import type { Reservation } from "../board/formats.ts";
 import { readReservations } from "../board/reservations.ts";
+import { unique } from "../core/collections.ts";
 import type { NumberedName } from "../core/numbered-name.ts";
 import { childOf } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
 import type { Finding } from "../core/report.ts";
 import { count } from "../core/text.ts";
-import { type Edit, walkEdits } from "../git/history.ts";
-import { shortRefName, stashes } from "../git/refs.ts";
-import type { Repository } from "../git/repository.ts";
+import { type Edit, type Walk, walkEdits } from "../git/history.ts";
+import { readRefs, shortRefName, stashes } from "../git/refs.ts";
 import { wasOnceAt } from "../git/whereabouts.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { HolderSide } from "../holders/sides.ts";
@@ -91,15 +91,43 @@ export function checkoutSources({ repo, listing }: Clone, sequence: OpenSequence
 }
 
 /** Every name that the folder has ever had on any branch, tag or stash, with the ref that touched it last. */
-export async function namesEverIn(repo: Repository, dir: string): Promise<NameOfHolder[]> {
+export async function namesEverIn(clone: Clone, dir: string): Promise<NameOfHolder[]> {
   progress(`reading the history of ${dir}`);
-  const names = new Map<string, NameOfHolder>();
-  const walk = { revisions: await stashes(repo), flags: ["--exclude=refs/notes/*", "--all"], paths: [dir] };
-  await walkEdits(repo, walk, (edit) => {
+  const revisions = await stashes(clone.repo);
+  const names = await namesIn(clone, dir, { revisions, flags: ["--exclude=refs/notes/*", "--all"] });
+  const commits = unique(names.map(({ commit }) => commit));
+  if (!(await hasUnrelated(clone, commits))) return names;
+  // Built pages, or another project's remote. What a branch has merged from there is still found through that branch.
+  const refs = (await readRefs(clone.repo, ["refs/heads", "refs/remotes", "refs/tags"])).filter(
+    ({ isCommit }) => isCommit,
+  );
+  const graph = await clone.graph(refs.map(({ commit }) => commit));
+  const related = refs.flatMap(({ name, commit, target }) => (target || graph.isUnrelated(commit) ? [] : name));
+  const detached = clone.listing.checkouts.flatMap(({ commit, branch }) => (!branch && commit) || []);
+  const others = ["notes", "heads", "remotes", "tags"].map((kind) => `--exclude=refs/${kind}/*`);
+  return namesIn(clone, dir, {
+    revisions: [...related, ...detached, ...revisions],
+    flags: [...others, "--glob=refs/*"],
+  });
+}
+
+async function namesIn({ repo }: Clone, dir: string, walk: Walk) {
+  const names = new Map<string, NameOfHolder & { commit: string }>();
+  await walkEdits(repo, { ...walk, paths: [dir] }, (edit) => {
     const entry = entryHolding(dir, edit.path);
-    if (entry && !names.has(entry.name)) names.set(entry.name, { ...entry, holder: refBehind(edit) });
+    if (entry && !names.has(entry.name))
+      names.set(entry.name, { ...entry, holder: refBehind(edit), commit: edit.commit.id });
   });
   return [...names.values()];
+}
+
+async function hasUnrelated(clone: Clone, commits: readonly string[]): Promise<boolean> {
+  if (!clone.baseIfAny) return false;
+  const known = await clone.cachedByBase<boolean>("unrelated").rememberAll(commits, async (missing) => {
+    const graph = await clone.graph(missing);
+    return missing.map((commit) => [commit, graph.isUnrelated(commit)]);
+  });
+  return commits.some((commit) => known.get(commit));
 }
 
 export function refSource({ listing }: Clone, sequence: OpenSequence, names: readonly NameOfHolder[]): Source {

@@ -2,7 +2,8 @@ import { unique } from "../core/collections.ts";
 import { shownPath } from "../core/paths.ts";
 import { type Finding, fail, warn } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
-import type { Reader } from "../holders/view.ts";
+import type { Reader } from "../holders/reader.ts";
+import { commandOf } from "../holders/way-out.ts";
 import { type Claim, describeClaim } from "./claims.ts";
 import { cameFirst, hasToMove, type Ruling, refusing } from "./ruling.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
@@ -10,8 +11,15 @@ import { categoryOf, type Sequence } from "./sequence.ts";
 export const nextCommand = ({ kind, dir }: Sequence): string =>
   kind === "adr" ? "majordomus adr next" : `majordomus number next ${shellWord(shownPath(dir))}`;
 
-export const regenerateAdvice = (base: string): string =>
-  `drop this migration, git rebase ${shellWord(base)}, and generate it again`;
+/** A rebase would stop at a file of the base's very name, though it is dropped afterwards. */
+function regenerating({ givingWay, document, rivals }: Ruling, reader: Reader): string {
+  const isNamesake = rivals.some(
+    ({ state, written }) => state === "merged" && written?.document.stem === document.stem,
+  );
+  const step = { kind: isNamesake ? "merge" : "rebase", revision: reader.base } as const;
+  const drop = givingWay.dropped.length > 0 ? "drop this migration and " : "";
+  return `${drop}catch up with the base (${commandOf({ ...givingWay, step }, reader)}), then generate it again`;
+}
 
 /** What a ruling means for its document: nothing, a clash of numbers, or a migration out of order. */
 export const findingsOn = (ruling: Ruling, reader: Reader): Finding[] => [
@@ -32,10 +40,11 @@ export function clashIn(ruling: Ruling, reader: Reader): Finding[] {
   ];
 }
 
-function disorderIn({ document, precedes }: Ruling, { base }: Reader): Finding[] {
+function disorderIn(ruling: Ruling, reader: Reader): Finding[] {
+  const [{ document, precedes }, { base }] = [ruling, reader];
   if (!precedes) return [];
   const message = `would run before ${precedes.path}, which the base ${base} has ${precedes.isInSight ? "already" : "gained"}`;
-  return [(precedes.isInSight ? warn : fail)("number", document.path, message, regenerateAdvice(base))];
+  return [(precedes.isInSight ? warn : fail)("number", document.path, message, regenerating(ruling, reader))];
 }
 
 /** Which side moves, and how. */
@@ -43,20 +52,22 @@ function consequenceOf(refusals: readonly Claim[], ruling: Ruling, reader: Reade
   const { sequence, isCommitted, isInBase } = ruling;
   if (sequence.kind === "migrations") {
     const why = refusals.length > 0 ? "the other came first" : "whichever merges second has to be generated again";
-    return { why, remedy: regenerateAdvice(reader.base) };
+    return { why, remedy: regenerating(ruling, reader) };
   }
-  const renumber = (program: string, path = "") =>
-    `${program} ${categoryOf(sequence)} renumber ${shellWord(path)}  # it takes what ${nextCommand(sequence)} offers`;
+  const renumber = (program: string, path = "", options = "") =>
+    `${program} ${categoryOf(sequence)} renumber ${shellWord(path)}${options}  # it takes what ${nextCommand(sequence)} offers`;
   // In CI the reader may have nothing but git.
   const byHand =
     reader.role === "pull request" ? "git mv it to a free number and update its heading and links, or " : "";
-  const moveThis = byHand + renumber(reader.program, reader.typed(ruling.document.path));
+  const moveThis = byHand + renumber(reader.program, reader.inside(ruling.document.path), reader.baseOption);
 
   if (refusals.length === 0) {
-    return { why: `this one is ${isCommitted ? "committed" : "reserved"}, so the other moves`, remedy: "" };
+    const standing = ruling.use === "settled" ? "merged already" : isCommitted ? "committed" : "reserved";
+    return { why: `this one is ${standing}, so the other moves`, remedy: "" };
   }
   if (isInBase && refusals.every(({ state }) => state === "merged")) {
-    const remedy = `git rebase ${shellWord(reader.base)}; a duplicate that the base has then only warns`;
+    const rebase = commandOf({ dropped: [], unsaved: [], step: { kind: "rebase", revision: reader.base } }, reader);
+    const remedy = `${rebase}  # a duplicate that the base has then only warns`;
     return { why: "this one came first, and the base has both", remedy };
   }
   if (refusals.every(({ state }) => state === "uncommitted")) {
@@ -64,10 +75,20 @@ function consequenceOf(refusals: readonly Claim[], ruling: Ruling, reader: Reade
   }
   if (hasToMove(ruling)) {
     const isFirst = refusals.every((rival) => cameFirst(ruling, rival));
-    const why = isFirst ? "this one came first, but a tag cannot move" : "the other came first";
+    const trunk = refusals.find(({ written }) => written?.side.isTrunk)?.holder;
+    const why = trunk
+      ? `what ${trunk} has stays`
+      : isFirst
+        ? "this one came first, but a tag cannot move"
+        : "the other came first";
     return { why: `${why}, so this one moves`, remedy: moveThis };
   }
-  const theirs = renumber("majordomus", refusals[0]?.path ?? refusals[0]?.reservation?.document ?? undefined);
-  const remedy = `if that work is abandoned, delete its branch or tag; if not, on the other side: ${theirs}`;
+  const { path, reservation, written } = refusals[0] ?? {};
+  const there = written?.side.holder.checkout?.gitDir && written.side.holder.checkout.root;
+  const theirs = renumber(
+    there ? `majordomus --repo ${shellWord(there)}` : "majordomus",
+    path ?? reservation?.document ?? undefined,
+  );
+  const remedy = `if that work is abandoned, delete its branch or tag; if not, on the other side, and then commit there: ${theirs}`;
   return { why: "this one came first, so the other moves", remedy };
 }

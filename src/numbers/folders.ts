@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { byText, unique } from "../core/collections.ts";
+import { byText, groupBy, unique } from "../core/collections.ts";
 import { childOf, folded, foldersAbove, nameOf, parentOf, shownPath, tidyPath } from "../core/paths.ts";
-import { broken, misuse, unmeasured } from "../core/problem.ts";
+import { broken, misuse, tolerating, unmeasured } from "../core/problem.ts";
 import { excerpt, listed } from "../core/text.ts";
 import { filesInCommit, visiblePaths } from "../git/trees.ts";
 import { requireOutsideSubmodules } from "../git/typed-paths.ts";
@@ -10,7 +10,7 @@ import { type Policy, ruleFor } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
 import { entriesOf, entryAt, readText, spelledAsOnDisk } from "../system/read.ts";
 import { type Document, documentsIn, type EntryName, entriesIn, isProse, numberOf } from "./documents.ts";
-import { categoryOf, isAdrFolderName, type Sequence, sequenceAt } from "./sequence.ts";
+import { categoryOf, isAdrFolderName, isProposalFolderName, type Sequence, sequenceAt } from "./sequence.ts";
 
 const DEFAULT_ADR_FOLDER = "docs/adr";
 
@@ -79,11 +79,34 @@ export function numberedFoldersAbove(path: string): string[] {
 export const isNumberedPath = (path: string): boolean => numberedFoldersAbove(path).length > 0;
 
 /** The sequences among `paths`; with `touchedBy`, only those in which one of those paths has a number. */
-export function sequencesAmong(
-  project: Project,
-  paths: readonly string[],
-  touchedBy: readonly string[] = paths,
-): Sequence[] {
+export async function sequencesAmong(clone: Clone, paths: readonly string[], touchedBy = paths): Promise<Sequence[]> {
+  const found = evidentAmong(clone, paths, touchedBy);
+  const guessed = found.flatMap(({ dir, isGuessed }) => (isGuessed ? dir : []));
+  const base =
+    guessed.length > 0 &&
+    tolerating(
+      () => clone.baseIfAny,
+      () => undefined,
+    );
+  const inBase = base ? (await filesInCommit(clone.repo, base.commit, guessed)).map(({ path }) => path) : [];
+  return found.filter((sequence) => !isByIssue(sequence, inBase));
+}
+
+/** The same, where `paths` are all that is known, as to `init`. */
+export const sequencesIn = (project: Project, paths: readonly string[]): Sequence[] =>
+  evidentAmong(project, paths, paths).filter((sequence) => !isByIssue(sequence, paths));
+
+/** Reports that are named after their issue share numbers as a matter of course. */
+function isByIssue(sequence: Sequence, merged: readonly string[]): boolean {
+  if (!sequence.isGuessed) return false;
+  const numbers = [...groupBy(documentsIn(sequence, merged), ({ number }) => number).values()];
+  const doubled = numbers.filter((documents) => documents.length > 1).length;
+  // Specs that are counted without holes were doubled by branches that met, which is what a check is for.
+  const isCounted = isProposalFolderName(sequence.dir) && numbers.length * 2 > (numbers.at(-1)?.[0]?.value ?? 0);
+  return doubled >= 2 && doubled * 4 >= numbers.length && !isCounted;
+}
+
+function evidentAmong(project: Project, paths: readonly string[], touchedBy: readonly string[]): Sequence[] {
   const folders = new Map(unique(touchedBy.flatMap(numberedFoldersAbove)).map((dir) => [dir, [] as EntryName[]]));
   if (folders.size === 0) return [];
   const seen = new Set<string>();

@@ -5,21 +5,27 @@ import { compareNumbers } from "../core/numbered-name.ts";
 import type { Finding } from "../core/report.ts";
 import type { Commit } from "../git/history.ts";
 import type { Clone } from "../holders/clone.ts";
+import { lookCloser, type OpenMeeting } from "../holders/closer-look.ts";
 import type { HeadFiles } from "../holders/head.ts";
 import type { Holder } from "../holders/holder.ts";
-import type { Side } from "../holders/verdict.ts";
+import type { Facts, Side } from "../holders/verdict.ts";
 import type { View } from "../holders/view.ts";
+import { givingWay, type WayOut } from "../holders/way-out.ts";
 import { type Claim, type ClaimState, isReservedBy, reservationSource } from "./claims.ts";
 import { type Document, documentsIn, isPlaceholder } from "./documents.ts";
 import type { Sequence } from "./sequence.ts";
-import { isDifferent, readWritten, type Written, type WrittenRequest } from "./written.ts";
+import { isDifferent, meetingsWith, readWritten, type Written, type WrittenRequest } from "./written.ts";
 
-/** What a number is wanted for. A document that is committed, or whose number is reserved, is `secured`. */
-export type Use = "migration" | "secured" | "unsecured" | "no document";
+/**
+ * What a number is wanted for. A document that is committed, or whose number is reserved, is `secured`. One that the head
+ * has from a trunk is `settled`, and moves for no branch.
+ */
+export type Use = "migration" | "settled" | "secured" | "unsecured" | "no document";
 
 /** A check that stays offline reads no `proposed` claim. Only who has yet to choose a document loses a `spent` number. */
 const REFUSED_BY: Record<Use, readonly ClaimState[]> = {
   migration: ["merged"],
+  settled: ["merged"],
   secured: ["merged", "committed", "proposed"],
   unsecured: ["merged", "committed", "proposed", "uncommitted", "reserved"],
   "no document": ["merged", "committed", "proposed", "uncommitted", "reserved", "spent"],
@@ -44,6 +50,10 @@ export interface Ruling {
   isCommitted: boolean;
   /** Whether it is a folder of the merge base that the head adds to. Only a rival that came since then counts. */
   isInBase: boolean;
+  /** Whether a holder has this very document, and so the number for it. */
+  isShared: boolean;
+  /** What its files need before the base's can take their place. */
+  givingWay: Pick<WayOut, "dropped" | "unsaved">;
   /** The commit that first had it. */
   origin: Commit | undefined;
   /** Other documents, and a reservation, at its number. */
@@ -102,33 +112,53 @@ export async function ruleOn(clone: Clone, dockets: readonly Docket[], known?: W
   if (dockets.length === 0) return found;
   const written = known ?? (await readWritten(clone, await claimsNeededBy(clone, dockets)));
   const basePaths = [...(await clone.baseFiles()).keys()];
+  const facts = await lookCloser(
+    clone,
+    written.sides.facts,
+    dockets.flatMap((docket) => failingIn(docket, written)),
+  );
   for (const [sequence, alike] of groupBy(dockets, (docket) => docket.sequence)) {
     const { claims, damage } = reservationSource(clone, sequence);
     const last = sequence.kind === "migrations" ? documentsIn(sequence, basePaths).at(-1) : undefined;
-    const table = { written, reserved: new Map(claims.map((claim) => [claim.number, claim])), last };
+    const table = { written, facts, reserved: new Map(claims.map((claim) => [claim.number, claim])), last };
     for (const docket of alike) found.rulings.push(...rulingsOn(docket, await docket.view.head.files(), table));
     found.damage.push(...damage);
   }
   return found;
 }
 
+/** The claims at a document's number that are not the head's own. */
+function claimsOn({ view, sequence }: Docket, written: Written): (document: Document) => Claim[] {
+  const inView = new Set(view.holders());
+  const isOthers = (holder: Holder) => holder.kind === "base" || holder.kind === "tag" || inView.has(holder);
+  return ({ number }) =>
+    (written.claimsIn(sequence).get(number) ?? []).filter(
+      (claim) => claim.written && isOthers(claim.written.side.holder),
+    );
+}
+
+function failingIn(docket: Docket, written: Written): OpenMeeting[] {
+  const { facts, sideOf } = written.sides;
+  const [ours, claimsAt] = [sideOf(docket.view.head), claimsOn(docket, written)];
+  return docket.documents.flatMap((document) =>
+    claimsAt(document).flatMap((claim) =>
+      isDifferent(document, ours, claim, facts) ? meetingsWith(document, ours, claim) : [],
+    ),
+  );
+}
+
 interface ClaimTable {
   written: Written;
+  facts: Facts;
   reserved: ReadonlyMap<string, Claim>;
   /** The base's last migration. */
   last: Document | undefined;
 }
 
-function rulingsOn(
-  { view, sequence, documents }: Docket,
-  files: HeadFiles,
-  { written, reserved, last }: ClaimTable,
-): Ruling[] {
+function rulingsOn(docket: Docket, files: HeadFiles, { written, facts, reserved, last }: ClaimTable): Ruling[] {
+  const { view, sequence, documents } = docket;
   const { clone, head } = view;
-  const { facts, sideOf } = written.sides;
-  const ours = sideOf(head);
-  const inView = new Set(view.holders());
-  const isOthers = (holder: Holder) => holder.kind === "base" || holder.kind === "tag" || inView.has(holder);
+  const [ours, claimsAt] = [written.sides.sideOf(head), claimsOn(docket, written)];
   const inherited = new Set(documentsIn(sequence, files.atFork).map(({ stem }) => stem));
   const isCommitted = (document: Document) =>
     document.files.some((path) => files.present.has(path) && !files.uncommitted.has(path));
@@ -137,15 +167,13 @@ function rulingsOn(
   return documents.map((document) => {
     const { number, value, stem, path } = document;
     const isInBase = inherited.has(stem);
-    const claims = (written.claimsIn(sequence).get(number) ?? []).filter(
-      ({ written: theirs }) =>
-        theirs && isOthers(theirs.side.holder) && !(isInBase && inherited.has(theirs.document.stem)),
+    const claims = claimsAt(document).filter(
+      (claim) => !(isInBase && inherited.has(claim.written?.document.stem ?? "")),
     );
     const different = claims.filter((claim) => isDifferent(document, ours, claim, facts));
+    const alike = claims.filter((claim) => claim.written?.document.stem === stem && !different.includes(claim));
     // The base has this very document, squashed or rebased in.
-    const hasLanded = claims.some(
-      (claim) => claim.state === "merged" && claim.written?.document.stem === stem && !different.includes(claim),
-    );
+    const hasLanded = alike.some(({ state }) => state === "merged");
     const others = uniqueBy(
       different,
       (claim) => `${claim.written?.side.holder.name}\0${claim.written?.document.stem}`,
@@ -167,13 +195,16 @@ function rulingsOn(
     const isEarly =
       last && !hasLanded && !rivals.some(({ state }) => state === "merged") && compareNumbers(number, last.number) < 0;
     const isSecured = isCommitted(document) || isReserved;
+    const isSettled = document.files.some((file) => files.settled.has(file));
     return {
       view,
       sequence,
       document,
-      use: sequence.kind === "migrations" ? "migration" : isSecured ? "secured" : "unsecured",
+      use: sequence.kind === "migrations" ? "migration" : isSettled ? "settled" : isSecured ? "secured" : "unsecured",
       isCommitted: isCommitted(document),
       isInBase,
+      isShared: alike.length > 0,
+      givingWay: givingWay(head, files, document.files),
       origin: originIn(ours, document),
       rivals,
       precedes: isEarly ? { path: last.path, isInSight: files.present.has(last.path) } : undefined,
@@ -197,7 +228,7 @@ function originIn(side: Side, { files }: Document): Commit | undefined {
 /** Both sides reach the same answer, so that exactly one of them moves. */
 export function cameFirst({ document, origin, isInBase }: Ruling, { state, written }: Claim): boolean {
   if (isInBase) return true;
-  if (state !== "committed" || !written || !origin) return false;
+  if (state !== "committed" || !written || written.side.isTrunk || !origin) return false;
   const theirs = originIn(written.side, written.document);
   const order =
     origin.authoredAt - (theirs?.authoredAt ?? 0) ||

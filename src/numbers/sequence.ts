@@ -13,11 +13,13 @@ export interface Sequence extends Naming {
   isByDate: boolean;
   /** Whether it is a sequence without anyone saying so. */
   isEvident: boolean;
+  /** Whether only its looks say so: no rule names it, and it holds neither decisions nor migrations. */
+  isGuessed: boolean;
 }
 
 export const isAdrFolderName = (dir: string): boolean => /^(adrs?|(architecture[-_])?decisions)$/i.test(nameOf(dir));
 
-const isProposalFolderName = (dir: string): boolean =>
+export const isProposalFolderName = (dir: string): boolean =>
   /^(specs?|rfcs?|rfds?|proposals?|features|designs?)$/i.test(nameOf(dir));
 
 /** Reads a folder's habits from its files, and the policy's word on it. */
@@ -54,6 +56,7 @@ export function sequenceAt(
     ignore: rule?.ignore ?? [],
     isByDate,
     isEvident: isEvident && !isByDate,
+    isGuessed: !rule && found === "documents",
   };
 }
 

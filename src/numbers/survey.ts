@@ -1,5 +1,5 @@
 import type { Caller } from "../board/board.ts";
-import { type Exchange, exchange, exchangeFindings } from "../board/exchange.ts";
+import { type Exchange, exchange } from "../board/exchange.ts";
 import { uniqueBy } from "../core/collections.ts";
 import type { NumberedName } from "../core/numbered-name.ts";
 import { shownPath } from "../core/paths.ts";
@@ -9,6 +9,7 @@ import { askForge } from "../holders/pull-requests.ts";
 import { type Claim, checkoutSources, namesEverIn, refSource, reservationSource, type Source } from "./claims.ts";
 import { isPlaceholder } from "./documents.ts";
 import { folderChosen, type OpenSequence, openSequence, type SequenceChoice } from "./folders.ts";
+import { findingsOf, type LostInUse, lostInUse } from "./lost.ts";
 import { pullRequestSource } from "./proposals.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
 
@@ -23,6 +24,7 @@ export interface Survey {
   highestFile: number;
   isOffline: boolean;
   exchanged: Exchange;
+  lost: LostInUse[];
   /** Reservations that could not be read. */
   damage: Finding[];
 }
@@ -33,7 +35,7 @@ export async function survey(clone: Clone, choice: SequenceChoice & Pick<Caller,
   const opening = openSequence(clone, { dir, isAdrFolder: choice.isAdrFolder || choice.dir === undefined });
   const [sequence, names, pullRequests, exchanged] = await Promise.all([
     opening,
-    namesEverIn(clone.repo, dir),
+    namesEverIn(clone, dir),
     opening.then(() => (offline ? undefined : askForge(clone))),
     opening.then(() => exchange(clone, { offline })),
   ]);
@@ -63,11 +65,21 @@ export async function survey(clone: Clone, choice: SequenceChoice & Pick<Caller,
     highestFile,
     isOffline: offline,
     exchanged,
+    lost: await lostInUse(clone, exchanged),
     damage: reserved.damage,
   };
 }
 
-export function surveyFindings({ clone, sequence, sources, claims, isOffline, exchanged, damage }: Survey): Finding[] {
+export function surveyFindings({
+  clone,
+  sequence,
+  sources,
+  claims,
+  isOffline,
+  exchanged,
+  lost,
+  damage,
+}: Survey): Finding[] {
   const gaps = sources.flatMap(({ name, gap, isReached }) =>
     gap && !isOffline
       ? [(isReached ? warn : info)("source", name, `${isReached ? "read in part" : "unreachable"}: ${gap}`)]
@@ -78,7 +90,7 @@ export function surveyFindings({ clone, sequence, sources, claims, isOffline, ex
     ...clone.gaps().map(asWarning),
     ...gaps,
     ...damage,
-    ...exchangeFindings(exchanged),
+    ...findingsOf(exchanged, lost),
   ];
 }
 

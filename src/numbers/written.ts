@@ -2,11 +2,12 @@ import { entryOf, uniqueBy } from "../core/collections.ts";
 import { childOf, foldersAbove } from "../core/paths.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
+import type { OpenMeeting } from "../holders/closer-look.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
 import type { Head } from "../holders/head.ts";
 import { describeHolder, type Holder } from "../holders/holder.ts";
-import { readSides, type Sides } from "../holders/sides.ts";
-import { blobsOf, type Facts, type Side, shareTheAddition, verdictOn } from "../holders/verdict.ts";
+import { type OpenSide, readSides, type Sides } from "../holders/sides.ts";
+import { blobsOf, type Facts, isFormerWorkOf, type Side, shareTheAddition, verdictOn } from "../holders/verdict.ts";
 import { type Change, readWork, type Work, workOfBase } from "../holders/work.ts";
 import { type Claim, namesOnDisk } from "./claims.ts";
 import { type Document, documentsIn, type EntryName, entryHolding, numberIn } from "./documents.ts";
@@ -88,8 +89,12 @@ function tableOf(sequence: Sequence, { holders, facts }: Sides): Map<string, Cla
       const here = entryOf(table, number, () => []);
       // A holder's copy of, or attachment to, a document that the base has or once had is no claim of its own.
       const isEcho = () =>
-        here.some(({ written }) => written?.side.isBase && (isAttachment || written.document.stem === stem)) ||
-        files.every((file) => facts.hasLanded({ path: file, kind: "added", blob: side.versions.get(file)?.blob }));
+        here.some(
+          ({ written }) =>
+            (written?.side.isBase || written?.side.isTrunk) && (isAttachment || written.document.stem === stem),
+        ) ||
+        (!side.isTrunk &&
+          files.every((file) => facts.hasLanded({ path: file, kind: "added", blob: side.versions.get(file)?.blob })));
       if (!side.isBase && isEcho()) continue;
       const isCommitted = files.some((file) => side.versions.get(file)?.uncommitted !== "file");
       const state = side.isBase ? "merged" : isCommitted ? "committed" : "uncommitted";
@@ -109,21 +114,30 @@ export const distinctDocuments = (written: Written, sequence: Sequence): NonNull
     ({ document }) => document.stem,
   );
 
+/** Where a claim's files meet the head's document. Under another name, they meet none of its files. */
+export function meetingsWith(ours: Document, head: OpenSide, { written }: Claim): OpenMeeting[] {
+  if (!written) return [];
+  const { side: holder, document } = written;
+  return document.files.flatMap((path) => {
+    const [version, theirs] = [head.versions.get(path), holder.versions.get(path)];
+    const isMet = theirs && (version || ours.files.includes(path) || ours.stem !== document.stem);
+    return isMet ? { head, holder, ours: version, theirs } : [];
+  });
+}
+
 /** Whether a claim is for another document than the head's, and not for a copy or an earlier name of it. */
-export function isDifferent(ours: Document, head: Side, { written }: Claim, facts: Facts): boolean {
-  if (!written) return true;
-  const { side: holder, document: theirs } = written;
-  if (ours.stem === theirs.stem) {
-    return theirs.files.some((path) => {
-      const [version, theirVersion] = [head.versions.get(path), holder.versions.get(path)];
-      const isMet = theirVersion && (version || ours.files.includes(path));
-      return isMet && verdictOn({ head, holder, ours: version, theirs: theirVersion }, facts) === "collision";
-    });
-  }
+export function isDifferent(ours: Document, head: OpenSide, claim: Claim, facts: Facts): boolean {
+  if (!claim.written) return true;
+  const { side: holder, document: theirs } = claim.written;
+  const meetings = meetingsWith(ours, head, claim);
+  if (ours.stem === theirs.stem) return meetings.some((meeting) => verdictOn(meeting, facts) === "collision");
   const isShared = (path: string) =>
     shareTheAddition({ head, holder }, path) ||
     [...blobsOf(head, path)].some((blob) => blobsOf(holder, path).has(blob));
   const hasRenamed = (side: Side, { files }: Document) =>
     files.every((path) => !side.versions.has(path)) && files.some(isShared);
-  return !hasRenamed(head, theirs) && !hasRenamed(holder, ours);
+  const isOwnEarlierName = meetings.every(
+    (meeting) => !meeting.ours && isFormerWorkOf(head, holder, meeting.theirs, facts),
+  );
+  return !hasRenamed(head, theirs) && !hasRenamed(holder, ours) && !isOwnEarlierName;
 }

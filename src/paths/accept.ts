@@ -1,14 +1,17 @@
 import { resolve } from "node:path";
-import { recordAcceptance } from "../board/acceptances.ts";
+import { recordAcceptance, recordContest } from "../board/acceptances.ts";
 import { unique, uniqueBy } from "../core/collections.ts";
 import { requireNote } from "../core/limits.ts";
-import { shownPath } from "../core/paths.ts";
+import { isGlob, shownPath } from "../core/paths.ts";
+import { nameMatcherOf } from "../core/patterns.ts";
 import { misuse } from "../core/problem.ts";
 import { asWarning, info, ok, type Report, report } from "../core/report.ts";
-import { listed } from "../core/text.ts";
+import { excerpt, listed } from "../core/text.ts";
 import { timestamp } from "../core/time.ts";
+import { remotesIn } from "../git/config.ts";
+import { requireFewWildcards } from "../git/typed-paths.ts";
 import type { Clone } from "../holders/clone.ts";
-import { shortNameOf } from "../holders/listing.ts";
+import { type Listing, shortNameOf } from "../holders/listing.ts";
 import { viewFrom } from "../holders/view.ts";
 import { realPath } from "../system/read.ts";
 import { checkPaths } from "./check.ts";
@@ -23,8 +26,8 @@ export async function acceptPaths(clone: Clone, paths: readonly string[], reason
   const head = headParty(view);
   const owner = acceptedName(head);
   const marks = await marksOf(clone, collisions.length > 0 ? [head, ...collisions.map(({ holder }) => holder)] : []);
-  for (const { subject, holder } of collisions) {
-    await recordAcceptance(clone.repo, {
+  const ids = collisions.map(({ subject, holder }) =>
+    recordAcceptance(clone.repo, {
       version: 1,
       holder: acceptedName(holder),
       owner,
@@ -33,15 +36,15 @@ export async function acceptPaths(clone: Clone, paths: readonly string[], reason
       owner_mark: marks.get(owner),
       why,
       accepted_at: timestamp(),
-    });
-  }
+    }),
+  );
   const holders = unique(collisions.map(({ holder }) => holder.name));
   const subject = listed(paths.map(shownPath));
   const finding =
     holders.length > 0
       ? ok("accept", subject, `accepted for ${view.head.name} against ${listed(holders)}; it now only warns`)
       : info("accept", subject, `collides with nothing (base ${clone.base.name}), so nothing was recorded`);
-  return report([...check.gaps.map(asWarning), finding], { base: clone.base.name, holders });
+  return report([...check.gaps.map(asWarning), finding], { base: clone.base.name, holders, ids });
 }
 
 /** Accepts all that one branch holds, now and later, for every checkout of the clone. */
@@ -57,7 +60,7 @@ export async function acceptHolder(clone: Clone, name: string, reason: string): 
     holders.find((each) => each.branch === branch) ?? holders.find(({ checkout }) => checkout?.root === folder);
   if (!holder)
     throw misuse(name, "is no branch or checkout here", "name one from git branch --all or git worktree list");
-  await recordAcceptance(repo, {
+  const id = recordAcceptance(repo, {
     version: 1,
     holder: acceptedName(holder),
     owner: null,
@@ -67,5 +70,29 @@ export async function acceptHolder(clone: Clone, name: string, reason: string): 
     accepted_at: timestamp(),
   });
   const finding = ok("accept", holder.name, "every path that it holds now only warns, in all checkouts of this clone");
-  return report([finding], { base: base.name, holders: [holder.name] });
+  return report([finding], { base: base.name, holders: [holder.name], ids: [id] });
+}
+
+/** Lets the branches that `patterns` name compete, whenever they are made. */
+export function acceptAmong({ repo, listing }: Clone, patterns: readonly string[], reason: string): Report {
+  const why = requireNote("--why", reason);
+  const among = unique(patterns.map((pattern) => branchPatternOf(listing, requireNote("--among", pattern))));
+  if (among.length === 1 && !among.some(isGlob)) {
+    throw misuse(
+      `--among ${excerpt(among.join())}`,
+      "names one branch, which has nobody to compete with",
+      "give a quoted glob such as 'try/*', or --among once for each",
+    );
+  }
+  const id = recordContest(repo, { version: 1, among, why, accepted_at: timestamp() });
+  const holders = unique(listing.branches.map(({ short }) => short)).filter(nameMatcherOf(among));
+  const message = `these branches now only warn each other, and still collide with all others; so far ${listed(holders) || "there is none"}`;
+  return report([ok("accept", listed(among), message)], { among, holders, ids: [id] });
+}
+
+/** Branches go by their names without a remote. */
+function branchPatternOf({ config }: Listing, typed: string): string {
+  requireFewWildcards(typed);
+  const prefixes = ["refs/heads/", ...remotesIn(config).flatMap((remote) => [`refs/remotes/${remote}/`, `${remote}/`])];
+  return typed.slice(prefixes.find((prefix) => typed.startsWith(prefix))?.length ?? 0);
 }

@@ -2,16 +2,16 @@ import { entryOf, unique, uniqueBy } from "../core/collections.ts";
 import { folded, foldersAbove } from "../core/paths.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
+import { lookCloser } from "../holders/closer-look.ts";
 import { type Filter, filterOf, type PathOptions } from "../holders/filter.ts";
 import type { Holder } from "../holders/holder.ts";
 import { readSides, type Sides } from "../holders/sides.ts";
-import { verdictOn } from "../holders/verdict.ts";
+import { type Facts, nearCopyIn, verdictOn } from "../holders/verdict.ts";
 import { type Change, lookFor, readWork, type Work, workOfBase } from "../holders/work.ts";
 import type { PathCheck } from "./check.ts";
-import { claimOf, clashesWith } from "./claims.ts";
+import { claimOf, clashesWith, type PathClaim } from "./claims.ts";
 import { bySubject, excusesAmong } from "./excuses.ts";
-import { type Addition, crowdsOf, onePairEach, type Pair, pairsWith } from "./pairing.ts";
-import { acceptancesAmong } from "./parties.ts";
+import { type Addition, type Crowd, crowdsOf, onePairEach, type Pair, pairsWith } from "./pairing.ts";
 
 /**
  * Every holder against the others and the base: each one that collides is named. With `isInFocus`, every collision that
@@ -24,7 +24,7 @@ export async function checkAllPairs(
 ): Promise<PathCheck> {
   const filter = filterOf(clone, options);
   const focus = isInFocus && clone.holders().filter(isInFocus).filter(filter.isIn);
-  const { pairs, excuseOf, damage } = await collidingPairs(clone, filter, focus);
+  const { pairs, nearCopies, excuseOf, damage } = await collidingPairs(clone, filter, focus);
   // A pair only warns when either side is excused by the other.
   const sides = pairs.flatMap(([one, other]) =>
     [one, other].map((claim) => ({ ...claim, excuse: excuseOf(one, other) })),
@@ -33,7 +33,17 @@ export async function checkAllPairs(
   const collisions = uniqueBy(blockingFirst, ({ subject, holder, theirs }) =>
     [subject, holder.name, theirs.path].join("\0"),
   ).sort(bySubject);
-  return { collisions, passed: [], sharedFolders: [], existing: [], respelled: new Map(), gaps: clone.gaps(), damage };
+  return {
+    collisions,
+    waysOut: new Map(),
+    passed: [],
+    nearCopies,
+    sharedFolders: [],
+    existing: [],
+    respelled: new Map(),
+    gaps: clone.gaps(),
+    damage,
+  };
 }
 
 /** The base is never the first of a pair. */
@@ -47,38 +57,61 @@ async function collidingPairs(clone: Clone, filter: Filter, focus: readonly Hold
     await workOfBase(clone),
   ]);
   const parties = works.map(({ holder }) => holder);
-  const [sides, { records, damage }] = await Promise.all([
+  const [sides, { excuseOf, damage }] = await Promise.all([
     readSides(clone, { works, heads: [], attributesFrom: filter.attributesFrom }),
-    acceptancesAmong(clone, parties),
+    excusesAmong(clone, parties),
   ]);
 
   const changesOf = new Map(everyWork.map(({ holder, changes }) => [holder, changes]));
-  const collide = (...pair: Pair): boolean => {
-    const [{ holder, side, theirs: ours }, other] = baseLast(pair);
-    const { theirs } = other;
-    if (holder.name === other.holder.name) return false;
-    // A holder that renames a file of the base's in letter case, or makes a folder of it, is not its rival.
-    const isRemoved = ({ kind, path }: Change) => kind === "deleted" && path === theirs.path;
-    if (other.side.isBase && ours.path !== theirs.path && changesOf.get(holder)?.some(isRemoved)) return false;
-    return verdictOn({ head: side, holder: other.side, ours, theirs }, sides.facts) === "collision";
-  };
+  const collideBy =
+    (facts: Facts) =>
+    (...pair: Pair): boolean => {
+      const meeting = meetingOf(pair);
+      const { head, holder, ours, theirs } = meeting;
+      if (head.holder.name === holder.holder.name) return false;
+      // A holder that renames a file of the base's in letter case, or makes a folder of it, is not its rival.
+      const isRemoved = ({ kind, path }: Change) => kind === "deleted" && path === theirs.path;
+      if (holder.isBase && ours.path !== theirs.path && changesOf.get(head.holder)?.some(isRemoved)) return false;
+      return verdictOn(meeting, facts) === "collision";
+    };
   const focused = new Set(focus?.map(({ revision }) => revision));
-  const excuseOf = excusesAmong(clone.policy, records);
-  const pairs = crowdsOf(additionsIn(sides)).flatMap((crowd) => {
-    const found = focus
-      ? pairsWith(crowd, ({ holder }) => focused.has(holder.revision), collide)
-      : onePairEach(crowd, collide, excuseOf);
-    // Of several spellings of one path, the first names them all.
-    const spellings = new Map<string, string>();
-    return found.map(baseLast).map(([one, other]): Pair => {
-      const subject = entryOf(spellings, folded(one.subject), () => one.subject);
-      return [
-        { ...one, subject },
-        { ...other, subject },
-      ];
-    });
+  const pairsIn = (crowd: Crowd, facts: Facts) =>
+    focus
+      ? pairsWith(crowd, ({ holder }) => focused.has(holder.revision), collideBy(facts))
+      : onePairEach(crowd, collideBy(facts), excuseOf);
+
+  // Every claim that collides with any is in one of these pairs, so the closer look covers whichever it is paired with next.
+  const suspects = crowdsOf(additionsIn(sides)).map((crowd) => ({ crowd, pairs: pairsIn(crowd, sides.facts) }));
+  const failing = suspects.flatMap(({ pairs }) => pairs);
+  const whole = everyWork.filter(({ holder }) => !focus || focused.has(holder.revision));
+  const facts = await lookCloser(clone, sides.facts, failing.map(meetingOf), whole);
+  const pairs = suspects.flatMap(({ crowd, pairs }) =>
+    pairs.length > 0 ? underOneSpelling(pairsIn(crowd, facts)) : [],
+  );
+  const nearCopies = failing.flatMap((pair) => {
+    if (verdictOn(meetingOf(pair), facts) !== "near copy" || excuseOf(...pair)) return [];
+    return pair.map(
+      (claim): PathClaim => ({ ...claim, verdict: "near copy", likeness: nearCopyIn(meetingOf(pair), facts) }),
+    );
   });
-  return { pairs, excuseOf, damage };
+  return { pairs, nearCopies, excuseOf, damage };
+}
+
+function meetingOf(pair: Pair) {
+  const [one, other] = baseLast(pair);
+  return { head: one.side, holder: other.side, ours: one.theirs, theirs: other.theirs };
+}
+
+/** Of several spellings of one path, the first names them all. */
+function underOneSpelling(pairs: readonly Pair[]): Pair[] {
+  const spellings = new Map<string, string>();
+  return pairs.map(baseLast).map(([one, other]) => {
+    const subject = entryOf(spellings, folded(one.subject), () => one.subject);
+    return [
+      { ...one, subject },
+      { ...other, subject },
+    ];
+  });
 }
 
 /** What someone else pushed to a branch's remote copy is a holder of its own, which may collide with that branch. */
@@ -101,12 +134,13 @@ async function withCopiesApart(clone: Clone, works: readonly Work[]): Promise<Wo
   return [...rest, ...pushed];
 }
 
-const baseLast = ([one, other]: Pair): Pair => (one.side.isBase ? [other, one] : [one, other]);
+const baseLast = ([one, other]: Pair): Pair =>
+  one.side.isBase || (one.side.isTrunk && !other.side.isBase) ? [other, one] : [one, other];
 
 const additionsIn = ({ holders, facts }: Sides): Addition[] =>
   holders.flatMap((side) =>
     [...side.versions.values()]
-      .filter((theirs) => !facts.isDerived(theirs.path) && (side.isBase || !facts.hasLanded(theirs)))
+      .filter((theirs) => !facts.isDerived(theirs.path) && (side.isBase || side.isTrunk || !facts.hasLanded(theirs)))
       .map((theirs) => ({ ...claimOf(side, theirs, theirs.path, "collision"), side })),
   );
 

@@ -8,15 +8,17 @@ import { isLockFile, nameOf } from "../core/paths.ts";
 import { DAY } from "../core/time.ts";
 import { derivedAmong } from "../git/attributes.ts";
 import { isMidway } from "../git/checkouts.ts";
-import { listCommits, subjectsSquashedInto, walkCommits } from "../git/commits.ts";
+import { listCommits, subjectsSquashedInto, walkCommits, without } from "../git/commits.ts";
 import { type Edit, readEdits } from "../git/history.ts";
 import { objectId } from "../git/objects.ts";
 import { blobsNamed } from "../git/position.ts";
 import { coarsePathspec, type FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
+import { readMakers } from "../holders/closer-look.ts";
 import { filterOf } from "../holders/filter.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
-import { baseHolder, type Holder } from "../holders/holder.ts";
+import { baseHolder, type Holder, localRefOf } from "../holders/holder.ts";
+import { isOwnCopy } from "../holders/verdict.ts";
 import type { View } from "../holders/view.ts";
 import { type Change, readWork, type Work } from "../holders/work.ts";
 import { entryAt, readBytes } from "../system/read.ts";
@@ -40,7 +42,7 @@ export async function changersOf(view: View, files: readonly string[]): Promise<
   const filter = filterOf(clone, {});
   const paths = files.filter((path) => !filter.isIgnored(path) && !isLockFile(path));
   if (paths.length === 0) return [];
-  const [holders, forks] = [view.holders().filter(filter.isIn), await head.forks()];
+  const [holders, forks] = [view.holders().filter((each) => filter.isIn(each) && !each.trunk), await head.forks()];
   const [recent, onDisk] = await Promise.all([
     recentSuspects(clone, [baseHolder(clone.base), ...holders], paths, forks[0]),
     editingOnDisk(clone, holders, paths),
@@ -75,7 +77,7 @@ const changerOf = (holder: Holder, theirs: Change, before = `${holder.commit}:${
 
 async function changersAmong({ clone, head }: View, works: readonly Work[]): Promise<Changer[]> {
   if (works.length === 0) return [];
-  const { repo, base } = clone;
+  const { repo } = clone;
   const paths = new Set(works.flatMap(({ changes }) => changes.map(({ path }) => path)));
   const tips = works.flatMap(({ holder }) => holder.commit ?? []);
   const graph = await clone.graph(tips);
@@ -83,10 +85,11 @@ async function changersAmong({ clone, head }: View, works: readonly Work[]): Pro
   const earliest = (times: number[]) => times.reduce((one, other) => Math.min(one, other), Date.now());
   // A branch may have gone on after a part of it landed.
   const since = Math.max(earliest(timesOf(graph.commitsOf(tips))), earliest(timesOf(tips)) - RECENT);
-  const [unshared, landings, derived] = await Promise.all([
-    readEdits(repo, [...tips, ...[base.commit, ...head.commits].map((commit) => `^${commit}`)], paths),
+  const [unshared, landings, derived, madeOn] = await Promise.all([
+    readEdits(repo, [...tips, ...without([...clone.merged, ...head.commits])], paths),
     landingsSince(clone, since, paths),
     derivedAmong(repo, [...paths], undefined),
+    readMakers(clone, [head]),
   ]);
   return works.flatMap(({ holder, changes }) => {
     const history = graph.commitsOf(holder.commit ? [holder.commit] : []);
@@ -97,7 +100,9 @@ async function changersAmong({ clone, head }: View, works: readonly Work[]): Pro
       const landed = edits.findIndex((edit) =>
         after(edit).some(({ blob, squashed }) => blob === edit.blob || squashed.includes(edit.commit.subject)),
       );
-      const open = landed === -1 ? edits : edits.slice(0, landed);
+      const isOwn = (commit: string | undefined) => isOwnCopy(madeOn(head, commit), localRefOf(holder));
+      const unlanded = landed === -1 ? edits : edits.slice(0, landed);
+      const open = isOwn(holder.commit) || isOwn(unlanded[0]?.commit.id) ? [] : unlanded;
       const [last] = open;
       // A file that both sides add is a collision.
       const isOwnFile = uncommitted === "file" || open.some(({ kind }) => kind === "added");
@@ -112,10 +117,10 @@ async function changersAmong({ clone, head }: View, works: readonly Work[]): Pro
 }
 
 /** What the base has made of each of `paths` since `time`, oldest first. */
-async function landingsSince({ repo, base }: Clone, time: number, paths: ReadonlySet<string>) {
+async function landingsSince({ repo, merged }: Clone, time: number, paths: ReadonlySet<string>) {
   const landings: (Pick<FileChange, "path" | "blob"> & { time: number; squashed: string[] })[] = [];
   const walk = {
-    revisions: [base.commit],
+    revisions: merged,
     flags: [`--max-age=${Math.floor(time / 1000)}`, "--full-history", ...coarsePathspec([...paths])],
     keep: (path: string) => paths.has(path),
   };

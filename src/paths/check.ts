@@ -8,8 +8,10 @@ import type { FileChange } from "../git/raw-diff.ts";
 import { type Filter, filterOf, type PathOptions } from "../holders/filter.ts";
 import { baseHolder, type Holder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
+import type { WayOut } from "../holders/way-out.ts";
 import { lookFor, readWork, type Work } from "../holders/work.ts";
-import { claimsAgainst, clashesWith, clashesWithPatterns, isCollision, type PathClaim } from "./claims.ts";
+import { waysOut } from "./building-on.ts";
+import { claimsAgainst, clashesWith, clashesWithPatterns, isCollision, isNearCopy, type PathClaim } from "./claims.ts";
 import { bySubject, type Collision, excusesFor } from "./excuses.ts";
 
 export type PathQuestion =
@@ -21,8 +23,12 @@ export type PathQuestion =
 export interface PathCheck {
   /** By subject. One with an excuse only warns. */
   collisions: Collision[];
+  /** How the head builds on a claim's holder. */
+  waysOut: ReadonlyMap<PathClaim, WayOut>;
   /** Claims that another row of the verdict table fits. */
   passed: PathClaim[];
+  /** Those of them that are worth a warning. */
+  nearCopies: PathClaim[];
   /** New folders that a holder fills with other files. */
   sharedFolders: PathClaim[];
   /** Asked paths that the head's merge base already has. */
@@ -40,10 +46,19 @@ export async function checkPaths(view: View, question: PathQuestion, options: Pa
   const found = await ("files" in question ? onFiles(view, filter, question) : onPatterns(view, filter, question));
   const { claims, sharedFolders = [], existing = [], respelled = new Map() } = found;
   const colliding = claims.filter(isCollision);
-  const { excused, damage } = await excusesFor(view, [...colliding, ...sharedFolders], options);
+  const { excused, damage } = await excusesFor(
+    view,
+    [...colliding, ...sharedFolders, ...claims.filter(isNearCopy)],
+    options,
+  );
+  const collisions = colliding.map(excused).sort(bySubject);
+  const nearCopies = claims.filter((claim) => isNearCopy(claim) && !excused(claim).excuse);
+  const ofBase = nearCopies.filter(({ holder }) => holder.kind === "base");
   return {
-    collisions: colliding.map(excused).sort(bySubject),
+    collisions,
+    waysOut: await waysOut(view, [...collisions.filter(({ excuse }) => !excuse), ...ofBase], claims),
     passed: claims.filter((claim) => !isCollision(claim)),
+    nearCopies,
     sharedFolders: sharedFolders.filter((claim) => !excused(claim).excuse),
     existing,
     respelled,
@@ -132,11 +147,14 @@ async function onPatterns(
   const paths = asked.some(isGlob) ? seen : seen.filter((path) => subjectsOf(path).length > 0);
   if (paths.length === 0) return { ...known, claims: [] };
 
-  const { present, atFork } = await head.files();
+  const { present, atFork, settled } = await head.files();
   const counts = ({ kind, path }: FileChange) =>
     withChanges ? kind === "added" || present.has(path) || atFork.has(path) : kind === "added" && !atFork.has(path);
   const keep = (change: FileChange) =>
-    counts(change) && !filter.isIgnored(change.path) && subjectsOf(change.path).length > 0;
+    counts(change) &&
+    !(change.kind === "added" && settled.has(change.path)) &&
+    !filter.isIgnored(change.path) &&
+    subjectsOf(change.path).length > 0;
   const works = await (withChanges
     ? readWork(clone, look.suspects, { paths, keep, forks })
     : readWork(clone, look.holders, { paths, keep, forks, onDisk: look.onDisk }));

@@ -4,13 +4,16 @@ import { matcherOf } from "../core/patterns.ts";
 import type { Edit } from "../git/history.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
+import { lookCloser, type OpenMeeting } from "../holders/closer-look.ts";
 import type { Filter } from "../holders/filter.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
 import type { Holder } from "../holders/holder.ts";
-import { type HolderSide, readSides } from "../holders/sides.ts";
+import type { Likeness } from "../holders/likeness.ts";
+import { type HolderSide, type OpenSide, readSides } from "../holders/sides.ts";
 import {
   areKin,
   type Facts,
+  nearCopyIn,
   type Side,
   shareTheAddition,
   type Verdict,
@@ -26,6 +29,10 @@ export interface PathClaim {
   holder: Holder;
   verdict: Verdict;
   theirs: Version;
+  /** The head's file that meets it. */
+  ours?: Version | undefined;
+  /** For a near copy. */
+  likeness?: Likeness | undefined;
   /** The holder's last commit on that file. */
   lastEdit: Edit | undefined;
   /** When the last commit of its branch was made. */
@@ -33,6 +40,8 @@ export interface PathClaim {
 }
 
 export const isCollision = ({ verdict }: PathClaim): boolean => verdict === "collision";
+
+export const isNearCopy = ({ verdict }: PathClaim): boolean => verdict === "near copy";
 
 export function claimOf(side: HolderSide, theirs: Version, subject: string, verdict: Verdict): PathClaim {
   return { subject, holder: side.holder, verdict, theirs, lastEdit: side.editsOf(theirs.path)[0], time: side.time };
@@ -48,11 +57,11 @@ export async function claimsAgainst(
   subjectsOf: SubjectsOf,
   existing: ReadonlySet<string> = new Set(),
 ): Promise<PathClaim[]> {
-  // What the base changed has landed. It holds only the paths that it gained.
+  // What the base or a trunk changed has landed. It holds only the paths that it gained.
   const works = found
     .map(({ holder, changes }) => ({
       holder,
-      changes: holder.kind === "base" ? changes.filter(({ kind }) => kind === "added") : changes,
+      changes: holder.kind === "base" || holder.trunk ? changes.filter(({ kind }) => kind === "added") : changes,
     }))
     .filter(({ changes }) => changes.length > 0);
   if (works.length === 0) return [];
@@ -66,16 +75,36 @@ export async function claimsAgainst(
     alsoPaths: shared.flatMap(subjectsOf).filter((subject) => present.has(subject)),
     attributesFrom,
   });
-  return sides.holders.flatMap((side) => claimsOf(side, sides.sideOf(head), sides.facts, subjectsOf, existing));
+  const ours = sides.sideOf(head);
+  const meetings = sides.holders.map((side) => meetingsOf(ours, side, subjectsOf));
+  const failing = meetings.flat().filter((meeting) => verdictOn(meeting, sides.facts) === "collision");
+  const facts = await lookCloser(clone, sides.facts, failing);
+  return sides.holders.flatMap((side, index) => claimsOf(side, ours, meetings[index] ?? [], facts, existing));
 }
 
-function claimsOf(side: HolderSide, head: Side, facts: Facts, subjectsOf: SubjectsOf, existing: ReadonlySet<string>) {
-  const claims = [...side.versions.values()].flatMap((theirs) =>
-    subjectsOf(theirs.path).map((subject): PathClaim => {
+type SubjectMeeting = OpenMeeting & { subject: string };
+
+const meetingsOf = (head: OpenSide, holder: HolderSide, subjectsOf: SubjectsOf): SubjectMeeting[] =>
+  [...holder.versions.values()].flatMap((theirs) =>
+    subjectsOf(theirs.path).map((subject) => {
       const bothDeleted = theirs.kind === "deleted" ? theirs : undefined;
       const ours = head.versions.get(theirs.path) ?? head.versions.get(subject) ?? bothDeleted;
-      const verdict = verdictOn({ head, holder: side, ours, theirs }, facts);
-      return claimOf(side, theirs, subject, verdict);
+      return { subject, head, holder, ours, theirs };
+    }),
+  );
+
+function claimsOf(
+  side: HolderSide,
+  head: Side,
+  meetings: readonly SubjectMeeting[],
+  facts: Facts,
+  existing: ReadonlySet<string>,
+) {
+  const claims = meetings.map(
+    (meeting): PathClaim => ({
+      ...claimOf(side, meeting.theirs, meeting.subject, verdictOn(meeting, facts)),
+      ours: meeting.ours,
+      likeness: nearCopyIn(meeting, facts),
     }),
   );
   const both = { head, holder: side };
@@ -83,7 +112,7 @@ function claimsOf(side: HolderSide, head: Side, facts: Facts, subjectsOf: Subjec
   const isOneWork = ({ verdict, theirs }: PathClaim) =>
     verdict === "same"
       ? shareTheAddition(both, theirs.path) || areKin(both, facts)
-      : verdict === "stacked" || verdict === "copy";
+      : ["stacked", "copy", "near copy"].includes(verdict);
   const begunTogether = new Set(claims.filter(isOneWork).map(({ subject }) => subject));
   // A file that the head lacks is no news when the base put it in an old folder, or the head's own work in a new one.
   const isNoNews = (claim: PathClaim) =>

@@ -11,7 +11,8 @@ import { type Clone, comparisonOf } from "../holders/clone.ts";
 import type { PathOptions } from "../holders/filter.ts";
 import { loneBaseIn } from "../holders/gaps.ts";
 import type { HeadChoice } from "../holders/head.ts";
-import { readerOf, type View, viewFrom } from "../holders/view.ts";
+import { readerOf } from "../holders/reader.ts";
+import { type View, viewFrom } from "../holders/view.ts";
 import { checkAllPairs } from "./all-pairs.ts";
 import { checkPaths, newFoldersAbove, type PathCheck } from "./check.ts";
 import { claimData, findingsFor, passedFindings, passedSummary } from "./findings.ts";
@@ -32,7 +33,7 @@ export interface CollisionRequest extends PathOptions, Pick<HeadChoice, "head"> 
 export async function collisionCheck(clone: Clone, request: CollisionRequest, known?: View) {
   const { mode, paths: typed } = understood(clone.repo, request);
   const view = known ?? (await viewFrom(clone, request));
-  const [{ subject, paths, check }, compared] = await Promise.all([
+  const [{ subject, paths, check, notes = [] }, compared] = await Promise.all([
     ask(view, mode, typed, request),
     comparisonOf(clone, { countsUnmerged: mode === "all" || !clone.hasManyBranches }),
   ]);
@@ -40,7 +41,11 @@ export async function collisionCheck(clone: Clone, request: CollisionRequest, kn
   const { ci, verbose, exclude = [], agent = currentAgent() } = request;
   const board = ci || mode === "all" ? undefined : readBoard(clone);
   const findings = [
-    ...findingsFor(check, readerOf(clone, mode === "all" ? "onlooker" : ci ? "pull request" : "person", verbose)),
+    ...findingsFor(
+      check,
+      readerOf(clone, mode === "all" ? "onlooker" : ci ? "pull request" : "person", verbose, view.head),
+    ),
+    ...notes,
     ...notesOnNames(check, typed, mode, clone.base.name),
     ...overlapWarnings(board?.othersThan({ checkout: clone.repo.root, agent }) ?? [], paths),
     ...(board?.damage ?? []),
@@ -90,9 +95,18 @@ async function ask(view: View, mode: Mode, paths: string[], options: PathOptions
   if (mode === "all")
     return { subject: "every branch and checkout", paths, check: await checkAllPairs(view.clone, options) };
   if (mode === "added") {
-    const { added, atFork } = await view.head.files();
-    const check = await checkPaths(view, { files: added, folders: newFoldersAbove(added, atFork) }, options);
-    return { subject: `${count(added.length, "path")} added by ${view.head.name}`, paths: added, check };
+    const { added, atFork, settled } = await view.head.files();
+    const check = await checkPaths(
+      view,
+      { files: added, folders: newFoldersAbove(added, [...atFork, ...settled]) },
+      options,
+    );
+    const trunks = view.clone.trunks.map(({ name }) => name).join(" or ");
+    const notes =
+      settled.size > 0
+        ? [info("settled", count(settled.size, "path"), `judged on their way into ${trunks}, and not again`)]
+        : [];
+    return { subject: `${count(added.length, "path")} added by ${view.head.name}`, paths: added, check, notes };
   }
   const check = await checkPaths(view, { patterns: paths, withChanges: mode === "paths" }, options);
   return { subject: listed(paths.map(shownPath)), paths, check };

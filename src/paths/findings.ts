@@ -1,35 +1,52 @@
-import { join } from "node:path";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { folded, isWithin, shownPath } from "../core/paths.ts";
 import { asWarning, type Finding, fail, info, warn } from "../core/report.ts";
-import { listed, quoted, shellWord } from "../core/text.ts";
+import { listed, quoted } from "../core/text.ts";
 import { ago, timestamp } from "../core/time.ts";
 import { describeHolder } from "../holders/holder.ts";
-import type { Reader } from "../holders/view.ts";
+import type { Reader } from "../holders/reader.ts";
+import type { Verdict } from "../holders/verdict.ts";
 import type { PathCheck } from "./check.ts";
 import type { PathClaim } from "./claims.ts";
-import { ACCEPTING_LABEL, type Collision } from "./excuses.ts";
+import type { Collision } from "./excuses.ts";
+import { readingCommand, remediesFor } from "./remedies.ts";
 
 /** All that a check has to say to a reader whom it does not stop: a collision and a gap both only warn. */
 export const warningsFor = (check: PathCheck, reader: Reader): Finding[] =>
   [...findingsFor(check, reader), ...check.gaps].map(asWarning);
 
 /** The verdicts, without the gaps. */
-export const findingsFor = ({ collisions, sharedFolders, damage }: PathCheck, reader: Reader): Finding[] => [
-  ...collisionFindings(collisions, reader),
-  ...sharedFolderFindings(sharedFolders, reader),
-  ...damage,
-];
+export function findingsFor(check: PathCheck, reader: Reader): Finding[] {
+  const remedies = remediesFor(check, reader);
+  return [
+    ...collisionFindings(check.collisions, remedies, reader),
+    ...nearCopyFindings(check, remedies, reader),
+    ...sharedFolderFindings(check.sharedFolders, reader),
+    ...check.damage,
+  ];
+}
+
+type Remedies = ReturnType<typeof remediesFor>;
 
 /** One finding for each path, which names each holder once. */
-function collisionFindings(collisions: readonly Collision[], reader: Reader): Finding[] {
+function collisionFindings(collisions: readonly Collision[], { remedyFor }: Remedies, reader: Reader): Finding[] {
   return [...groupBy(collisions, ({ subject }) => subject)].map(([subject, here]) => {
     const [first, ...rest] = here.filter(({ excuse }) => !excuse);
     const ordered = here.toSorted((one, other) => urgency(other) - urgency(one));
     const message = listed(holdings(ordered), reader.verbose ? Infinity : 5, "; ");
     return first
-      ? fail("collision", shownPath(subject), message, remedyFor([first, ...rest], reader))
+      ? fail("collision", shownPath(subject), message, remedyFor([first, ...rest]))
       : warn("collision", shownPath(subject), message, `read it: ${readingOf(here, reader)}`);
+  });
+}
+
+function nearCopyFindings({ nearCopies, waysOut }: PathCheck, { building }: Remedies, reader: Reader): Finding[] {
+  return [...groupBy(nearCopies, ({ subject }) => subject)].map(([subject, here]) => {
+    const squashed = here.find((claim) => waysOut.get(claim)?.step.kind === "onto");
+    const { shared, smaller } = here[0]?.likeness ?? {};
+    const message = `is a near copy, with ${shared} of ${smaller} lines in common: ${listed(holdings(here), 3, "; ")}`;
+    const remedy = `read it (${readingOf(here, reader)}); the two will conflict, so only one should merge`;
+    return warn("collision", shownPath(subject), message, squashed ? building(squashed) : remedy);
   });
 }
 
@@ -78,17 +95,21 @@ function clashOf(subject: string, path: string): string {
 }
 
 const PASSES = {
+  own: "has an earlier version of this branch's own",
   derived: "has it too, and it is regenerated on merge",
   landed: "has a version that is already in the base",
   same: "has the same bytes",
-  stacked: "shares the commit that wrote it",
+  stacked: "shares the commit that wrote it, or a copy of that",
   copy: "has a copy of the same work",
+  "near copy": "has most of the same lines",
   collision: "collides",
 };
 
+const shownVerdict = (verdict: Verdict) => (verdict === "near copy" ? "copy" : verdict);
+
 /** The holders that have a path and are no collision: "2 stacked (parent), 1 landed (old)". */
 export function passedSummary(claims: readonly PathClaim[]): string {
-  return [...groupBy(claims, ({ verdict }) => verdict)]
+  return [...groupBy(claims, ({ verdict }) => shownVerdict(verdict))]
     .map(([verdict, alike]) => {
       const paths = unique(alike.map(({ theirs }) => theirs.path)).length;
       return `${paths} ${verdict} (${listed(unique(alike.map(({ holder }) => holder.name)), 2)})`;
@@ -98,12 +119,12 @@ export function passedSummary(claims: readonly PathClaim[]): string {
 
 export const passedFindings = (claims: readonly PathClaim[]): Finding[] =>
   uniqueBy(claims, ({ holder, theirs }) => `${holder.name}\0${theirs.path}`).map(({ verdict, holder, theirs }) =>
-    info(verdict, theirs.path, `${describeHolder(holder)} ${PASSES[verdict]}`),
+    info(shownVerdict(verdict), theirs.path, `${describeHolder(holder)} ${PASSES[verdict]}`),
   );
 
 export const claimData = ({ subject, holder, verdict, theirs, lastEdit, excuse }: Collision) => ({
   path: shownPath(subject),
-  verdict,
+  verdict: shownVerdict(verdict),
   holder: holder.name,
   holder_kind: holder.kind,
   holder_path: theirs.path,
@@ -114,56 +135,3 @@ export const claimData = ({ subject, holder, verdict, theirs, lastEdit, excuse }
   committed_at: lastEdit ? timestamp(lastEdit.commit.committedAt) : null,
   excuse: excuse ?? null,
 });
-
-/** What to do about the collisions that block one path. */
-function remedyFor(blocking: readonly [Collision, ...Collision[]], reader: Reader): string {
-  const [first] = blocking;
-  const inBase = blocking.find(({ holder }) => holder.kind === "base");
-  const read = (claim: PathClaim) => readingCommand(claim, reader.base, reader.typed);
-  const base = shellWord(reader.base);
-  if (reader.role === "agent") {
-    // An agent takes the shortest way round a block, so none is offered that would only hide the duplicate.
-    const when = !inBase && first.theirs.uncommitted === "hold" ? "once it is written, " : "";
-    const build = `${when}read that work (${read(inBase ?? first)}) and build on it${inBase ? ` (git rebase ${base})` : ""}`;
-    const ask = "stop and ask the user, who can allow both with majordomus accept";
-    return `${build}, or ${ask}. Do not write it elsewhere: the duplicate is the work itself`;
-  }
-  if (reader.role === "author") {
-    const settle = inBase ? `git rebase ${base} and build on it` : "build on it, or agree who goes on";
-    return `read it (${read(inBase ?? first)}), then ${settle}. Another name would only hide the duplicate`;
-  }
-  if (reader.role === "onlooker") {
-    const mover = blocking.find((each) => each !== inBase) ?? first;
-    const rival = inBase ?? blocking.find(({ holder }) => holder.name !== mover.holder.name) ?? first;
-    const settle = inBase ? `rebase ${mover.holder.name} onto ${base}` : "keep one";
-    const accept = "majordomus accept --holder BRANCH --why TEXT";
-    return `read both (${read(mover)}; ${read(rival)}), then ${settle}; if one is abandoned: ${accept}`;
-  }
-  const accept =
-    reader.role === "pull request"
-      ? `add the label ${ACCEPTING_LABEL}`
-      : `majordomus accept ${shellWord(reader.typed(first.subject))} --why TEXT`;
-  if (!inBase) return `read it (${read(first)}), then build on it or ask; if both are wanted: ${accept}`;
-  if (inBase.isMigration) {
-    return `read it (${read(inBase)}), then drop your migration, git rebase ${base}, and generate it again`;
-  }
-  return `read it (${read(inBase)}), then git rebase ${base}: it may be your parent branch, squashed; to go on anyway: ${accept}`;
-}
-
-/** A command that shows the other side's work, and needs only git. */
-export function readingCommand(
-  { subject, holder, theirs }: Pick<PathClaim, "subject" | "holder" | "theirs">,
-  base: string,
-  typed: Reader["typed"],
-): string {
-  const isFolder = subject !== theirs.path && isWithin(theirs.path, subject);
-  const path = isFolder ? subject : theirs.path;
-  const root = holder.checkout?.root;
-  if (root && theirs.uncommitted) {
-    if (!isFolder && theirs.kind === "added") return `cat ${shellWord(join(root, path))}`;
-    return `git -C ${shellWord(root)} ${isFolder ? "status -uall" : "diff HEAD"} -- ${shellWord(shownPath(path))}`;
-  }
-  if (theirs.kind === "added" && !isFolder) return `git show ${shellWord(`${holder.revision}:${path}`)}`;
-  const range = `${holder.kind === "base" ? "HEAD" : base}...${holder.revision}`;
-  return `git diff ${shellWord(range)} -- ${shellWord(typed(path))}`;
-}

@@ -11,7 +11,7 @@ export interface Addition extends PathClaim {
 export type Pair = [Addition, Addition];
 
 /** Claims that meet at one path, in groups within which none collide. */
-interface Crowd {
+export interface Crowd {
   groups: Addition[][];
   /** Files that stand where the path needs a folder. */
   above: Addition[];

@@ -13,7 +13,7 @@ import { absolutePath, type Repository, requireCheckout } from "../git/repositor
 import { visiblePaths } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { policyOf } from "../layer/policy.ts";
-import { declaredAdrFolder, sequencesAmong } from "../numbers/folders.ts";
+import { declaredAdrFolder, sequencesIn } from "../numbers/folders.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { entryAt, exists } from "../system/read.ts";
 import { createFile, removeAbandonedDrafts } from "../system/write.ts";
@@ -123,7 +123,7 @@ function toolsNamed(typed: readonly string[]): Tool[] {
 async function sequencesOf(project: Project) {
   const declared = declaredAdrFolder(project);
   const rank = ({ dir }: { dir: string }) => (dir === declared ? -1 : dir.split("/").length);
-  const found = sequencesAmong(project, await visiblePaths(project.repo)).map(({ dir, kind }) => ({ dir, kind }));
+  const found = sequencesIn(project, await visiblePaths(project.repo)).map(({ dir, kind }) => ({ dir, kind }));
   const isListed = declared === undefined || found.some(({ dir }) => dir === declared);
   return [...(isListed ? [] : [{ dir: declared, kind: "adr" as const }]), ...found].sort(
     (one, other) => rank(one) - rank(other),

@@ -2,7 +2,7 @@
 
 import { readBoard } from "../board/board.ts";
 import { unique } from "../core/collections.ts";
-import { listCommits, walkCommits } from "../git/commits.ts";
+import { listCommits, walkCommits, without } from "../git/commits.ts";
 import type { View } from "../holders/view.ts";
 import { readCommitSketches, sketchTable, traitsOfCommit } from "./read/sketches.ts";
 import { MOST_GAINS } from "./search.ts";
@@ -23,8 +23,11 @@ export async function hasLead({ clone, head, holders }: View, sentences: readonl
     titles.some((words) => traits.titles.filter((word) => words.has(word)).length >= enoughOf(words.size));
 
   let isFound = false;
-  const walk = { revisions: unsketched.length > 0 ? [...unsketched, `^${base.commit}`] : [], flags: ["--no-patch"] };
-  const lacked = head.commits.includes(base.commit) ? [] : [base.commit, ...head.commits.map((commit) => `^${commit}`)];
+  const walk = {
+    revisions: unsketched.length > 0 ? [...unsketched, ...without(clone.merged)] : [],
+    flags: ["--no-patch"],
+  };
+  const lacked = head.commits.includes(base.commit) ? [] : [base.commit, ...without(head.commits)];
   const [gains] = await Promise.all([
     lacked.length > 0 ? listCommits(repo, lacked, [`--max-count=${MOST_GAINS}`]) : [],
     walkCommits(repo, walk, (commit) => {

@@ -1,15 +1,19 @@
 // The two questions that callers ask: who else is doing this, and which efforts are doing the same as each other?
 
+import { contestsIn } from "../board/acceptances.ts";
 import { readAssignments } from "../board/assignments.ts";
 import { readBoard } from "../board/board.ts";
 import type { Entry } from "../board/formats.ts";
 import { uniqueBy } from "../core/collections.ts";
 import { DAY } from "../core/time.ts";
 import type { PullRequest } from "../forge/listing.ts";
-import { listCommits } from "../git/commits.ts";
+import { listCommits, without } from "../git/commits.ts";
 import type { Clone } from "../holders/clone.ts";
+import { readMakers } from "../holders/closer-look.ts";
 import { filterOf, type PathOptions } from "../holders/filter.ts";
+import { localRefOf } from "../holders/holder.ts";
 import { isPullRequestOf } from "../holders/pull-requests.ts";
+import { isOwnCopy } from "../holders/verdict.ts";
 import type { View } from "../holders/view.ts";
 import { type Comparison, compare } from "./compare.ts";
 import type { Effort } from "./effort.ts";
@@ -47,9 +51,7 @@ export async function matchesFor(view: View, search: Search) {
     .map(({ entry }) => entry);
 
   const [lacked, graph] = await Promise.all([
-    head.commits.length > 0
-      ? listCommits(clone.repo, [clone.base.commit, ...head.commits.map((commit) => `^${commit}`)])
-      : [],
+    head.commits.length > 0 ? listCommits(clone.repo, [clone.base.commit, ...without(head.commits)]) : [],
     pullRequests.length > 0 ? clone.graph(head.commits) : undefined,
   ]);
   const history = graph?.commitsOf(head.commits);
@@ -85,10 +87,13 @@ export async function matchesFor(view: View, search: Search) {
         ],
         scope: own.flatMap(({ scope }) => scope),
       };
+  const contests = ci ? undefined : contestsIn(clone.repo);
+  const efforts = effortsAmong(clone, { holders: view.holders(), peers, pullRequests: foreign, assignments }, filter);
+  const competing = new Set(efforts.filter(({ branch }) => contests?.between(head.branch, branch)));
   const comparison = await compare(clone, {
     efforts: [
       subject,
-      ...effortsAmong(clone, { holders: view.holders(), peers, pullRequests: foreign, assignments }, filter),
+      ...efforts.filter((effort) => !competing.has(effort)),
       ...gains.slice(0, MOST_GAINS).map(({ id, parents }) => gainOf(clone, id, parents)),
     ],
     isSubject: (effort) => effort === subject,
@@ -103,12 +108,22 @@ export async function matchesFor(view: View, search: Search) {
     comparison,
     hasWork: matches !== undefined,
     // The base is one holder, so its lesser matches do not crowd out the rest.
-    matches: uniqueBy(matches?.filter(({ score }) => score > 0) ?? [], (match) =>
+    matches: uniqueBy(await withoutOwnCopies(view, matches?.filter(({ score }) => score > 0) ?? []), (match) =>
       match.isLikely ? match : match.theirs.effort.name,
     ),
     unreadGains: Math.max(0, gains.length - MOST_GAINS),
-    damage: board?.damage ?? [],
+    competing: [...competing].map(({ name }) => name),
+    damage: [...(board?.damage ?? []), ...(contests?.damage ?? [])],
   };
+}
+
+/** A backup from before an amendment is the same work, and the head's own. */
+async function withoutOwnCopies({ clone, head }: View, matches: Match[]): Promise<Match[]> {
+  if (!matches.some(({ isLikely }) => isLikely)) return matches;
+  const madeOn = await readMakers(clone, [head]);
+  const isOwn = ({ kind, holder, tips }: Effort) =>
+    kind === "branch" && holder && tips.every((tip) => isOwnCopy(madeOn(head, tip), localRefOf(holder)));
+  return matches.filter(({ theirs }) => !isOwn(theirs.effort));
 }
 
 /** Every checkout, board entry and recent branch against the others; or only the pairs that involve a checkout. */
@@ -138,7 +153,11 @@ export async function matchesAmongAll(
     neighbours: 12,
     filter,
   });
-  const all = [...comparison.matches.values()].flat().sort((one, other) => other.score - one.score);
+  const { between } = contestsIn(clone.repo);
+  const all = [...comparison.matches.values()]
+    .flat()
+    .filter(({ ours, theirs }) => !between(ours.effort.branch, theirs.effort.branch))
+    .sort((one, other) => other.score - one.score);
   const positions = new Map(comparison.others.map((effort, index) => [effort, index]));
   const pairOf = ({ ours, theirs }: Match) =>
     [ours, theirs]

@@ -70,16 +70,21 @@ interface Answer {
 const likelyAmong = (matches: readonly Match[]): Match[] => matches.filter(({ isLikely }) => isLikely);
 
 async function forHead(view: View, search: Search & SimilarRequest): Promise<Answer> {
-  const { comparison, matches, hasWork, unreadGains, damage } = await matchesFor(view, search);
+  const { comparison, matches, hasWork, unreadGains, competing, damage } = await matchesFor(view, search);
   const { base } = view.clone;
   const shown = (search.isOnlyLikely ? likelyAmong(matches) : matches).slice(0, MOST_LISTED);
   const older = `${count(unreadGains, "commit")} that it gained before its newest ${MOST_GAINS}`;
+  const meant = info("similar", listed(competing), "meant to compete with this branch, and not compared");
   const isVague = search.text !== undefined && wordsIn(search.text).length === 0 && shown.length === 0;
   return {
     comparison,
     subject: search.text ? quoted(search.text, 60) : view.head.name,
     likely: likelyAmong(matches).length,
-    findings: [...shown.map((match) => findingFor(match, base.name)), ...damage],
+    findings: [
+      ...shown.map((match) => findingFor(match, base.name)),
+      ...(competing.length > 0 ? [meant] : []),
+      ...damage,
+    ],
     leftOut: unreadGains > 0 ? [{ what: older, holders: [base.name] }] : [],
     data: { similar: shown.map(matchData) },
     obstacle: isVague

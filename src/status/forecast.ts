@@ -81,7 +81,7 @@ async function reachesOf(repo: Repository, works: readonly CheckoutWork[], graph
   for (const work of works) {
     const { commit } = work.checkout;
     // Git refuses to merge a history that shares nothing with the base's, such as a branch of web pages.
-    if (!graph.isUnmerged(commit) || (await graph.forksOf(commit)).length === 0) continue;
+    if (!graph.isUnmerged(commit) || graph.isUnrelated(commit)) continue;
     const changes = work.changes.filter(isCommitted);
     const emptied = unique(changes.flatMap(({ blob, path }) => (blob ? [] : foldersAbove(path))));
     committed.push({ work, commit, changes, emptied });

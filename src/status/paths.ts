@@ -7,7 +7,7 @@ import { fixedPart, folded, isWithin, shownPath } from "../core/paths.ts";
 import { asWarning } from "../core/report.ts";
 import { listed, together } from "../core/text.ts";
 import type { Clone } from "../holders/clone.ts";
-import { readerOf } from "../holders/view.ts";
+import { readerOf } from "../holders/reader.ts";
 import type { Change } from "../holders/work.ts";
 import { checkAllPairs } from "../paths/all-pairs.ts";
 import { findingsFor } from "../paths/findings.ts";

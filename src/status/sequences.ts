@@ -8,7 +8,8 @@ import { listed, shellWord } from "../core/text.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Clone } from "../holders/clone.ts";
 import { headsWithin } from "../holders/head.ts";
-import { type Reader, readerOf, type View, viewOf } from "../holders/view.ts";
+import { type Reader, readerOf } from "../holders/reader.ts";
+import { type View, viewOf } from "../holders/view.ts";
 import { type Claim, reservationSource } from "../numbers/claims.ts";
 import { textFileOf } from "../numbers/documents.ts";
 import { clashIn, findingsOn } from "../numbers/findings.ts";
@@ -31,7 +32,7 @@ export async function readNumbers(clone: Clone, works: readonly CheckoutWork[], 
   const paths = () => clone.baseFiles().then((files) => unique([...files.keys(), ...added]));
   const sequences =
     everySequence || added.some(isNumberedPath)
-      ? sequencesAmong(clone, await paths(), everySequence ? undefined : added)
+      ? await sequencesAmong(clone, await paths(), everySequence ? undefined : added)
       : [];
   if (sequences.length === 0) return undefined;
 
@@ -72,7 +73,11 @@ const hasRivalOfOtherName = ({ document, rivals }: Ruling): boolean =>
 /** The reader stands here, and the document is in another checkout. */
 function readerIn({ clone, head }: View): Reader {
   const program = `majordomus --repo ${shellWord(relative(clone.repo.cwd, head.checkout?.root ?? ".") || ".")}`;
-  return { ...readerOf(clone), program, typed: (path) => typedPath({ ...clone.repo, cwd: clone.repo.root }, path) };
+  return {
+    ...readerOf(clone, "person", false, head),
+    program,
+    inside: (path) => typedPath({ ...clone.repo, cwd: clone.repo.root }, path),
+  };
 }
 
 function tableOf(

@@ -2,13 +2,14 @@
 
 import { join } from "node:path";
 import { removeOldAssignments } from "../board/assignments.ts";
-import { exchange, exchangeFindings } from "../board/exchange.ts";
+import { exchange } from "../board/exchange.ts";
 import { removeLapsedHolds } from "../board/holds.ts";
 import { AGENTS_MD } from "../clients/client.ts";
 import { ifPossible, tolerating, warningsOf } from "../core/problem.ts";
 import { asWarning, type Finding, lineOf } from "../core/report.ts";
 import { printable } from "../core/text.ts";
 import type { Clone } from "../holders/clone.ts";
+import { exchangeFindings } from "../numbers/lost.ts";
 import { entryAt, readText } from "../system/read.ts";
 import { agentStarts } from "../tasks/session/agent.ts";
 import { readContext } from "./context.ts";
@@ -42,7 +43,7 @@ async function openSession({ checkout, agent }: Visit, clone: Clone): Promise<Fi
   for (const tidy of [forgetOldAgents, removeOldAssignments, removeLapsedHolds]) ifPossible(() => tidy(checkout));
   await agentStarts(clone, agent);
   const repo = { ...clone.repo, deadline: Date.now() + WAIT_FOR_REMOTE };
-  return exchangeFindings(await exchange({ repo, policy: clone.policy }));
+  return exchangeFindings(clone, await exchange({ repo, policy: clone.policy }));
 }
 
 /** AGENTS.md, for a client that has not followed an import of it. `used` characters of its limit are taken. */

@@ -19,6 +19,7 @@ import { findHandover, textWithSequel } from "../tasks/handover/find.ts";
 import { readLedger } from "../tasks/ledger.ts";
 import { saidIn } from "../tasks/notes/notes.ts";
 import { readQuestions } from "../tasks/notes/questions.ts";
+import { attemptsAt } from "../tasks/task/attempts.ts";
 import { isOver } from "../tasks/task/landed.ts";
 import { absenceOf, ownTaskIfAny, readTask } from "../tasks/task/record.ts";
 import { shownScope } from "../tasks/task/scope.ts";
@@ -96,6 +97,7 @@ export async function readContext(clone: Clone, who: Pick<Listener, "agent" | "s
     ...stoppedIn(repo),
     ...companyFacts(who, clone),
     ...unguarded,
+    ...retried(repo),
     ...meetings,
     ...task.findings.map(asWarning),
     ...damage,
@@ -114,6 +116,11 @@ export async function readContext(clone: Clone, who: Pick<Listener, "agent" | "s
   };
   const { text, leftOut } = withinBudget(sections, budget - shown.length, unshown.missing > 0 ? [unshown] : []);
   return { text, facts: shown, leftOut, task: task.data.id ?? null };
+}
+
+function retried(repo: Repository): Fact[] {
+  const task = ownTaskIfAny(repo.root);
+  return task ? attemptsAt(repo, [task.title], task.scope) : [];
 }
 
 function stoppedIn({ gitDir, root }: Repository): Finding[] {

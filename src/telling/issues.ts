@@ -1,5 +1,6 @@
 // Which other agents were given this one's issue?
 
+import { contestsIn } from "../board/acceptances.ts";
 import { assign, isAssigned, placeAssignment, readAssignments } from "../board/assignments.ts";
 import { originOf } from "../board/entries.ts";
 import type { Fact } from "../core/fact.ts";
@@ -50,6 +51,7 @@ export function issueFacts({ session }: Pick<Listener, "session">, clone: Clone)
   const assignments = policy.guard.similar === "off" ? [] : readAssignments(clone);
   const others = assignments.filter(({ agent }) => agent !== session);
   if (others.length === 0) return [];
+  const { between } = contestsIn(repo);
   const prompted = assignments.flatMap(({ agent, issues }) => (agent === session ? issues : []));
   const ofCheckout = [...issuesInBranch(listing.here?.branch ?? ""), ...issuesIn(ownTaskIfAny(repo.root)?.title ?? "")];
   return others.flatMap((other) => {
@@ -58,7 +60,7 @@ export function issueFacts({ session }: Pick<Listener, "session">, clone: Clone)
     // Here, one that has left is this agent's predecessor, and the branch is as much the other's.
     if (isHere && !companyOf({ session }, clone).some((each) => each.agent === agent)) return [];
     const shared = other.issues.filter((issue) => prompted.includes(issue) || (!isHere && ofCheckout.includes(issue)));
-    if (shared.length === 0) return [];
+    if (shared.length === 0 || between(listing.here?.branch, branch)) return [];
     const message = `${isHere ? "another agent in your checkout" : "an agent there"} was given ${shared.join(" and ")} too (active ${ago(activeAt)}), so this is likely the same work`;
     const look = `git -C ${shellWord(checkout)} ${base ? `diff --merge-base ${shellWord(base.name)}` : "status"}`;
     const remedy = `see how far it is (${look}), then build on it, or ask the user who goes on`;

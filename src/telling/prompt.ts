@@ -6,6 +6,7 @@ import { failingOpen } from "../guards/write/mode.ts";
 import { hasLead } from "../similar/leads.ts";
 import { withoutIssues } from "../similar/text/issues.ts";
 import { wordsOfTitle } from "../similar/traits.ts";
+import { attemptsAt } from "../tasks/task/attempts.ts";
 import { companyFacts } from "./company.ts";
 import { issueFacts, keepIssuesOf } from "./issues.ts";
 import { sameWorkFacts } from "./standing.ts";
@@ -27,7 +28,7 @@ export const onPrompt = (visit: Visit, prompt: string): Promise<Fact[]> =>
       isWorthALook ? sameWorkFacts(view, { text, sentences, caller: { agent: visit.session } }) : [],
       isDear(clone) ? companyFacts(visit, clone) : keepWatch(visit),
     ]);
-    return [...issueFacts(visit, clone), ...sameWork, ...meetings];
+    return [...issueFacts(visit, clone), ...attemptsAt(clone.repo, sentences), ...sameWork, ...meetings];
   });
 
 /** "Go on" and "yes, run the tests" name no work. */

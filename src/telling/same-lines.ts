@@ -5,11 +5,11 @@ import type { Replacement } from "../clients/dialect.ts";
 import { entryOf, unique } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
 import { withLineFeeds } from "../core/text.ts";
+import { withContents } from "../git/contents.ts";
 import { blobsNamed } from "../git/position.ts";
 import type { Target } from "../guards/write/target.ts";
 import type { View } from "../holders/view.ts";
 import type { Changer } from "../paths/changers.ts";
-import { withContents } from "../similar/read/patches.ts";
 import { type Hunk, hasChange, hunksBetween, wordyLines } from "../similar/text/hunks.ts";
 import { entryAt, readText } from "../system/read.ts";
 
@@ -39,7 +39,7 @@ export async function linesAgainst({ clone, head }: View, changers: readonly Cha
   ];
   const texts = new Map<string | undefined, string[]>();
   await withContents(
-    clone,
+    clone.repo,
     unique(compared.flatMap(versionsOf).flatMap((blob) => blob ?? [])),
     (blob) => [blob],
     (blob, [content]) => typeof content === "object" && texts.set(blob, wordyLines(content.text)),

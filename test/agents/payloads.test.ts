@@ -53,7 +53,10 @@ test("a patch names exactly its files, whatever they contain, with any line endi
 });
 
 test("an indented header counts, outside an update", () => {
-  expect(writesInPatch(patchOf("  *** Add File: a", "+x", "\t*** Delete File: b"))).toEqual([kept("a"), gone("b")]);
+  expect(writesInPatch(patchOf("  *** Add File: a", "+x", "\t*** Delete File: b"))).toEqual([
+    { ...kept("a"), replacements: [{ text: "x\n" }] },
+    gone("b"),
+  ]);
 });
 
 test("every client's write is the same event, whatever other keys come with it", () => {

@@ -183,7 +183,7 @@ test("a new file that a branch has is blocked, with the advice to read it and ne
   const repo = await withRival();
   const { blocked } = await write("claude", repo, "src/release/plan.ts");
   expect(blocked).toMatch(
-    /theirs.*read that work \(git show \S*theirs:src\/release\/plan\.ts\) and build on it, or stop and ask/,
+    /theirs.*read it \(git show \S*theirs:src\/release\/plan\.ts\), then build on it \(git merge theirs .*or stop and ask/,
   );
   expect(blocked).not.toMatch(/name/);
   await repo.run('accept src/release/plan.ts --why "two attempts"');

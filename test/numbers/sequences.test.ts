@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { write } from "../agents/clients.ts";
 import { repository } from "../support/repository.ts";
 import { decisions, filesIn, next, withOneDecision } from "./support.ts";
 
@@ -88,4 +89,35 @@ test("a mistyped folder is refused, not started at 1", async () => {
   expect(await repo.json("number next spces --offline")).toMatchObject({ exit: 12, failing: ["spces"] });
   expect(await repo.json("number check spces")).toMatchObject({ exit: 12, failing: ["spces"] });
   expect((await repo.json("number next docs/adr/0001-start.md")).exit).toBe(2);
+});
+
+describe("a folder in which the base doubles its numbers", () => {
+  const BY_ISSUE = ["004-plan", "004-results", "031-plan", "031-results", "077-plan"];
+  async function reporting(dir, names, more = {}) {
+    const repo = await repository({ ...filesIn(dir, ...names.map((name) => `${name}.md`)), ...more });
+    await repo.branch("theirs", filesIn(dir, "215-plan.md"));
+    await repo.start("mine");
+    const { blocked } = await write("claude", repo, `${dir}/215-results.md`);
+    await repo.commit(filesIn(dir, "215-results.md"));
+    return { repo, exits: [blocked ? 2 : 0, (await repo.run("number check")).exit, (await repo.run("gate")).exit] };
+  }
+
+  test.each(["qa", "specs"])(
+    "%s is numbered by issue, for every guard and for init, until it is named",
+    async (dir) => {
+      const { repo, exits } = await reporting(dir, BY_ISSUE);
+      expect([exits, (await repo.run(`number check ${dir}`)).exit]).toEqual([[0, 0, 0], 10]);
+      await repo.run("init");
+      expect((await repo.run("number check")).exit).toBe(0);
+    },
+  );
+
+  test.each([
+    ["once", "qa", BY_ISSUE.slice(1), {}],
+    ["less than a quarter of the time", "qa", [...BY_ISSUE, ...[1, 2, 3, 4, 5, 6].map((n) => `10${n}-plan`)], {}],
+    ["among decisions", "docs/adr", BY_ISSUE, {}],
+    ["against the policy", "qa", BY_ISSUE, { ".ai/repo/policy.yaml": "sequences: [{ dir: qa }]" }],
+  ])("%s is a sequence still", async (_name, dir, names, more) => {
+    expect((await reporting(dir, names, more)).exits).toEqual([2, 10, 10]);
+  });
 });

@@ -65,7 +65,7 @@ test("a commit subject or a file name cannot forge a line", async () => {
   const repo = await story(await repository(), on("theirs", { "a\nOK b": "1" }, { message }));
   repo.write({ "a\nOK b": "2" });
   const { stdout } = await repo.run("collision-check");
-  expect(stdout).toMatch(/^FAIL \P{Cc}{50,400}\nINFO \P{Cc}+\n$/u);
+  expect(stdout).toMatch(/^FAIL \P{Cc}{50,600}\nINFO \P{Cc}+\n$/u);
 });
 
 test("the user's git settings change no answer", async () => {

@@ -112,7 +112,7 @@ describe("--all", () => {
     expect(await verdicts(repo, "--all")).toEqual(
       ["x a", "x b", "x c", "y a", "y main"].map((each) => `collision ${each}`),
     );
-    expect(findings[0].remedy).toContain("read both (git show a:x; git show b:x), then keep one");
+    expect(findings[0].remedy).toContain("read both (git show a:x; git show b:x), then see how b builds on the other");
     expect(findings[1].remedy).toContain("then rebase a onto main");
   });
 

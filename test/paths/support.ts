@@ -2,18 +2,19 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isCache } from "../support/cache.ts";
 
-/** Makes commits in one git process. Each is `{ on, files, from, merge, message, time }`; in `files`, null deletes. */
+/** Makes commits in one git process. Each is `{ on, files, from, merge, message, time, authored }`; null deletes a file, and `from: null` starts a history. */
 export async function load(repo, commits) {
   const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const tips = new Map(
     (await repo.git(["branch", "--format=%(refname:short) %(objectname)"])).split("\n").map((line) => line.split(" ")),
   );
-  const stream = commits.map(({ on, files = {}, from, merge, message, time }, index) => {
-    const parent = tips.get(from ?? on) ?? tips.get("main");
+  const stream = commits.map(({ on, files = {}, from, merge, message, time, authored }, index) => {
+    const parent = from === null ? undefined : (tips.get(from ?? on) ?? tips.get("main"));
     const parents = [parent && `from ${parent}\n`, merge && `merge ${tips.get(merge)}\n`];
     tips.set(on, `:${index + 1}`);
     return [
       `commit refs/heads/${on}\nmark :${index + 1}\n`,
+      authored && `author agent <agent@example.invalid> ${Math.floor(authored / 1000)} +0000\n`,
       `committer agent <agent@example.invalid> ${Math.floor((time ?? Date.now()) / 1000)} +0000\n`,
       data(message ?? `${on} ${++repo.box.commits}`),
       ...parents,
@@ -33,6 +34,9 @@ export async function story(repo, ...commits) {
 }
 
 export const on = (branch, files = {}, rest = {}) => ({ on: branch, files, ...rest });
+
+/** So many lines, each its own. */
+export const linesOf = (word, length) => Array.from({ length }, (_, index) => `${word} ${index}\n`).join("");
 
 /** Every verdict of a `--json` document, as "verdict path holder", in order. */
 export const verdictsIn = ({ data }) =>

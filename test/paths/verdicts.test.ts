@@ -60,7 +60,7 @@ describe("the verdict table", () => {
     const repo = await after(on("mine", { "a.ts": "2" }), on("theirs", { "a.ts": "1" }), on("main", { "a.ts": "1" }));
     expect(await verdicts(repo)).toEqual(["collision a.ts main", "landed a.ts theirs"]);
     expect((await repo.json("collision-check")).findings[0].remedy).toMatch(
-      /^read it \(git show main:a.ts\), then git rebase main/,
+      /^read it \(git show main:a.ts\), then build on it \(.*git merge main/,
     );
   });
 

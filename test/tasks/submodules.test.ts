@@ -47,6 +47,18 @@ test("a bump that a merge brings does not touch a submodule, and a commit in it 
   expect(await touched(repo)).toEqual(["vendor/lib"]);
 });
 
+test("nor does one that the submodule has followed for a while, for the task or for another checkout", async () => {
+  const repo = await withLibrary();
+  await startIn(repo);
+  const other = await repo.worktree("other");
+  const bump = `git -C ../lib commit -q --allow-empty -m next; git -C vendor/lib fetch -q
+    git switch -q main; git update-index --cacheinfo 160000,$(git -C ../lib rev-parse HEAD),vendor/lib; git commit -qm bump
+    git switch -q feature; git merge -q main`;
+  await repo.sh(`${bump}; git submodule -q update; ${bump}`);
+  expect([await repo.git("status -s"), await touched(repo)]).toEqual(["M vendor/lib", []]);
+  expect(await other.json("collision-check vendor/lib")).toMatchObject({ exit: 0 });
+});
+
 test("a path or a folder inside a submodule is asked about there", async () => {
   const repo = await withLibrary();
   for (const command of ["collision-check --new vendor/lib/api/b.ts", "number next vendor/lib/api --offline"]) {

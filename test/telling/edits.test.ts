@@ -180,3 +180,12 @@ test("long names cost a note its folders, and not its fact", async () => {
     /Row.tsx — .* is changing it, on the same lines .*Next: read it/,
   );
 });
+
+test("a backup of the agent's own amended commit is nobody else's change", async () => {
+  const { mine } = await twoWorktrees();
+  await mine.commit({ "src/core.ts": lines([3, "first try"]) });
+  await mine.git("branch backup");
+  mine.write({ "src/core.ts": lines([3, "second try"]) });
+  await mine.git("commit -qa --amend -m again");
+  expect(await agentIn(mine).edit("src/core.ts", "second try")).toBeNull();
+});

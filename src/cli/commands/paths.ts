@@ -1,6 +1,7 @@
 import { misuse } from "../../core/problem.ts";
 import { repositoryPath } from "../../git/typed-paths.ts";
-import { acceptHolder, acceptPaths } from "../../paths/accept.ts";
+import { acceptAmong, acceptHolder, acceptPaths } from "../../paths/accept.ts";
+import { listAccepted, undoAccepted } from "../../paths/accepted.ts";
 import { collisionCheck } from "../../paths/collision-check.ts";
 import { BASE_OPTION, type Command, VIEW_OPTIONS } from "../command.ts";
 
@@ -37,16 +38,31 @@ const acceptCommand: Command = {
   options: {
     "--why <text>": "the reason; required",
     "--holder <branch>": "accept all that this branch holds, in the whole clone",
+    "--among <branches>...": "these branches, by name or quoted glob, are meant to compete",
+    "--list": "show what is accepted",
+    "--undo <id>": "take one back",
     ...BASE_OPTION,
   },
-  examples: ['accept src/parser.ts --why "two attempts, to compare"', 'accept --holder old-spike --why "abandoned"'],
+  examples: [
+    'accept src/parser.ts --why "two attempts, to compare"',
+    'accept --holder old-spike --why "abandoned"',
+    `accept --among 'try/*' --why "three designs for the parser"`,
+    "accept --list",
+  ],
   runInClone: async (clone, call) => {
-    const [holder, why] = [call.text("holder"), call.text("why")];
+    const [holder, among, undo, why] = [call.text("holder"), call.list("among"), call.text("undo"), call.text("why")];
+    const forms = [call.args.length > 0, holder !== undefined, among.length > 0, call.flag("list"), undo !== undefined];
+    if (forms.filter(Boolean).length !== 1) {
+      const remedy =
+        among.length > 0 ? "quote a glob, and give --among once for each name" : "majordomus accept --help";
+      throw misuse("accept", "takes either paths, --holder, --among, --list or --undo", remedy);
+    }
+    if (call.flag("list")) return listAccepted(clone.repo);
+    if (undo !== undefined) return undoAccepted(clone.repo, undo);
     if (why === undefined) throw misuse("accept", "needs a reason", "add --why TEXT");
-    if (Boolean(holder) === call.args.length > 0)
-      throw misuse("accept", "takes either paths or --holder", "majordomus accept --help");
+    if (among.length > 0) return acceptAmong(clone, among, why);
     const paths = call.args.map((path) => repositoryPath(clone.repo, path));
-    return holder ? acceptHolder(clone, holder, why) : acceptPaths(clone, paths, why);
+    return holder === undefined ? acceptPaths(clone, paths, why) : acceptHolder(clone, holder, why);
   },
 };
 

@@ -4,12 +4,15 @@ import { overlapWarnings, sharedWith } from "../../board/board.ts";
 import type { Peer } from "../../board/entries.ts";
 import { groupBy, unique } from "../../core/collections.ts";
 import { type Fact, factAbout } from "../../core/fact.ts";
-import type { Reader } from "../../holders/view.ts";
+import type { Reader } from "../../holders/reader.ts";
 import type { PathCheck } from "../../paths/check.ts";
 import { findingsFor } from "../../paths/findings.ts";
 
 export function pathFacts(check: PathCheck, reader: Reader): Fact[] {
-  const claimsOn = groupBy([...check.collisions, ...check.sharedFolders], ({ subject }) => subject);
+  const claimsOn = groupBy(
+    [...check.collisions, ...check.nearCopies, ...check.sharedFolders],
+    ({ subject }) => subject,
+  );
   return findingsFor(check, reader).map((finding) => {
     const claims = claimsOn.get(finding.subject);
     return claims ? factAbout(unique(claims.map(({ holder }) => holder.name)), finding) : finding;

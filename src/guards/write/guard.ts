@@ -7,7 +7,7 @@ import { catchUpSpare } from "../../tasks/spare.ts";
 import { failingOpen } from "./mode.ts";
 import { guardNewFiles } from "./new.ts";
 import { guardScope } from "./scope.ts";
-import { inSuperprojects, type Target } from "./target.ts";
+import { inSuperprojects, type Target, textsOf } from "./target.ts";
 
 export const byCheckout = <Each extends Target>(targets: readonly Each[]): Map<string, Each[]> =>
   groupBy(targets, ({ checkout }) => checkout.root);
@@ -22,7 +22,7 @@ export async function guardWrites(written: readonly Target[], cloneAt: (checkout
     const { checkout } = targets[0] as Target;
     const created = unique(targets.flatMap(({ path, isNew }) => (isNew ? [path] : [])));
     if (created.length === 0 || facts.some(isFailure)) continue;
-    facts.push(...(await failingOpen(async () => guardNewFiles(await cloneAt(checkout), created))));
+    facts.push(...(await failingOpen(async () => guardNewFiles(await cloneAt(checkout), created, textsOf(targets)))));
   }
   return distinct(facts);
 }

@@ -9,7 +9,9 @@ import { type Finding, isFailure } from "../../core/report.ts";
 import { ignoredAmong } from "../../git/attributes.ts";
 import { absolutePath } from "../../git/repository.ts";
 import type { Clone } from "../../holders/clone.ts";
-import { readerOf, type View, viewFrom } from "../../holders/view.ts";
+import type { HeadChoice } from "../../holders/head.ts";
+import { readerOf } from "../../holders/reader.ts";
+import { type View, viewFrom } from "../../holders/view.ts";
 import { isNumberedPath } from "../../numbers/folders.ts";
 import { checkPaths } from "../../paths/check.ts";
 import { entriesOf } from "../../system/read.ts";
@@ -17,24 +19,26 @@ import { overlapFacts, pathFacts } from "./facts.ts";
 import { failingOpen, unchecked, underMode } from "./mode.ts";
 import { draftsAmong, guardNumbers } from "./numbers.ts";
 
+type Texts = HeadChoice["texts"];
+
 /** An ignored file is nobody's business. Git is asked which those are only when there is something to say or to reserve. */
-export async function guardNewFiles(clone: Clone, created: readonly string[]): Promise<Fact[]> {
-  const findings = created.some(isNumberedPath) ? undefined : await guardShared(clone, created);
+export async function guardNewFiles(clone: Clone, created: readonly string[], texts: Texts): Promise<Fact[]> {
+  const findings = created.some(isNumberedPath) ? undefined : await guardShared(clone, created, texts);
   if (findings?.length === 0) return [];
   const ignored = await ignoredAmong(clone.repo, created);
   const shared = created.filter((path) => !ignored.has(path));
-  const facts = findings && ignored.size === 0 ? findings : await guardShared(clone, shared);
+  const facts = findings && ignored.size === 0 ? findings : await guardShared(clone, shared, texts);
   if (facts.some(isFailure)) releaseHolds(clone.repo, created);
   return facts;
 }
 
 /** Paths first, since they are offline; a number is reserved only for a write that will go through. */
-async function guardShared(clone: Clone, paths: readonly string[]): Promise<Fact[]> {
+async function guardShared(clone: Clone, paths: readonly string[], texts: Texts): Promise<Fact[]> {
   const { guard } = clone.policy;
   const isNumbered = guard.numbers !== "off" && paths.some(isNumberedPath);
   if (paths.length === 0 || (guard.paths === "off" && !isNumbered)) return [];
 
-  const { view, gaps } = await viewIfAny(clone);
+  const { view, gaps } = await viewIfAny(clone, texts);
   if (clone.repo.isShallow) return gaps;
   const drafts = isNumbered ? await draftsAmong(clone, paths) : [];
   const drafted = new Set(drafts.flatMap(({ documents }) => documents.flatMap(({ files }) => files)));
@@ -52,13 +56,13 @@ async function guardShared(clone: Clone, paths: readonly string[]): Promise<Fact
 }
 
 /** With no base there are no paths to compare, but a number can still be reserved, or be in a pull request. */
-function viewIfAny(clone: Clone): Promise<{ view?: View; gaps: Finding[] }> {
+function viewIfAny(clone: Clone, texts: Texts): Promise<{ view?: View; gaps: Finding[] }> {
   const { remote, branches, checkouts, failure } = clone.listing;
   if (failure) throw failure;
   // A repository's first branch has nobody to be compared with.
   const isAlone = !remote && branches.length <= 1 && checkouts.length <= 1;
   return tolerating(
-    async () => ({ view: await viewFrom(clone), gaps: clone.gaps().map(unchecked) }),
+    async () => ({ view: await viewFrom(clone, { texts }), gaps: clone.gaps().map(unchecked) }),
     ({ findings }) => ({ gaps: isAlone ? [] : findings.map(unchecked) }),
   );
 }

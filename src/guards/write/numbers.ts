@@ -4,26 +4,26 @@ import { type Finding, fail } from "../../core/report.ts";
 import { listed } from "../../core/text.ts";
 import { visiblePaths } from "../../git/trees.ts";
 import type { Clone } from "../../holders/clone.ts";
-import { readerOf, type View } from "../../holders/view.ts";
+import { readerOf } from "../../holders/reader.ts";
+import type { View } from "../../holders/view.ts";
 import { describeClaim } from "../../numbers/claims.ts";
 import { type Document, documentsIn, isPlaceholder } from "../../numbers/documents.ts";
 import { clashIn } from "../../numbers/findings.ts";
 import { numberedFoldersAbove, sequencesAmong } from "../../numbers/folders.ts";
 import { reserveExactly } from "../../numbers/reserve.ts";
-import { type Docket, type Ruling, refusing, ruleOn } from "../../numbers/ruling.ts";
+import { type Docket, isRefused, type Ruling, refusing, ruleOn } from "../../numbers/ruling.ts";
 import { categoryOf } from "../../numbers/sequence.ts";
 import { numberAfter, padded, type Survey, survey } from "../../numbers/survey.ts";
-import type { Project } from "../../project/project.ts";
 import { unchecked } from "./mode.ts";
 
 /** The numbered documents that are about to be written in one sequence. */
 type Drafts = Omit<Docket, "view">;
 
 /** The documents that `paths` would start. A number that this checkout already has is left to `doctor`. */
-export async function draftsAmong(project: Project, paths: readonly string[]): Promise<Drafts[]> {
-  const visible = await visiblePaths(project.repo, unique(paths.flatMap(numberedFoldersAbove)));
+export async function draftsAmong(clone: Clone, paths: readonly string[]): Promise<Drafts[]> {
+  const visible = await visiblePaths(clone.repo, unique(paths.flatMap(numberedFoldersAbove)));
   const drafted = new Set(paths);
-  return sequencesAmong(project, [...visible, ...paths], paths).flatMap((sequence) => {
+  return (await sequencesAmong(clone, [...visible, ...paths], paths)).flatMap((sequence) => {
     const claimsIn = (files: readonly string[]) =>
       documentsIn(sequence, files).filter((document) => !document.isAttachment && !isPlaceholder(document));
     // After a shell command, the drafts themselves are on disk.
@@ -48,8 +48,9 @@ export async function guardNumbers(
     Promise.all(drafts.map(surveyOf)),
   ]);
   const findings = drafts.map(({ sequence, documents }, index) => {
-    // A document of the merge base that is written again is not new.
-    const ruled = rulings.filter((ruling) => ruling.sequence === sequence && !ruling.isInBase);
+    // A document of the merge base that is written again is not new. Nor is a holder's own, which has its number.
+    const isNew = (ruling: Ruling) => !ruling.isInBase && (!ruling.isShared || isRefused(ruling));
+    const ruled = rulings.filter((ruling) => ruling.sequence === sequence && isNew(ruling));
     const result = surveys[index];
     if (!result) return ruled.flatMap((ruling) => clashIn(ruling, readerOf(clone, "agent")));
     return reserveOrRefuse(

@@ -31,6 +31,15 @@ export function targetOf({ path: absolute, isDeletion = false, replacements }: T
   return [{ checkout, path, isNew: !isDeletion && !exists(real), isDeleted: isDeletion, replacements }];
 }
 
+/** The text of each new file, where its tool gives the whole of it. */
+export function textsOf(targets: readonly Target[]): Map<string, string> {
+  return new Map(
+    targets.flatMap(({ path, isNew, replacements: [whole, ...more] = [] }) =>
+      isNew && whole && whole.old === undefined && more.length === 0 ? [[path, whole.text] as const] : [],
+    ),
+  );
+}
+
 /** The same write as each superproject above its checkout sees it: it touches the submodule there. */
 export function inSuperprojects(target: Target): Target[] {
   const checkout = superprojectOf(target.checkout);

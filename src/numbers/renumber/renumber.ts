@@ -4,7 +4,7 @@ import { unpadded } from "../../core/numbered-name.ts";
 import { childOf, isWithin, nameOf, parentOf } from "../../core/paths.ts";
 import { broken, misuse, refused } from "../../core/problem.ts";
 import { type Finding, info, ok, type Report, report, warn } from "../../core/report.ts";
-import { count, excerpt, listed } from "../../core/text.ts";
+import { count, excerpt, listed, shellWord } from "../../core/text.ts";
 import { absolutePath, type Repository, requireCheckout } from "../../git/repository.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { type View, viewFrom } from "../../holders/view.ts";
@@ -12,7 +12,6 @@ import { entryAt, exists } from "../../system/read.ts";
 import { finishInterrupted, updateFiles } from "../../system/transaction.ts";
 import { describeClaim } from "../claims.ts";
 import { isPlaceholder } from "../documents.ts";
-import { regenerateAdvice } from "../findings.ts";
 import { numberedFoldersAbove, openSequence } from "../folders.ts";
 import { obstacleTo, reserveNext, takeIfFree } from "../reserve.ts";
 import { categoryOf } from "../sequence.ts";
@@ -64,9 +63,9 @@ export async function renumber(clone: Clone, request: Renumbering): Promise<Repo
   const edited = [...plan.texts.keys()].map((each) => plan.moves.get(each) ?? each);
   const outcome = `${nameOf(path)}: ${summaryOf(plan)}`;
   // The number that the remote gave to another is the very reason for this.
-  const lost = surveyed.exchanged.lost.filter(({ ours }) => ours.document !== document.path);
+  const lost = surveyed.lost.filter((each) => each.document !== document.path);
   const findings = [
-    ...surveyFindings({ ...surveyed, exchanged: { ...surveyed.exchanged, lost } }),
+    ...surveyFindings({ ...surveyed, lost }),
     ...taken.findings,
     ...[...unreadable].map(([each, why]) =>
       warn(
@@ -99,7 +98,11 @@ async function movableDocument({ clone, head }: View, request: Renumbering) {
     throw misuse(path, "is no numbered document in this checkout", remedy);
   }
   if (sequence.kind === "migrations") {
-    throw misuse(path, "is a migration, whose framework picks the number", regenerateAdvice(base.name));
+    throw misuse(
+      path,
+      "is a migration, whose framework picks the number",
+      `drop it, git rebase ${shellWord(base.name)}, and generate it again`,
+    );
   }
   if (document.files.some((file) => atFork.has(file))) {
     const message = `is already in the base ${base.name}, where others cite it`;

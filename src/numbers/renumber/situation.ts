@@ -30,7 +30,7 @@ async function filesLinkingTo(repo: Repository, { stem }: Document, present: rea
 
 /** Reads every file that has the document's number in it. `unreadable` says why each of the others cannot be edited. */
 export async function readSituation({ clone: { repo }, head }: View, sequence: Sequence, document: Document) {
-  const [{ present, added }, forks] = await Promise.all([head.files(), head.forks()]);
+  const [{ present, added, settled }, forks] = await Promise.all([head.files(), head.forks()]);
   const pattern = `(^|[^0-9])0*${escapeRegExp(document.number)}([^0-9]|$)`;
   const [{ paths: mentioning, unopened }, linking, atForks] = await Promise.all([
     filesMatching(repo, pattern),
@@ -39,7 +39,7 @@ export async function readSituation({ clone: { repo }, head }: View, sequence: S
   ]);
 
   const ownTexts = document.files.filter(isProse);
-  const isAdded = new Set(added);
+  const isAdded = new Set([...added, ...settled]);
   const texts = new Map<string, string>();
   const unreadable = new Map(unopened.map((path) => [path, "may not be read"]));
   for (const path of unique([...ownTexts, ...mentioning, ...linking])) {

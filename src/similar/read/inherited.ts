@@ -3,6 +3,7 @@
 import { bothWays, unique } from "../../core/collections.ts";
 import { tolerating } from "../../core/problem.ts";
 import { blobsAt } from "../../git/changes.ts";
+import { withContents } from "../../git/contents.ts";
 import type { UnmergedGraph } from "../../git/graph.ts";
 import { wordsAmong } from "../../git/grep.ts";
 import type { Clone } from "../../holders/clone.ts";
@@ -12,7 +13,6 @@ import { groundOf, type Half, type Match } from "../match.ts";
 import { NEARLY_ALL, netLinesOf, shareOf } from "../shared.ts";
 import { wordyLines } from "../text/hunks.ts";
 import { markOf } from "../text/patch.ts";
-import { withContents } from "./patches.ts";
 
 const forkOf = async (graph: UnmergedGraph, { effort }: Half) => (await graph.forksOf(...groundOf(effort)))[0];
 
@@ -92,7 +92,7 @@ async function areInherited(
   const marksIn = new Map<string | undefined, Set<number>>();
   const blobs = unique(asked.flatMap(({ net, start }) => [...net.keys()].flatMap((path) => blobAt(start, path) ?? [])));
   await withContents(
-    clone,
+    clone.repo,
     blobs,
     (blob) => [blob],
     (blob, [content]) => {

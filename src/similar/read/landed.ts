@@ -51,7 +51,7 @@ interface Fate {
 const CARRIED = 16 * 1024 * 1024;
 
 /** One walk of the base, back to the oldest of `commits`. */
-async function readFates({ repo, base }: Clone, commits: readonly Trace[]): Promise<Map<string, Fate>> {
+async function readFates({ repo, merged }: Clone, commits: readonly Trace[]): Promise<Map<string, Fate>> {
   const bySubject = groupBy(commits, ({ subject }) => subject);
   const byVersion = new Map<number, Trace[]>();
   for (const commit of commits)
@@ -59,7 +59,7 @@ async function readFates({ repo, base }: Clone, commits: readonly Trace[]): Prom
   const paths = new Set(commits.flatMap((commit) => commit.paths));
   const oldest = commits.reduce((least, { authoredAt }) => Math.min(least, authoredAt), Number.POSITIVE_INFINITY);
   const walk = {
-    revisions: paths.size > 0 ? [base.commit] : [],
+    revisions: paths.size > 0 ? merged : [],
     flags: [
       `--max-age=${Math.max(0, Math.floor(oldest / 1000))}`,
       ...(paths.size <= MOST_PATHSPECS ? ["--full-history", ...pathspec([...paths])] : []),
@@ -93,7 +93,7 @@ async function readFates({ repo, base }: Clone, commits: readonly Trace[]): Prom
 /** Answers for any branch of `commits`, newest first. Once a version of a file has landed, so have those that led to it. */
 export async function readLanded(clone: Clone, commits: ReadonlyMap<string, Trace>) {
   const fates = await clone
-    .cached<Fate>(`fates-${clone.base.commit}`, { carries: CARRIED })
+    .cachedByBase<Fate>("fates", { carries: CARRIED })
     .rememberAll([...commits.keys()], (missing) =>
       readFates(
         clone,

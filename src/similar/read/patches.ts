@@ -1,63 +1,21 @@
 // The text of edits, from git or from a checkout's disk, as patches. Each is cached by the two versions.
 
 import { join } from "node:path";
-import { groupBy, unique } from "../../core/collections.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { tolerating } from "../../core/problem.ts";
-import { streamObjects } from "../../git/object-stream.ts";
-import { blobSizes } from "../../git/objects.ts";
+import { groupBy } from "../../core/collections.ts";
+import { type Content, contentOnDisk, type Unread, withContents } from "../../git/contents.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { digest } from "../../system/digest.ts";
-import { decode, entryAt, readBytes } from "../../system/read.ts";
+import { entryAt } from "../../system/read.ts";
 import type { FileEdit } from "../effort.ts";
 import { isProse, type Patch, patchBetween } from "../text/patch.ts";
-
-/** Why only a file's name counts. */
-export type Unread = "binary" | "too large" | "missing";
 
 export type Reading = Patch | "generated" | Unread;
 
 /** Every agent has its own shortlist, and should not push the others' out of the cache. */
 const CARRIED = 2 * 1024 * 1024;
 
-type Content = { text: string } | Unread;
-
-const contentOf = (bytes: Buffer): Content => (bytes.includes(0) ? "binary" : { text: decode(bytes) });
-
-/** Hands over the content of each item's blobs, one item at a time, so that no more is held than that. */
-export async function withContents<Item>(
-  { repo }: Clone,
-  items: readonly Item[],
-  blobsOf: (item: Item) => (string | undefined)[],
-  take: (item: Item, contents: Content[]) => void,
-): Promise<void> {
-  const sizes = await blobSizes(repo, unique(items.flatMap(blobsOf).flatMap((blob) => blob ?? [])));
-  const obstacleTo = (blob: string): Unread | undefined =>
-    !sizes.has(blob) ? "missing" : (sizes.get(blob) ?? 0) > LIMITS.compared ? "too large" : undefined;
-  const queue = items.flatMap((item) => {
-    const blobs = blobsOf(item);
-    const contents = blobs.map((blob): Content => (blob && obstacleTo(blob)) || { text: "" });
-    const isOpen = !contents.some((content) => typeof content === "string");
-    const wanted = blobs.flatMap((name, index) => (name && isOpen ? { name, index, item, contents } : []));
-    if (wanted.length === 0) take(item, contents);
-    return wanted.map((each) => ({ ...each, isLast: each === wanted.at(-1) }));
-  });
-  await streamObjects(repo, queue, ({ index, item, contents, isLast }, { length }, bytes, start) => {
-    contents[index] = contentOf(bytes.subarray(start, start + length));
-    if (isLast) take(item, contents.splice(0));
-  });
-}
-
-/** A symbolic link is not followed, and says nothing. Nor does a submodule. */
-function onDisk({ root = "", path, kind }: FileEdit): Content {
-  const read = (): Content => {
-    const entry = kind === "deleted" ? undefined : entryAt(join(root, path));
-    if (!entry?.isFile()) return { text: "" };
-    const bytes = entry.size > LIMITS.compared ? undefined : readBytes(join(root, path));
-    return bytes ? contentOf(bytes) : "too large";
-  };
-  return tolerating(read, () => "missing" as const);
-}
+const onDisk = ({ root = "", path, kind }: FileEdit): Content =>
+  kind === "deleted" ? { text: "" } : contentOnDisk(join(root, path));
 
 const isFolder = ({ root, path }: FileEdit): boolean =>
   root !== undefined && entryAt(join(root, path))?.isDirectory() === true;
@@ -86,7 +44,7 @@ export async function readPatches(clone: Clone, edits: readonly FileEdit[]): Pro
             .map((edit) => ({ key, edit })) ?? [],
       );
       await withContents(
-        clone,
+        clone.repo,
         wanted,
         ({ edit }) => [isFolder(edit) ? undefined : edit.before, edit.blob],
         ({ key, edit }, [before = "missing", after = "missing"]) => {

@@ -47,7 +47,7 @@ function joined(all: readonly SketchTraits[]): SketchTraits {
   return { issues: first("issues"), titles: first("titles"), files: first("files"), words: first("words") };
 }
 
-export const sketchTable = (clone: Clone) => clone.cached<Sketch>(`sketches-${clone.base.commit}`);
+export const sketchTable = (clone: Clone) => clone.cachedByBase<Sketch>("sketches");
 
 /** Of each tip's unmerged commits, but for those that have landed. */
 export function readSketches(clone: Clone, tips: readonly string[]): Promise<ReadonlyMap<string, Sketch>> {

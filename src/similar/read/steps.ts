@@ -6,10 +6,11 @@ import { progress } from "../../core/progress.ts";
 import { generatedAmong } from "../../git/attributes.ts";
 import { blobsAt } from "../../git/changes.ts";
 import { readCommits } from "../../git/commits.ts";
+import type { Unread } from "../../git/contents.ts";
 import type { Clone } from "../../holders/clone.ts";
 import type { Filter } from "../../holders/filter.ts";
 import { editsOf, type FileEdit, isGeneratedByName, type Step, withoutSilent } from "../effort.ts";
-import { type Reading, readPatches, type Unread } from "./patches.ts";
+import { type Reading, readPatches } from "./patches.ts";
 import type { Listed } from "./roster.ts";
 import { MOST_COMMITS, stepOf } from "./sketches.ts";
 

@@ -1,9 +1,10 @@
 import { type Caller, overlapWarnings, readBoard, sharedWith } from "../../board/board.ts";
 import { postEntry, readPeers, removeEntries, slotOf, writingBoard } from "../../board/entries.ts";
-import { exchange, exchangeFindings } from "../../board/exchange.ts";
+import { exchange } from "../../board/exchange.ts";
 import type { Entry } from "../../board/formats.ts";
 import { currentAgent } from "../../clients/clients.ts";
 import { uniqueBy } from "../../core/collections.ts";
+import { plainFinding } from "../../core/fact.ts";
 import { requireNote } from "../../core/limits.ts";
 import { shownPath } from "../../core/paths.ts";
 import { attempt, Problem, tolerating, warningsOf } from "../../core/problem.ts";
@@ -13,10 +14,13 @@ import { timestamp } from "../../core/time.ts";
 import { positionOf } from "../../git/position.ts";
 import { requireCheckout } from "../../git/repository.ts";
 import type { Clone } from "../../holders/clone.ts";
-import { readerOf, viewFrom } from "../../holders/view.ts";
+import { readerOf } from "../../holders/reader.ts";
+import { viewFrom } from "../../holders/view.ts";
+import { exchangeFindings } from "../../numbers/lost.ts";
 import { checkPaths } from "../../paths/check.ts";
 import { warningsFor } from "../../paths/findings.ts";
 import { sameWorkWarnings } from "../../similar/similar.ts";
+import { attemptsAt } from "../task/attempts.ts";
 import { changingTask, ownTaskIfAny, type Task } from "../task/record.ts";
 import { shownScope } from "../task/scope.ts";
 import { reserveAnnounced } from "./numbers.ts";
@@ -77,8 +81,9 @@ export async function announce(clone: Clone, request: Announcement) {
     ...overlapWarnings(overlapping, news),
     ...inGit,
     ...sameWork,
+    ...(request.news ? [] : attemptsAt(repo, [intent], scope).map(plainFinding)),
     ...reserved.findings,
-    ...exchangeFindings(exchanged),
+    ...(await exchangeFindings(clone, exchanged)),
     ...board.damage,
     refusal ?? posted,
   ];
@@ -153,7 +158,7 @@ export async function withdraw(clone: Clone, { name, agent = currentAgent(), off
             names.length > 0 ? `add --name, one of ${listed(names)}` : undefined,
           ),
         ];
-  return report([...exchangeFindings(exchanged), ...(refusal ? [refusal] : outcome)], {
+  return report([...(await exchangeFindings(clone, exchanged)), ...(refusal ? [refusal] : outcome)], {
     withdrawn: refusal ? 0 : targets.length,
   });
 }

@@ -6,7 +6,8 @@ import { asWarning, Exit, type Finding, fail, ok, report, warn } from "../../cor
 import { excerpt } from "../../core/text.ts";
 import { repositoryPath } from "../../git/typed-paths.ts";
 import type { Clone } from "../../holders/clone.ts";
-import { readerOf, viewFrom } from "../../holders/view.ts";
+import { readerOf } from "../../holders/reader.ts";
+import { viewFrom } from "../../holders/view.ts";
 import { describeClaim } from "../../numbers/claims.ts";
 import { clashIn, nextCommand } from "../../numbers/findings.ts";
 import { numbersCitedIn, numbersClaimedIn } from "../../numbers/proposals.ts";

@@ -1,6 +1,6 @@
 import { readBoard } from "../../board/board.ts";
 import { describePeer, type Peer, timesOf } from "../../board/entries.ts";
-import { exchange, exchangeFindings, lostWarning } from "../../board/exchange.ts";
+import { exchange } from "../../board/exchange.ts";
 import { UNNAMED } from "../../clients/clients.ts";
 import { shownPath } from "../../core/paths.ts";
 import { Exit, type Finding, info, ok, type Report, report, warn } from "../../core/report.ts";
@@ -8,6 +8,7 @@ import { count, excerpt, listed, quoted } from "../../core/text.ts";
 import { ago, span } from "../../core/time.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { LAYER } from "../../layer/layout.ts";
+import { exchangeFindings, lostInUse } from "../../numbers/lost.ts";
 import { shownScope } from "../task/scope.ts";
 import { describeUnannounced, unannouncedPeers } from "./unannounced.ts";
 
@@ -53,14 +54,14 @@ export async function peers(clone: Clone, { offline = false } = {}): Promise<Rep
     overlaps: overlaps.map(({ one, other, paths }) => ({ peers: [one.id, other.id], paths })),
   };
   return {
-    ...report([...findings, ...exchangeFindings(exchanged), ...damage], data),
+    ...report([...findings, ...(await exchangeFindings(clone, exchanged)), ...damage], data),
     body: [...all.map(describe), ...unannounced.map((peer) => `${describeUnannounced(peer)}; not announced`)].join(
       "\n",
     ),
   };
 }
 
-/** An exchange on demand. Here it is the whole job, so a remote that is down, or a number that was lost, fails it. */
+/** An exchange on demand. Here it is the whole job, so a remote that is down, or a lost number that is in use, fails it. */
 export async function sync(clone: Clone): Promise<Report> {
   const { remote, gap } = clone.policy.board;
   if (gap) return report([{ ...gap, level: "FAIL" }], { remote: null }, Exit.unmeasured);
@@ -71,7 +72,7 @@ export async function sync(clone: Clone): Promise<Report> {
     );
   }
   const exchanged = await exchange(clone);
-  const faults = [...exchanged.gaps, ...exchanged.lost.map(lostWarning)];
+  const faults = [...exchanged.gaps, ...(await lostInUse(clone, exchanged)).map(({ finding }) => finding)];
   const findings = [...faults.map((finding): Finding => ({ ...finding, level: "FAIL" })), ...exchanged.damage];
   const elsewhere = readBoard(clone).live.filter(({ file }) => !file).length;
   if (exchanged.remote) findings.push(ok("remote", remote, `exchanged; ${count(elsewhere, "peer")} elsewhere`));

@@ -17,7 +17,7 @@ export async function deriveHandover(
   repo: Repository,
   identity: Identity,
   task: Task | undefined,
-  { since, isClosing }: { since: string | undefined; isClosing: boolean },
+  { since, closedAs }: { since: string | undefined; closedAs: "partial" | "failed" | undefined },
 ): Promise<string> {
   const [commits, uncommitted] = await Promise.all([commitsOf(repo, identity, task, since), readUncommitted(repo)]);
   const lineage = identity.branch === null ? undefined : await readLineage(repo, identity.branch);
@@ -47,7 +47,7 @@ export async function deriveHandover(
   const next = [
     ...open.slice(0, MOST).map(({ number, text }) => `- Answer question ${number}: ${excerpt(text, 300)}`),
     ...(uncommitted.length > 0 ? ["- Review the uncommitted files, and commit or drop them."] : []),
-    stepFor(task, isClosing),
+    stepFor(task, closedAs),
   ];
   const objective = task
     ? `${excerpt(task.title, 300)} (${task.id}, in ${shownScope(task)})`
@@ -55,9 +55,9 @@ export async function deriveHandover(
   return `# Objective\n${objective}\n\n# Current State\n${state.join("\n")}\n\n# Next Action\n${next.join("\n")}`;
 }
 
-function stepFor(task: Task | undefined, isClosing: boolean): string {
+function stepFor(task: Task | undefined, closedAs: string | undefined): string {
   if (!task) return "- No task is active: start one with `majordomus start`.";
-  if (isClosing) return "- The task was closed as partial: take up the rest with `majordomus start`.";
+  if (closedAs) return `- The task was closed as ${closedAs}: take up the rest with \`majordomus start\`.`;
   return "- Go on with the task, and close it with `majordomus finish --outcome OUTCOME`.";
 }
 

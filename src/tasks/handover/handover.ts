@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { writingBoard } from "../../board/entries.ts";
 import { LIMITS, requireNote } from "../../core/limits.ts";
-import { misuse, refused, unmeasured } from "../../core/problem.ts";
+import { ifPossible, misuse, refused, unmeasured } from "../../core/problem.ts";
 import { type Finding, ok, type Report, report, warn } from "../../core/report.ts";
 import { shellWord, withLineFeeds } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -10,6 +10,7 @@ import { readText } from "../../system/read.ts";
 import { createFile, replaceFile } from "../../system/write.ts";
 import { openState } from "../ledger.ts";
 import { keepSpare, statePath } from "../spare.ts";
+import { addToLastAttempt } from "../task/attempts.ts";
 import { finishTask } from "../task/finish.ts";
 import { ownTaskIfAny, readTask, requireOwnTask } from "../task/record.ts";
 import { deriveHandover } from "./derive.ts";
@@ -42,7 +43,10 @@ export async function writeHandover(clone: Clone, request: HandoverRequest): Pro
   const identity = await openState(repo);
   const body =
     request.text === undefined
-      ? await deriveHandover(repo, identity, task, { since: task?.head ?? request.since, isClosing: Boolean(close) })
+      ? await deriveHandover(repo, identity, task, {
+          since: task?.head ?? request.since,
+          closedAs: close ? "partial" : undefined,
+        })
       : checked(repo, request.text);
   const { handover, path } = await storeHandover(
     repo,
@@ -53,9 +57,12 @@ export async function writeHandover(clone: Clone, request: HandoverRequest): Pro
 
   const obstacle = share ? shareHandover(repo, handover) : undefined;
   const isShared = Boolean(share) && !obstacle;
-  const reach = isShared
-    ? `is on the board for ${identity.branch}, where it outlives this checkout`
-    : "stays in this checkout; --share leaves one on the board, and --export FILE carries it to another machine";
+  const isOfAttempt = !task && !handover.derived && ifPossible(() => addToLastAttempt(repo, handover));
+  const reach = isOfAttempt
+    ? "goes with the task that failed here, to whoever retries it in this clone"
+    : isShared
+      ? `is on the board for ${identity.branch}, where it outlives this checkout`
+      : "stays in this checkout; --share leaves one on the board, and --export FILE carries it to another machine";
   const closed = close && task ? (await finishTask(clone, { outcome: "partial", agent })).findings : [];
   return report([...(obstacle ? [obstacle] : []), ok("handover", handover.id, reach), ...closed], {
     id: handover.id,

@@ -52,16 +52,21 @@ export function readHandoverFile(path: string, { onlyWritten = false } = {}): Ha
 
 export const SECTIONS = ["Objective", "Current State", "Next Action"] as const;
 
-/** The sections that are absent or empty. A heading is "# Objective", "**Objective**" or "Objective:", in any case. */
-export function missingSections(body: string): string[] {
-  const heading =
-    /^[ \t]*(?:#+[ \t]*)?[*_]{0,2}(objective|current state|next action)s?[*_]{0,2}[ \t]*(?::[*_]{0,2}|#*[ \t]*$)/gim;
-  const parts = body.split(heading);
-  const filled = parts.flatMap((part, index) =>
-    index % 2 === 1 && parts[index + 1]?.trim() ? [part.toLowerCase()] : [],
-  );
-  return SECTIONS.filter((section) => !filled.includes(section.toLowerCase()));
+/** "# Objective", "**Objective**" or "Objective:", in any case. */
+const HEADING =
+  /^[ \t]*(?:#+[ \t]*)?[*_]{0,2}(objective|current state|next action)s?[*_]{0,2}[ \t]*(?::[*_]{0,2}|#*[ \t]*$)/gim;
+
+export function sectionIn(body: string, section: (typeof SECTIONS)[number]): string {
+  const parts = body.split(HEADING);
+  const isUnder = (index: number) => index % 2 === 0 && parts[index - 1]?.toLowerCase() === section.toLowerCase();
+  return parts
+    .filter((_, index) => isUnder(index))
+    .join("")
+    .trim();
 }
+
+/** The sections that are absent or empty. */
+export const missingSections = (body: string): string[] => SECTIONS.filter((section) => !sectionIn(body, section));
 
 /** By the millisecond, so that finding the newest reads no other. */
 const stampOf = ({ created_at, id }: Handover): string =>

@@ -1,9 +1,9 @@
 import { attempt } from "../../core/problem.ts";
 import { asWarning, Exit, type Finding, ok, type Report, report } from "../../core/report.ts";
-import { count, excerpt } from "../../core/text.ts";
+import { count, excerpt, shellWord } from "../../core/text.ts";
 import { readConfig } from "../../git/config.ts";
 import { type Repository, requireCheckout } from "../../git/repository.ts";
-import { typedPath } from "../../git/typed-paths.ts";
+import { isAway, typedPath } from "../../git/typed-paths.ts";
 import { inProject, type Project } from "../../project/project.ts";
 import { renewBeforePush } from "../../wiring/upgrade.ts";
 import { isOver, landedNotice } from "./landed.ts";
@@ -15,7 +15,7 @@ import { type Touched, touchedBy } from "./touched.ts";
 export async function judgeScope(
   { repo, policy }: Project,
   task: Task,
-  { committed = false, program = "majordomus" } = {},
+  { committed = false, program = isAway(repo) ? `majordomus --repo ${shellWord(repo.cwd)}` : "majordomus" } = {},
 ) {
   const { touched, position, damage } = await touchedBy(repo, task);
   const isInScope = scopeOf(repo.root, task, policy.alwaysInScope);

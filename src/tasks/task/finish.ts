@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Caller } from "../../board/board.ts";
 import { removeEntries, writingBoard } from "../../board/entries.ts";
-import { exchange, exchangeFindings } from "../../board/exchange.ts";
+import { exchange } from "../../board/exchange.ts";
 import { refused } from "../../core/problem.ts";
 import { progress } from "../../core/progress.ts";
 import { type Finding, fail, isFailure, ok, type Report, report } from "../../core/report.ts";
@@ -9,9 +9,14 @@ import { excerpt, quoted } from "../../core/text.ts";
 import { timestamp } from "../../core/time.ts";
 import { neutralEnvironment } from "../../git/run.ts";
 import type { Clone } from "../../holders/clone.ts";
+import { exchangeFindings } from "../../numbers/lost.ts";
 import { run } from "../../system/process.ts";
-import { appendEvent, openState } from "../ledger.ts";
+import { deriveHandover } from "../handover/derive.ts";
+import { findHandover } from "../handover/find.ts";
+import { type Handover, storeHandover } from "../handover/store.ts";
+import { appendEvent, type Identity, openState } from "../ledger.ts";
 import { readQuestions } from "../notes/questions.ts";
+import { forgetAttemptsAt, recordAttempt } from "./attempts.ts";
 import { judgeScope } from "./check.ts";
 import { isOver } from "./landed.ts";
 import { archiveTask, changingTask, requireOwnTask, type Task } from "./record.ts";
@@ -36,12 +41,17 @@ export async function finishTask(clone: Clone, request: Finish): Promise<Report>
   if (objections.some(isFailure)) return report(objections, { id: task.id, outcome: null, active: true });
 
   const identity = await openState(repo);
+  const handover = outcome === "failed" ? await handoverOf(clone, identity, task, agent) : undefined;
   const refusal = await changingTask(repo, (hold) => {
     const current = requireOwnTask(repo.root);
     if (current.id !== task.id)
       throw refused("task", excerpt(task.id), "was replaced while it was being verified", "majordomus context");
     // The record goes last: until then, a run that was cut short can simply be repeated.
-    const withdraw = () => removeEntries(clone, (entry) => entry.task === task.id && entry.checkout === repo.root);
+    const withdraw = () => {
+      removeEntries(clone, (entry) => entry.task === task.id && entry.checkout === repo.root);
+      if (handover) recordAttempt(repo, identity, task, handover);
+      if (outcome === "completed") forgetAttemptsAt(repo, task);
+    };
     const refusal = writingBoard(withdraw, "withdrawn", "majordomus_withdraw");
     hold.confirm();
     appendEvent(repo, identity, { event: "task.finished", task: task.id, text: `${outcome}: ${task.title}`, agent });
@@ -50,13 +60,27 @@ export async function finishTask(clone: Clone, request: Finish): Promise<Report>
   });
   const exchanged = await exchange(clone, request);
   const proof = verify ? `${quoted(verify, 60)} passed` : "no verify command is set, so none ran";
+  const sequel =
+    outcome === "completed"
+      ? `; ${proof}`
+      : handover && !refusal
+        ? "; a retry in this clone is told of it, and of its handover"
+        : "";
   const findings = [
     ...objections,
-    ...exchangeFindings(exchanged),
+    ...(await exchangeFindings(clone, exchanged)),
     ...(refusal ? [refusal] : []),
-    ok("task", excerpt(task.id), `finished as ${outcome}${outcome === "completed" ? `; ${proof}` : ""}`),
+    ok("task", excerpt(task.id), `finished as ${outcome}${sequel}`),
   ];
   return report(findings, { id: task.id, outcome, active: false });
+}
+
+/** The one that was written for the task, or else what its records say. */
+async function handoverOf(clone: Clone, identity: Identity, task: Task, agent: string | undefined): Promise<Handover> {
+  const { handover } = (await findHandover(clone)).found ?? {};
+  if (handover?.task === task.id && !handover.derived) return handover;
+  const body = await deriveHandover(clone.repo, identity, task, { since: task.head, closedAs: "failed" });
+  return (await storeHandover(clone.repo, identity, { task: task.id, derived: true, body }, agent)).handover;
 }
 
 async function objectionsTo(clone: Clone, task: Task): Promise<Finding[]> {

@@ -6,7 +6,7 @@ import { tolerating } from "../../core/problem.ts";
 import { type Finding, info } from "../../core/report.ts";
 import { excerpt, quoted } from "../../core/text.ts";
 import { timestamp } from "../../core/time.ts";
-import { listCommits } from "../../git/commits.ts";
+import { listCommits, without } from "../../git/commits.ts";
 import { forecastMerges } from "../../git/merge-forecast.ts";
 import { hasSwitchedSince, readMoves } from "../../git/reflog.ts";
 import { type Clone, readClone } from "../../holders/clone.ts";
@@ -49,7 +49,7 @@ async function branchesLeft({ repo }: Project, task: Task, since: number) {
   const moves = (await readMoves(repo, ["HEAD"])).filter(({ time }) => time >= Math.floor(since / 1000)).reverse();
   // The log's times are whole seconds, so only the history tells what was there before the task.
   const known = [...(task.head ? [task.head] : []), ...(readBaseline(repo, task.id).tips ?? [])];
-  const revisions = [...moves.map(({ commit }) => commit), ...known.map((commit) => `^${commit}`)];
+  const revisions = [...moves.map(({ commit }) => commit), ...without(known)];
   const fresh = new Set((await listCommits(repo, revisions, ["--ignore-missing"])).map(({ id }) => id));
   const left = new Map<string, string>();
   let [hasWork, tip, carriedFrom] = [false, "", ""];

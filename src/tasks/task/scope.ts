@@ -37,12 +37,15 @@ interface Remedy {
   typed: string;
 }
 
+/** A comma parts two items, unless a file of that name is there. */
+const asOneItem = (typed: string): string => typed.replaceAll(",", "?");
+
 export const outsideScope = (task: Task, path: string, { otherwise, outcome, program, typed }: Remedy): Finding =>
   fail(
     "scope",
     path,
     `is outside the scope of ${excerpt(task.id)} (${shownScope(task)})`,
-    `${otherwise}; if the task is over: ${program} finish --outcome ${outcome}; or, if the task needs it: ${program} scope add ${shellWord(typed)}`,
+    `${otherwise}; if the task is over: ${program} finish --outcome ${outcome}; or, if the task needs it: ${program} scope add ${shellWord(asOneItem(typed))}`,
   );
 
 /** Scopes as they are typed, repeated or comma-separated. A comma inside `{a,b}`, or in a real file's name, stays. */

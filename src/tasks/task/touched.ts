@@ -3,7 +3,7 @@ import { type Finding, warn } from "../../core/report.ts";
 import { excerpt } from "../../core/text.ts";
 import { changesSince } from "../../git/changes.ts";
 import { branchBeingRebased, mergingCommits } from "../../git/checkouts.ts";
-import { type Edit, walkEdits } from "../../git/history.ts";
+import { type Edit, readEdits, walkEdits } from "../../git/history.ts";
 import { ownCommits } from "../../git/own-commits.ts";
 import { blobsNamed, type ListedCommit, type Position, positionOf } from "../../git/position.ts";
 import { mergeBases, resolveCommit } from "../../git/refs.ts";
@@ -35,7 +35,8 @@ export async function touchedBy(
   ]);
   const paths = uncommitted.map(({ path }) => path);
   const submodules = submodulesAmong(repo, paths);
-  const atStart = new Map([...(await commitsAtStart(repo, task, submodules)), ...commits.atStart, ...dirty]);
+  const atStart = new Map([...commits.atStart, ...dirty]);
+  const lagging = await recordedSince(repo, task, submodules, commits.latest);
   const versions = await readWorkingVersions(
     repo,
     unique([...paths.filter((path) => atStart.has(path)), ...submodules]),
@@ -45,7 +46,8 @@ export async function touchedBy(
   const touched = new Map<string, Touched>();
   for (const { path, onDisk } of uncommitted) {
     const { id, edits } = versions.get(path) ?? {};
-    if (!isAsAtStart(path, id)) touched.set(path, { path, isCommitted: false, isDeleted: !onDisk, edits });
+    if (!isAsAtStart(path, id) && !lagging.has(`${id} ${path}`))
+      touched.set(path, { path, isCommitted: false, isDeleted: !onDisk, edits });
   }
   for (const { path, blob } of commits.latest) {
     if (!isAsAtStart(path, blob)) touched.set(path, { path, isCommitted: true, isDeleted: blob === undefined });
@@ -58,9 +60,13 @@ export async function touchedBy(
 }
 
 /** A pull moves what the checkout records of a submodule, and leaves the submodule where it was. */
-async function commitsAtStart(repo: Repository, { head }: Task, submodules: readonly string[]) {
-  const start = head && submodules.length > 0 ? await resolveCommit(repo, head) : undefined;
-  return (start ? await filesInCommit(repo, start, submodules) : []).map(({ path, blob }) => [path, blob] as const);
+async function recordedSince(repo: Repository, { head }: Task, submodules: readonly string[], own: readonly Edit[]) {
+  const pulled = submodules.filter((path) => !own.some((edit) => edit.path === path));
+  const start = head && pulled.length > 0 ? await resolveCommit(repo, head) : undefined;
+  const [files, bumps] = start
+    ? await Promise.all([filesInCommit(repo, start, pulled), readEdits(repo, ["HEAD", `^${start}`], new Set(pulled))])
+    : [[], []];
+  return new Set([...files, ...[...bumps.values()].flat()].map(({ path, blob }) => `${blob} ${path}`));
 }
 
 async function uncommittedWork(repo: Repository) {

@@ -1,0 +1,103 @@
+// What to do about a collision, for each kind of reader.
+
+import { join } from "node:path";
+import { entryOf, groupBy } from "../core/collections.ts";
+import { isWithin, shownPath } from "../core/paths.ts";
+import { shellWord } from "../core/text.ts";
+import type { Reader } from "../holders/reader.ts";
+import { commandOf, type WayOut } from "../holders/way-out.ts";
+import type { PathCheck } from "./check.ts";
+import type { PathClaim } from "./claims.ts";
+import { ACCEPTING_LABEL, type Collision } from "./excuses.ts";
+
+/** A command for more subjects than these is long, and is given once. */
+const MOST_REPEATS = 3;
+
+/** The remedy for the collisions that block one path, and the words for building on one claim's holder. */
+export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
+  const read = (claim: PathClaim) => readingCommand(claim, reader.base, reader.typed);
+  const claimsOf = groupBy(waysOut.keys(), (claim) => waysOut.get(claim));
+  const givenFor = new Map<WayOut, string>();
+
+  function building(claim: Collision): string {
+    const way = waysOut.get(claim);
+    if (!way) return waitingFor(claim, reader);
+    const first = entryOf(givenFor, way, () => claim.subject);
+    const isLong = way.dropped.length > MOST_REPEATS && (claimsOf.get(way)?.length ?? 0) > MOST_REPEATS;
+    const command =
+      isLong && first !== claim.subject ? `the command for ${first} does this too` : commandOf(way, reader);
+    if (way.step.kind === "onto") return `leave behind the commits that were squashed into the base (${command})`;
+    const action = way.step.kind === "copy" ? "build on a copy, since it is not committed" : "build on it";
+    if (claim.isMigration && claim.holder.kind === "base")
+      return `drop your migration (${command}), and generate it again`;
+    return `${action} (${command})${way.dropped.length > 0 ? ", which leaves your version in your history" : ""}`;
+  }
+
+  function remedyFor(blocking: readonly [Collision, ...Collision[]]): string {
+    if (reader.role === "onlooker") return forOnlooker(blocking, read, reader);
+    const claim =
+      blocking.find(({ holder }) => holder.kind === "base") ??
+      blocking.find((each) => waysOut.get(each)?.step.kind === "merge") ??
+      blocking[0];
+    const isHeld = claim.theirs.uncommitted === "hold";
+    const build = `${isHeld ? "once it is written, " : ""}read it (${read(claim)}), then ${building(claim)}`;
+    // An agent takes the shortest way round a block, so none is offered that would only hide the duplicate.
+    if (reader.role === "agent") {
+      const ask = "stop and ask the user, who can allow both with majordomus accept";
+      return `${build}, or ${ask}. Do not write it elsewhere: the duplicate is the work itself`;
+    }
+    if (reader.role === "author") return `${build}, or agree who goes on. Another name would only hide the duplicate`;
+    if (claim.isMigration && claim.holder.kind === "base") return build;
+    const accept =
+      reader.role === "pull request"
+        ? `add the label ${ACCEPTING_LABEL}`
+        : `${reader.program} accept ${shellWord(reader.inside(claim.subject))}${reader.baseOption} --why TEXT`;
+    const hasRivals =
+      claim.holder.kind !== "base" &&
+      blocking.some(({ theirs }) => theirs.path === claim.theirs.path && theirs.blob !== claim.theirs.blob);
+    return `${build}; ${hasRivals ? "to keep it beside the other holders' too" : "if both are wanted"}: ${accept}`;
+  }
+  return { building, remedyFor };
+}
+
+function waitingFor({ holder, theirs }: PathClaim, { enter }: Reader): string {
+  const merge = holder.ref ? ` (${enter}git merge ${shellWord(holder.revision)} --autostash)` : "";
+  return theirs.uncommitted === "hold" ? "build on it" : `once it is committed there, build on it${merge}`;
+}
+
+function forOnlooker(
+  blocking: readonly [Collision, ...Collision[]],
+  read: (claim: PathClaim) => string,
+  reader: Reader,
+) {
+  const inBase = blocking.find(({ holder }) => holder.kind === "base");
+  const [oldest = blocking[0]] = blocking
+    .filter((each) => each !== inBase)
+    .sort((one, other) => (one.time ?? Infinity) - (other.time ?? Infinity));
+  const rival = inBase ?? blocking.find(({ holder }) => holder.name !== oldest.holder.name) ?? oldest;
+  const mover = (inBase ? oldest : rival).holder;
+  const head = mover.checkout?.gitDir
+    ? `--repo ${shellWord(mover.checkout.root)}`
+    : `--head ${shellWord(mover.revision)}`;
+  const ask = `majordomus collision-check ${head}${reader.baseOption}`;
+  const accept = `majordomus accept --holder ${shellWord(oldest.holder.name)}${reader.baseOption} --why TEXT`;
+  return `read both (${read(oldest)}; ${read(rival)}), then see how ${mover.name} builds on the other (${ask}); if ${oldest.holder.name} is abandoned: ${accept}`;
+}
+
+/** A command that shows the other side's work, and needs only git. */
+export function readingCommand(
+  { subject, holder, theirs }: Pick<PathClaim, "subject" | "holder" | "theirs">,
+  base: string,
+  typed: Reader["typed"],
+): string {
+  const isFolder = subject !== theirs.path && isWithin(theirs.path, subject);
+  const path = isFolder ? subject : theirs.path;
+  const root = holder.checkout?.root;
+  if (root && theirs.uncommitted) {
+    if (!isFolder && theirs.kind === "added") return `cat ${shellWord(join(root, path))}`;
+    return `git -C ${shellWord(root)} ${isFolder ? "status -uall" : "diff HEAD"} -- ${shellWord(shownPath(path))}`;
+  }
+  if (theirs.kind === "added" && !isFolder) return `git show ${shellWord(`${holder.revision}:${path}`)}`;
+  const range = `${holder.kind === "base" ? "HEAD" : base}...${holder.revision}`;
+  return `git diff ${shellWord(range)} -- ${shellWord(typed(path))}`;
+}

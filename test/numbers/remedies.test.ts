@@ -1,0 +1,83 @@
+// Each test pastes what a FAIL prints into a shell, in the scene that caused it.
+
+import { expect, test } from "vitest";
+import { THROUGH, write } from "../agents/clients.ts";
+import { commandsIn, pasted, remedyOf, textsKeptBy } from "../support/remedies.ts";
+import { repository } from "../support/repository.ts";
+import { decisions, filesIn, startOn, withOneDecision } from "./support.ts";
+
+async function follows(repo, check, then = "true") {
+  await pasted(repo, `${commandsIn(await remedyOf(repo, check)).at(-1)}\n${then}`);
+  expect(await repo.json(check)).toMatchObject({ exit: 0 });
+}
+
+const kept = async (repo) => (await textsKeptBy(repo)).join();
+
+test.each([
+  ["a branch", "true"],
+  ["the base", "git branch -f main theirs"],
+  ["a tag", "git tag v1 theirs; git branch -qD theirs"],
+])("a number that %s had first is given up", async (_name, script) => {
+  const repo = await withOneDecision();
+  await startOn(repo, "theirs", "01", decisions("0002-theirs"));
+  await startOn(repo, "mine", "02", decisions("0002-mine"));
+  await repo.sh(script);
+  await follows(repo, "adr check");
+  expect(repo.read("docs/adr/0003-mine.md")).toContain("mine");
+});
+
+test("so is one that another checkout has only written or reserved, and one that this branch has twice", async () => {
+  const repo = await withOneDecision();
+  const theirs = await repo.worktree("theirs");
+  theirs.write(decisions("0002-theirs"));
+  await theirs.run("adr next --reserve --offline");
+  await repo.start("mine");
+  for (const name of ["0002-a", "0003-b", "0004-c"]) {
+    repo.write(decisions(name));
+    await follows(repo, "adr check");
+  }
+  expect((await repo.git("ls-files --others")).match(/\d+-\w/g)).toEqual(["0004-a", "0005-b", "0006-c"]);
+});
+
+test("where this one came first, the command moves the other", async () => {
+  const repo = await withOneDecision();
+  await startOn(repo, "mine", "01", decisions("0002-mine"));
+  const theirs = await repo.worktree("theirs");
+  await theirs.commit(decisions("0002-theirs"));
+  await follows(repo, "adr check", "cd ../theirs; git add -A; git commit -qm renumber");
+  expect([repo.exists("docs/adr/0002-mine.md"), theirs.exists("docs/adr/0003-theirs.md")]).toEqual([true, true]);
+});
+
+test("a folder whose number the base has doubled since is rebased", async () => {
+  const repo = await repository(filesIn("specs", "001-a/spec.md"));
+  await repo.start("mine", filesIn("specs", "001-a/plan.md"));
+  await repo.commitOn("main", filesIn("specs", "001-late/spec.md"));
+  await follows(repo, "number check");
+  expect(repo.exists("specs/001-a/plan.md")).toBe(true);
+});
+
+test.each([
+  ["at the base's number", "0002_theirs.sql", "git add -A; git commit -qm mine"],
+  ["of the base's very name", "0002_mine.sql", "git add -A; git commit -qm mine"],
+  ["before the base's last", "0003_theirs.sql", "git add -A; git commit -qm mine"],
+  ["that is not committed", "0002_theirs.sql", "true"],
+])("a migration %s is dropped, to be generated again", async (_name, theirs, script) => {
+  const repo = await repository({ "migrations/0001_start.sql": "start" });
+  await repo.start("mine", { "model.ts": "my model" });
+  await repo.commitOn("main", { [`migrations/${theirs}`]: "their change" });
+  repo.write({ "migrations/0002_mine.sql": "my change" });
+  await repo.sh(script);
+  await follows(repo, "number check", "echo again > migrations/0004_mine.sql");
+  expect([repo.read("model.ts"), repo.read(`migrations/${theirs}`)]).toEqual(["my model", "their change"]);
+  expect(await kept(repo)).toContain("my change");
+});
+
+test("an announced number that is taken gives way to the next, and the hook names a file that it lets through", async () => {
+  const repo = await withOneDecision();
+  await startOn(repo, "theirs", "01", decisions("0002-theirs"));
+  await repo.git("switch -qc mine main");
+  await pasted(repo, await remedyOf(repo, "announce queues --number adr:2 --offline"));
+  expect((await repo.json("announce queues --number adr:3 --offline")).exit).toBe(0);
+  const [, path] = /write this as (\S+),/.exec((await write("claude", repo, "docs/adr/0002-mine.md")).blocked);
+  expect(await write("claude", repo, path)).toMatchObject(THROUGH);
+});
