@@ -134,17 +134,18 @@ function isStacked(meeting: Meeting, facts: Facts): boolean {
   return !!latest && head.editsOf(theirs.path).some((edit) => areCopies(edit, latest));
 }
 
-/** A copy of one of the base's commits, or of its bytes, is no work of the side that carries it. */
+/** A copy of one of the base's commits is no work of the side that carries it. */
 function isCarried(meeting: Meeting, facts: Facts): boolean {
   const { head, holder, ours, theirs } = meeting;
   if (!ours || !areBothNew(meeting)) return false;
   const hasItsCommit = (side: Side) =>
     !side.isBase && haveOneAddition(side.editsOf(theirs.path), facts.editsInBase(theirs.path));
-  const hasItsBytes =
-    !holder.isBase &&
-    !EMPTY_BLOBS.has(ours.blob ?? "") &&
+  // The base deleted it, and a merge kept it.
+  const isKept =
+    !ours.uncommitted &&
+    head.editsOf(ours.path).length === 0 &&
     facts.editsInBase(ours.path).some(({ blob }) => blob === ours.blob);
-  return hasItsBytes || hasItsCommit(head) || hasItsCommit(holder);
+  return hasItsCommit(head) || hasItsCommit(holder) || (!holder.isBase && isKept);
 }
 
 function bothMoved(meeting: Meeting, facts: Facts): boolean {

@@ -167,8 +167,8 @@ function slowReading(repo, seen) {
     if (haveOneAddition(head, holder, path)) return "stacked";
     if (!blob(head, path)) return "collision";
     const carries = (side) => side !== "main" && haveOneAddition(side, "main", path);
-    const hasBytesOfBase = holder !== "main" && blob(head, path) !== EMPTY && hasLanded(head, path);
-    if (carries(head) || carries(holder) || hasBytesOfBase) return "stacked";
+    const isKept = holder !== "main" && writers(head, path).length === 0 && hasLanded(head, path);
+    if (carries(head) || carries(holder) || isKept) return "stacked";
     const isInBoth = (id) => isTelling(id, path) && versions(holder, path).includes(id);
     if (versions(head, path).some(isInBoth) || ALL.some(isEvidence)) return "copy";
     const rule = [bothMoved, isNear].find((fits) => fits(head, holder, path));
