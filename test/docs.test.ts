@@ -26,12 +26,17 @@ async function shop() {
   return repo;
 }
 
+const SOME_COMMIT = "5e1f0c7a93b2";
+
 /** What differs from run to run, as the docs show it. */
 const steady = (output, folder) =>
   output
     .replaceAll(folder, "~")
     .replace(/\b([tsh])-\d{14}-[0-9a-f]{4}\b/g, "$1-20260903193012-a4f1")
     .replace(/(?<=commit |at )[0-9a-f]{8}\b/g, "5e1f0c7a")
+    .replace(/(?<=^\[\S+ |^Updating |^Updating \w+\.\.)[0-9a-f]{7}\b/gm, "5e1f0c7")
+    .replace(/(?<=--onto \S+ )[0-9a-f]{12}\b/g, SOME_COMMIT)
+    .replace(/[^\n]*\r(.\[K)?/g, "")
     .replace(/\b\d+[sm] ago\b/g, "1s ago")
     .replaceAll(". Next: ", "\n     Next: ");
 
@@ -41,6 +46,7 @@ test.each(PAGES.filter((page) => textOf(page).includes("```console")))(
     const repo = await shop();
     let cwd = "";
     let rewritten = "";
+    let printedCommit = "";
     for (const part of textOf(page).split(/(```console\n[\s\S]*?```|<!-- sh\n[\s\S]*?-->)/)) {
       if (part.startsWith("<!-- sh")) expect(await repo.sh(part.slice(7, -3), { cwd })).toMatchObject({ exit: 0 });
       if (!part.startsWith("```console")) {
@@ -50,7 +56,9 @@ test.each(PAGES.filter((page) => textOf(page).includes("```console")))(
       rewritten += "```console\n";
       for (const [, command] of part.matchAll(/^\$ (.*)$/gm)) {
         if (command.startsWith("cd ")) cwd = join(cwd, command.slice(3));
-        const { output } = command.startsWith("cd ") ? { output: "" } : await repo.sh(`exec 2>&1; ${command}`, { cwd });
+        const line = `exec 2>&1; ${command.replace(SOME_COMMIT, printedCommit).replaceAll(" ~/", ` ${repo.box.folder}/`)}`;
+        const { output } = command.startsWith("cd ") ? { output: "" } : await repo.sh(line, { cwd });
+        printedCommit = /--onto \S+ (\w+)/.exec(output)?.[1] ?? printedCommit;
         rewritten += `$ ${command}\n${steady(output, repo.box.folder)}`;
       }
       rewritten += "```";

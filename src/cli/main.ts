@@ -37,7 +37,7 @@ export async function main(args: string[]): Promise<void> {
     style.json ? (part) => (text += part) : undefined,
   );
   try {
-    await program.parseAsync(spelledOut(args), { from: "user" });
+    await program.parseAsync(spelledOut(withoutComment(args)), { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) finish(reportOfError(error));
     else if (error.exitCode !== 0) finish(reportOfError(usageProblem(error, args)));
@@ -67,6 +67,10 @@ async function perform(command: Command, call: Call, args: readonly string[]): P
       : command.runInClone(await readClone(project, cloneChoice(call)), call),
   );
 }
+
+/** The remedy that renumbers ends in a comment, which an interactive zsh hands over as arguments. */
+const withoutComment = (args: string[]): string[] =>
+  args.includes("renumber") && args.includes("#") ? args.slice(0, args.indexOf("#")) : args;
 
 /** No command is `status`, and `help adr new` is `adr new --help`. */
 const spelledOut = (args: string[]): string[] =>

@@ -71,7 +71,7 @@ async function readRemovals(clone: Clone, sides: readonly OpenSide[], whole: rea
       if (deletions) removed.set(side, new Map(deletions.map(({ path, before }) => [path, before])));
     }
   };
-  for (const side of sides) if (side.head) removed.set(side, (await side.head.files()).removed);
+  for (const side of sides) if (side.head) removed.set(side, (await side.head.files()).removed());
   take(whole);
   const wanted = new Set([...removed.values()].flatMap((files) => [...files.keys()]));
   const unread = sides.flatMap((side) => (wanted.size > 0 && !side.isBase && !removed.has(side) && side.holder) || []);

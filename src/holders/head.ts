@@ -56,7 +56,7 @@ export interface HeadFiles {
   /** Every file of its merge bases. */
   atFork: Set<string>;
   /** The blob of each of those that it no longer has. */
-  removed: Map<string, string>;
+  removed(): Map<string, string>;
   /** What it has and they lack, less what is `settled`. */
   added: string[];
   /** What it has from a trunk, as a release does. That was judged on its way in. */
@@ -189,7 +189,8 @@ function headFilesOf({ stored, changes }: CheckoutFiles, around: Surroundings, i
   return {
     present,
     atFork,
-    removed: new Map(around.atFork.filter(({ path }) => !present.has(path)).map(({ path, blob }) => [path, blob])),
+    removed: () =>
+      new Map(around.atFork.filter(({ path }) => !present.has(path)).map(({ path, blob }) => [path, blob])),
     added: [...present.keys()].filter((path) => !atFork.has(path) && !settled.has(path)),
     settled,
     uncommitted: pathsOf([...uncommitted, ...unwritten]),

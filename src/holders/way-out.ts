@@ -1,8 +1,9 @@
-// The commands that put the head on top of another's work, to be pasted as they are. None loses a file: what gives way is
-// committed first, and stays in the branch's history.
+// The commands that put the head on top of another's work, to be pasted as they are. None loses a file: what gives way stays
+// in the branch's history, or on disk.
 
 import { join } from "node:path";
 import { unique } from "../core/collections.ts";
+import { parseNumberedName } from "../core/numbered-name.ts";
 import { parentOf } from "../core/paths.ts";
 import { shellWord } from "../core/text.ts";
 import type { Head, HeadFiles } from "./head.ts";
@@ -13,6 +14,8 @@ export interface WayOut {
   unsaved: readonly string[];
   /** The head's files that make room for the holder's. */
   dropped: readonly string[];
+  /** Numbered files that no commit has, and that the commit hook would refuse. They are kept under another ending. */
+  setAside: readonly string[];
   step:
     | { kind: "merge" | "rebase"; revision: string }
     /** The head's commits up to `squashed` are in the base already. */
@@ -21,20 +24,34 @@ export interface WayOut {
     | { kind: "copy"; root: string; paths: readonly string[] };
 }
 
-/** What `paths` need before a merge, where the head has written them. */
-export function givingWay({ texts }: Head, { present, uncommitted }: HeadFiles, paths: readonly string[]) {
-  const dropped = unique(paths).filter((path) => present.has(path) && !texts?.has(path));
-  return { dropped, unsaved: dropped.filter((path) => uncommitted.has(path) || !present.get(path)) };
+export type GivingWay = Omit<WayOut, "step">;
+
+export const NOTHING_GIVES_WAY: GivingWay = { unsaved: [], dropped: [], setAside: [] };
+
+/** What `paths` need before the holder's can take their place, where the head has written them. */
+export function givingWay({ texts }: Head, { present, uncommitted }: HeadFiles, paths: readonly string[]): GivingWay {
+  const written = unique(paths).filter((path) => present.has(path) && !texts?.has(path));
+  const isSetAside = (path: string) => uncommitted.has(path) && path.split("/").some(parseNumberedName);
+  const dropped = written.filter((path) => !isSetAside(path));
+  const unsaved = dropped.filter((path) => uncommitted.has(path) || !present.get(path));
+  return { unsaved, dropped, setAside: written.filter(isSetAside) };
 }
 
-export function commandOf({ unsaved, dropped, step }: WayOut, { enter, inside }: Reader): string {
+export const givesWay = ({ dropped, setAside }: GivingWay): number => dropped.length + setAside.length;
+
+export function commandOf({ unsaved, dropped, setAside, step }: WayOut, { enter, inside }: Reader): string {
   const word = (path: string) => shellWord(inside(path));
   // To git, app/[id] also means app/i.
   const pathspecs = (paths: readonly string[]) =>
     paths.map((path) => (/[*?[\\]/.test(inside(path)) ? shellWord(`:(literal)${inside(path)}`) : word(path))).join(" ");
   const committing = (command: string, paths: readonly string[], subject: string) =>
     paths.length > 0 ? [`git ${command} ${pathspecs(paths)}`, `git commit -m '${subject}' ${pathspecs(paths)}`] : [];
-  const steps = [...committing("add", unsaved, "Keep my version"), ...committing("rm", dropped, "Give way")];
+  const steps = [
+    ...(setAside.length > 0 ? [`git reset -q -- ${pathspecs(setAside)}`] : []),
+    ...setAside.map((path) => `mv -n ${word(path)} ${word(`${path}.orig`)}`),
+    ...committing("add", unsaved, "Keep my version"),
+    ...committing("rm", dropped, "Give way"),
+  ];
   if (step.kind === "copy") {
     const folders = unique(step.paths.map(parentOf)).filter(Boolean);
     if (folders.length > 0) steps.push(`mkdir -p ${folders.map(word).join(" ")}`);

@@ -3,7 +3,7 @@ import { shownPath } from "../core/paths.ts";
 import { type Finding, fail, warn } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
 import type { Reader } from "../holders/reader.ts";
-import { commandOf } from "../holders/way-out.ts";
+import { commandOf, givesWay, NOTHING_GIVES_WAY } from "../holders/way-out.ts";
 import { type Claim, describeClaim } from "./claims.ts";
 import { cameFirst, hasToMove, type Ruling, refusing } from "./ruling.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
@@ -17,7 +17,7 @@ function regenerating({ givingWay, document, rivals }: Ruling, reader: Reader): 
     ({ state, written }) => state === "merged" && written?.document.stem === document.stem,
   );
   const step = { kind: isNamesake ? "merge" : "rebase", revision: reader.base } as const;
-  const drop = givingWay.dropped.length > 0 ? "drop this migration and " : "";
+  const drop = givesWay(givingWay) > 0 ? "drop this migration and " : "";
   return `${drop}catch up with the base (${commandOf({ ...givingWay, step }, reader)}), then generate it again`;
 }
 
@@ -66,9 +66,8 @@ function consequenceOf(refusals: readonly Claim[], ruling: Ruling, reader: Reade
     return { why: `this one is ${standing}, so the other moves`, remedy: "" };
   }
   if (isInBase && refusals.every(({ state }) => state === "merged")) {
-    const rebase = commandOf({ dropped: [], unsaved: [], step: { kind: "rebase", revision: reader.base } }, reader);
-    const remedy = `${rebase}  # a duplicate that the base has then only warns`;
-    return { why: "this one came first, and the base has both", remedy };
+    const rebase = commandOf({ ...NOTHING_GIVES_WAY, step: { kind: "rebase", revision: reader.base } }, reader);
+    return { why: "this one came first, and the base has both, which only warns after a rebase", remedy: rebase };
   }
   if (refusals.every(({ state }) => state === "uncommitted")) {
     return { why: "this one is neither committed nor reserved, so it moves", remedy: moveThis };

@@ -10,7 +10,7 @@ import type { HeadFiles } from "../holders/head.ts";
 import type { Holder } from "../holders/holder.ts";
 import type { Facts, Side } from "../holders/verdict.ts";
 import type { View } from "../holders/view.ts";
-import { givingWay, type WayOut } from "../holders/way-out.ts";
+import { type GivingWay, givingWay } from "../holders/way-out.ts";
 import { type Claim, type ClaimState, isReservedBy, reservationSource } from "./claims.ts";
 import { type Document, documentsIn, isPlaceholder } from "./documents.ts";
 import type { Sequence } from "./sequence.ts";
@@ -53,7 +53,7 @@ export interface Ruling {
   /** Whether a holder has this very document, and so the number for it. */
   isShared: boolean;
   /** What its files need before the base's can take their place. */
-  givingWay: Pick<WayOut, "dropped" | "unsaved">;
+  givingWay: GivingWay;
   /** The commit that first had it. */
   origin: Commit | undefined;
   /** Other documents, and a reservation, at its number. */

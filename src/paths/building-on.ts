@@ -4,7 +4,7 @@ import { groupBy } from "../core/collections.ts";
 import { tolerating } from "../core/problem.ts";
 import type { Holder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
-import { givingWay, type WayOut } from "../holders/way-out.ts";
+import { givesWay, givingWay, NOTHING_GIVES_WAY, type WayOut } from "../holders/way-out.ts";
 import type { PathClaim } from "./claims.ts";
 import { squashedPartOf } from "./squashed.ts";
 
@@ -33,9 +33,13 @@ export async function waysOut(view: View, wanted: readonly PathClaim[], claims: 
     );
     if (committed.length === 0) continue;
     // Git joins two changes to a file that was there. It will not write over any file that is not committed.
-    const { dropped } = givingWay(head, files, oursIn(committed.filter(({ ours }) => ours?.kind === "added")));
+    const { dropped, setAside } = givingWay(
+      head,
+      files,
+      oursIn(committed.filter(({ ours }) => ours?.kind === "added")),
+    );
     const { unsaved } = givingWay(head, files, oursIn(claimsOf.get(holder) ?? []));
-    const merge: WayOut = { dropped, unsaved, step: { kind: "merge", revision: holder.revision } };
+    const merge: WayOut = { dropped, setAside, unsaved, step: { kind: "merge", revision: holder.revision } };
     const way = holder.kind === "base" ? await ontoBase(view, holder, merge, claims) : merge;
     for (const claim of committed) ways.set(claim, way);
   }
@@ -52,13 +56,15 @@ async function ontoBase(
   const { clone, head } = view;
   const [{ added, uncommitted }, inBase] = await Promise.all([head.files(), clone.baseFiles()]);
   const twice = added.filter((path) => inBase.has(path) && !head.texts?.has(path));
-  if (twice.length + merge.dropped.length === 0) return { ...merge, step: { kind: "rebase", revision } };
-  const isCommitted = twice.length > 0 && merge.dropped.every((path) => twice.includes(path) && !uncommitted.has(path));
+  if (twice.length + givesWay(merge) === 0) return { ...merge, step: { kind: "rebase", revision } };
+  const isCommitted =
+    twice.length > 0 &&
+    [...merge.dropped, ...merge.setAside].every((path) => twice.includes(path) && !uncommitted.has(path));
   const squashed =
     isCommitted &&
     (await tolerating(
       () => squashedPartOf(view, twice, claims),
       () => undefined,
     ));
-  return squashed ? { unsaved: [], dropped: [], step: { kind: "onto", revision, squashed } } : merge;
+  return squashed ? { ...NOTHING_GIVES_WAY, step: { kind: "onto", revision, squashed } } : merge;
 }

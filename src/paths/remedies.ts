@@ -5,7 +5,7 @@ import { entryOf, groupBy } from "../core/collections.ts";
 import { isWithin, shownPath } from "../core/paths.ts";
 import { shellWord } from "../core/text.ts";
 import type { Reader } from "../holders/reader.ts";
-import { commandOf, type WayOut } from "../holders/way-out.ts";
+import { commandOf, givesWay, type WayOut } from "../holders/way-out.ts";
 import type { PathCheck } from "./check.ts";
 import type { PathClaim } from "./claims.ts";
 import { ACCEPTING_LABEL, type Collision } from "./excuses.ts";
@@ -23,7 +23,7 @@ export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
     const way = waysOut.get(claim);
     if (!way) return waitingFor(claim, reader);
     const first = entryOf(givenFor, way, () => claim.subject);
-    const isLong = way.dropped.length > MOST_REPEATS && (claimsOf.get(way)?.length ?? 0) > MOST_REPEATS;
+    const isLong = givesWay(way) > MOST_REPEATS && (claimsOf.get(way)?.length ?? 0) > MOST_REPEATS;
     const command =
       isLong && first !== claim.subject ? `the command for ${first} does this too` : commandOf(way, reader);
     if (way.step.kind === "onto") return `leave behind the commits that were squashed into the base (${command})`;

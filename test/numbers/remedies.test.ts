@@ -11,6 +11,8 @@ async function follows(repo, check, then = "true") {
   expect(await repo.json(check)).toMatchObject({ exit: 0 });
 }
 
+const WIRE = "majordomus wire; test -x .git/hooks/pre-commit";
+
 const kept = async (repo) => (await textsKeptBy(repo)).join();
 
 test.each([
@@ -39,6 +41,23 @@ test("so is one that another checkout has only written or reserved, and one that
   expect((await repo.git("ls-files --others")).match(/\d+-\w/g)).toEqual(["0004-a", "0005-b", "0006-c"]);
 });
 
+test("the remedy's comment does no harm in a shell that has none", async () => {
+  const repo = await withOneDecision();
+  await startOn(repo, "theirs", "01", decisions("0002-theirs"));
+  await startOn(repo, "mine", "02", decisions("0002-mine"));
+  const [, ...args] = (await remedyOf(repo, "adr check")).split(/ +/);
+  expect([args.includes("#"), (await repo.run(args)).exit, (await repo.run("adr check")).exit]).toEqual([true, 0, 0]);
+});
+
+test("one name that was written twice gives way through the commit hook", async () => {
+  const repo = await withOneDecision();
+  await startOn(repo, "theirs", "01", { "docs/adr/0002-queues.md": "their reasons" });
+  await pasted(repo, `git switch -qc mine main; printf 'my reasons' > docs/adr/0002-queues.md; ${WIRE}`);
+  await pasted(repo, commandsIn(await remedyOf(repo, "collision-check"))[1]);
+  expect((await repo.run("gate")).exit).toBe(0);
+  expect(await kept(repo)).toMatch(/their reasons.*my reasons/s);
+});
+
 test("where this one came first, the command moves the other", async () => {
   const repo = await withOneDecision();
   await startOn(repo, "mine", "01", decisions("0002-mine"));
@@ -61,12 +80,13 @@ test.each([
   ["of the base's very name", "0002_mine.sql", "git add -A; git commit -qm mine"],
   ["before the base's last", "0003_theirs.sql", "git add -A; git commit -qm mine"],
   ["that is not committed", "0002_theirs.sql", "true"],
+  ["that is staged", "0002_mine.sql", "git add -A"],
 ])("a migration %s is dropped, to be generated again", async (_name, theirs, script) => {
   const repo = await repository({ "migrations/0001_start.sql": "start" });
   await repo.start("mine", { "model.ts": "my model" });
   await repo.commitOn("main", { [`migrations/${theirs}`]: "their change" });
   repo.write({ "migrations/0002_mine.sql": "my change" });
-  await repo.sh(script);
+  await pasted(repo, `${script}; ${WIRE}`);
   await follows(repo, "number check", "echo again > migrations/0004_mine.sql");
   expect([repo.read("model.ts"), repo.read(`migrations/${theirs}`)]).toEqual(["my model", "their change"]);
   expect(await kept(repo)).toContain("my change");
