@@ -35,7 +35,7 @@ export async function ownCommits(place: Place, stretch: Stretch): Promise<Record
 }
 
 /** Of a commit that was written on a branch: whether the branch has amended or rebased it since. */
-export type Fate = "made" | "rewritten";
+type Fate = "made" | "rewritten";
 
 /** For each of `refs`, the commits that its reflog shows were written on it. */
 export async function readMadeCommits(place: Place, refs: readonly string[]) {

@@ -9,6 +9,8 @@ export interface Repository extends Place {
   root: string;
   /** The directory that the user's relative paths start from. */
   cwd: string;
+  /** Where the caller stands, if that is not this process's directory: a hook is told. */
+  standsIn?: string;
   gitDir: string;
   /** The git directory that every checkout of the clone shares. */
   commonDir: string;

@@ -37,7 +37,7 @@ export const typedPath = (repo: Repository, path: string): string =>
   (relative(repo.cwd, absolutePath(repo, path)).split(sep).join("/") || ".").replace(/^[-:]/, "./$&");
 
 /** Whether the command was given another folder than its caller's, as by --repo. */
-export const isAway = ({ cwd }: Repository): boolean => realPath(process.cwd()) !== realPath(cwd);
+export const isAway = ({ cwd, standsIn = process.cwd() }: Repository): boolean => realPath(standsIn) !== realPath(cwd);
 
 /** A submodule has branches and numbers of its own, and those of this repository say nothing about them. */
 export function requireOutsideSubmodules(repo: Repository, path: string): void {

@@ -15,7 +15,7 @@ import { openRepository, plainRepository, type Repository } from "../git/reposit
 import { readUncommitted, type Uncommitted } from "../git/status.ts";
 import { readWorkingVersions, type WorkingVersion } from "../git/submodules.ts";
 import { filesInCommit } from "../git/trees.ts";
-import type { CheckoutLocation } from "../git/whereabouts.ts";
+import { type CheckoutLocation, locateCheckout } from "../git/whereabouts.ts";
 import type { Policy } from "../layer/policy.ts";
 import { openProject, type Project } from "../project/project.ts";
 import type { CacheTable } from "../system/cache.ts";
@@ -54,10 +54,12 @@ export async function readClone(project: Project, choice: CloneChoice = {}): Pro
 }
 
 /** For a hook, which has found its checkout already. In a plain one, that and the configuration say all that git would. */
-export async function readCloneAt(checkout: CheckoutLocation, cwd: string): Promise<Clone> {
+export async function readCloneAt(checkout: CheckoutLocation, standsIn: string): Promise<Clone> {
   const listing = await readListing({ ...checkout, hasCheckout: true });
   const plain = listing.here && plainRepository(checkout, listing.config);
-  const project = await openProject({ ...(plain ?? (await openRepository(checkout.root))), cwd });
+  // The commands in a note are run where the agent stands.
+  const cwd = locateCheckout(standsIn)?.root === checkout.root ? standsIn : checkout.root;
+  const project = await openProject({ ...(plain ?? (await openRepository(checkout.root))), cwd, standsIn });
   if (!plain) return readClone(project);
   return cloneFrom({ repo: project.repo, policy: await withBoardOfBase(project, listing) }, listing);
 }

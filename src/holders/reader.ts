@@ -1,6 +1,5 @@
 import { shellWord } from "../core/text.ts";
 import { isAway, typedPath } from "../git/typed-paths.ts";
-import { locateCheckout } from "../git/whereabouts.ts";
 import type { Clone } from "./clone.ts";
 import type { Head } from "./head.ts";
 
@@ -25,7 +24,7 @@ export interface Reader {
 /** Without a `head`, it is this checkout. */
 export function readerOf(clone: Clone, role: Reader["role"] = "person", verbose?: boolean, head?: Head): Reader {
   const { repo, base, isBaseGiven } = clone;
-  const { root, branch } = role === "pull request" ? {} : wayTo(clone, role, head);
+  const { root, branch } = role === "pull request" ? {} : wayTo(clone, head);
   const enter = (root ? `cd ${shellWord(root)} && ` : "") + (branch ? `git switch ${shellWord(branch)} && ` : "");
   return {
     role,
@@ -40,17 +39,11 @@ export function readerOf(clone: Clone, role: Reader["role"] = "person", verbose?
 }
 
 /** The checkout that the reader has to go to, and the branch that they have to switch to. */
-function wayTo(
-  { repo, listing }: Clone,
-  role: Reader["role"],
-  head: Head | undefined,
-): { root?: string; branch?: string } {
+function wayTo({ repo, listing }: Clone, head: Head | undefined): { root?: string; branch?: string } {
   const other = head?.checkout === listing.here ? undefined : head;
   const home =
     other?.checkout ?? listing.checkouts.find(({ branch, gitDir }) => gitDir && branch && branch === other?.branch);
   if (home) return { root: home.root };
-  // A hook is told where its agent stands.
-  const isGiven = role !== "agent" && role !== "author" && isAway(repo);
-  const isOutside = repo.hasCheckout && (isGiven || locateCheckout(repo.cwd)?.root !== repo.root);
+  const isOutside = repo.hasCheckout && isAway(repo);
   return { ...(isOutside && { root: repo.root }), ...(other?.branch && { branch: other.branch }) };
 }

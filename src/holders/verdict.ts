@@ -2,9 +2,9 @@ import { unique } from "../core/collections.ts";
 import { nameOf } from "../core/paths.ts";
 import type { Commit, Edit } from "../git/history.ts";
 import { EMPTY_BLOBS } from "../git/objects.ts";
-import type { Fate } from "../git/own-commits.ts";
 import type { Landings } from "./clone.ts";
 import { isNearCopy, isSuccessor, type Likeness, type Lines, likenessOf } from "./likeness.ts";
+import type { OwnCopyTest } from "./own-copies.ts";
 import type { Change } from "./work.ts";
 
 /** Programs see a near copy as a copy. */
@@ -45,7 +45,7 @@ export interface CloserLook {
   linesOf(blob: string | undefined): Lines | undefined;
   /** The blobs of the files that both sides removed, and that `path` may have been. */
   formerFilesOf(sides: Pick<Meeting, "head" | "holder">, path: string): string[];
-  madeOn(side: Pick<Side, "ref">, commit: string | undefined): Fate | undefined;
+  isOwnCopy: OwnCopyTest;
 }
 
 /** Two sides that meet at a path, or at two paths that cannot both exist: by letter case, or as file and folder. */
@@ -96,12 +96,8 @@ export function nearCopyIn(meeting: Meeting, facts: Facts): Likeness | undefined
 export function isFormerWorkOf(maker: Side, other: Side, version: Version, { closer }: Facts): boolean {
   if (!closer || other.isBase || other.isTrunk || version.uncommitted) return false;
   const commits = [other.commit, other.editsOf(version.path)[0]?.commit.id];
-  return commits.some((commit) => isOwnCopy(closer.madeOn(maker, commit), other.ref));
+  return commits.some((commit) => closer.isOwnCopy(maker, commit, other.ref));
 }
-
-/** Of a commit that another ref has. Work that was moved to a local branch, and then reset away, is that branch's. */
-export const isOwnCopy = (fate: Fate | undefined, localRef: string | undefined): boolean =>
-  localRef ? fate === "rewritten" : fate !== undefined;
 
 /** Commits are read once, so one commit is one object on both sides. */
 function sharedEdits({ head, holder }: Pick<Meeting, "head" | "holder">, path: string): Edit[] {

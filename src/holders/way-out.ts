@@ -20,6 +20,8 @@ export interface WayOut {
     | { kind: "merge" | "rebase"; revision: string }
     /** The head's commits up to `squashed` are in the base already. */
     | { kind: "onto"; revision: string; squashed: string }
+    /** Of a branch that is too far ahead of the base to be merged. */
+    | { kind: "take"; revision: string; paths: readonly string[] }
     /** Of files that no commit has. */
     | { kind: "copy"; root: string; paths: readonly string[] };
 }
@@ -55,7 +57,9 @@ export function commandOf({ unsaved, dropped, setAside, step }: WayOut, { enter,
   if (step.kind === "copy") {
     const folders = unique(step.paths.map(parentOf)).filter(Boolean);
     if (folders.length > 0) steps.push(`mkdir -p ${folders.map(word).join(" ")}`);
-    for (const path of step.paths) steps.push(`cp ${shellWord(join(step.root, path))} ${word(path)}`);
+    for (const path of step.paths) steps.push(`cp -n ${shellWord(join(step.root, path))} ${word(path)}`);
+  } else if (step.kind === "take") {
+    steps.push(`git checkout ${shellWord(step.revision)} -- ${pathspecs(step.paths)}`);
   } else {
     const revision = shellWord(step.revision);
     const move =

@@ -14,11 +14,10 @@ import { objectId } from "../git/objects.ts";
 import { blobsNamed } from "../git/position.ts";
 import { coarsePathspec, type FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
-import { readMakers } from "../holders/closer-look.ts";
 import { filterOf } from "../holders/filter.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
 import { baseHolder, type Holder, localRefOf } from "../holders/holder.ts";
-import { isOwnCopy } from "../holders/verdict.ts";
+import { readOwnCopies } from "../holders/own-copies.ts";
 import type { View } from "../holders/view.ts";
 import { type Change, readWork, type Work } from "../holders/work.ts";
 import { entryAt, readBytes } from "../system/read.ts";
@@ -85,11 +84,11 @@ async function changersAmong({ clone, head }: View, works: readonly Work[]): Pro
   const earliest = (times: number[]) => times.reduce((one, other) => Math.min(one, other), Date.now());
   // A branch may have gone on after a part of it landed.
   const since = Math.max(earliest(timesOf(graph.commitsOf(tips))), earliest(timesOf(tips)) - RECENT);
-  const [unshared, landings, derived, madeOn] = await Promise.all([
+  const [unshared, landings, derived, isOwnCopy] = await Promise.all([
     readEdits(repo, [...tips, ...without([...clone.merged, ...head.commits])], paths),
     landingsSince(clone, since, paths),
     derivedAmong(repo, [...paths], undefined),
-    readMakers(clone, [head]),
+    readOwnCopies(clone, [head]),
   ]);
   return works.flatMap(({ holder, changes }) => {
     const history = graph.commitsOf(holder.commit ? [holder.commit] : []);
@@ -100,7 +99,7 @@ async function changersAmong({ clone, head }: View, works: readonly Work[]): Pro
       const landed = edits.findIndex((edit) =>
         after(edit).some(({ blob, squashed }) => blob === edit.blob || squashed.includes(edit.commit.subject)),
       );
-      const isOwn = (commit: string | undefined) => isOwnCopy(madeOn(head, commit), localRefOf(holder));
+      const isOwn = (commit: string | undefined) => isOwnCopy(head, commit, localRefOf(holder));
       const unlanded = landed === -1 ? edits : edits.slice(0, landed);
       const open = isOwn(holder.commit) || isOwn(unlanded[0]?.commit.id) ? [] : unlanded;
       const [last] = open;

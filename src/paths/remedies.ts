@@ -13,6 +13,14 @@ import { ACCEPTING_LABEL, type Collision } from "./excuses.ts";
 /** A command for more subjects than these is long, and is given once. */
 const MOST_REPEATS = 3;
 
+const ACTIONS: Record<WayOut["step"]["kind"], string> = {
+  merge: "build on it",
+  rebase: "build on it",
+  onto: "leave behind the commits that were squashed into the base",
+  take: "build on a copy, since its branch is not for this base",
+  copy: "build on a copy, since it is not committed",
+};
+
 /** The remedy for the collisions that block one path, and the words for building on one claim's holder. */
 export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
   const read = (claim: PathClaim) => readingCommand(claim, reader.base, reader.typed);
@@ -26,11 +34,9 @@ export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
     const isLong = givesWay(way) > MOST_REPEATS && (claimsOf.get(way)?.length ?? 0) > MOST_REPEATS;
     const command =
       isLong && first !== claim.subject ? `the command for ${first} does this too` : commandOf(way, reader);
-    if (way.step.kind === "onto") return `leave behind the commits that were squashed into the base (${command})`;
-    const action = way.step.kind === "copy" ? "build on a copy, since it is not committed" : "build on it";
-    if (claim.isMigration && claim.holder.kind === "base")
+    if (claim.isMigration && claim.holder.kind === "base" && way.step.kind !== "onto")
       return `drop your migration (${command}), and generate it again`;
-    return `${action} (${command})${way.dropped.length > 0 ? ", which leaves your version in your history" : ""}`;
+    return `${ACTIONS[way.step.kind]} (${command})${way.dropped.length > 0 ? ", which leaves your version in your history" : ""}`;
   }
 
   function remedyFor(blocking: readonly [Collision, ...Collision[]]): string {

@@ -9,11 +9,10 @@ import { DAY } from "../core/time.ts";
 import type { PullRequest } from "../forge/listing.ts";
 import { listCommits, without } from "../git/commits.ts";
 import type { Clone } from "../holders/clone.ts";
-import { readMakers } from "../holders/closer-look.ts";
 import { filterOf, type PathOptions } from "../holders/filter.ts";
 import { localRefOf } from "../holders/holder.ts";
+import { readOwnCopies } from "../holders/own-copies.ts";
 import { isPullRequestOf } from "../holders/pull-requests.ts";
-import { isOwnCopy } from "../holders/verdict.ts";
 import type { View } from "../holders/view.ts";
 import { type Comparison, compare } from "./compare.ts";
 import type { Effort } from "./effort.ts";
@@ -120,9 +119,9 @@ export async function matchesFor(view: View, search: Search) {
 /** A backup from before an amendment is the same work, and the head's own. */
 async function withoutOwnCopies({ clone, head }: View, matches: Match[]): Promise<Match[]> {
   if (!matches.some(({ isLikely }) => isLikely)) return matches;
-  const madeOn = await readMakers(clone, [head]);
+  const isOwnCopy = await readOwnCopies(clone, [head]);
   const isOwn = ({ kind, holder, tips }: Effort) =>
-    kind === "branch" && holder && tips.every((tip) => isOwnCopy(madeOn(head, tip), localRefOf(holder)));
+    kind === "branch" && holder && tips.every((tip) => isOwnCopy(head, tip, localRefOf(holder)));
   return matches.filter(({ theirs }) => !isOwn(theirs.effort));
 }
 

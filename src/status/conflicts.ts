@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { contestsIn } from "../board/acceptances.ts";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { type Finding, warn } from "../core/report.ts";
 import { count, listed, shellWord, together } from "../core/text.ts";
@@ -25,7 +26,12 @@ export function pairRows(clone: Clone, trials: readonly Trial[]): PairRow[] {
 
 /** One concern for each pair. Many pairs that conflict in the same files, as over a lock file, fold into one. */
 export async function conflictConcerns(clone: Clone, trials: readonly Trial[], verbose = false) {
-  const conflicts = trials.filter(({ forecast }) => forecast.verdict === "conflict");
+  // Of attempts that compete, only one is merged.
+  const { between } = contestsIn(clone.repo);
+  const conflicts = trials.filter(
+    ({ one, other, forecast }) =>
+      forecast.verdict === "conflict" && !between(one.checkout.branch, other?.checkout.branch),
+  );
   const landed = await landedAmong(clone, conflicts);
   const open = conflicts.filter(({ one, other }) => !landed.has(one) && !(other && landed.has(other)));
   const concerns = [...groupBy(open, ({ other, forecast }) => [!other, ...forecast.files].join("\0")).values()]

@@ -5,12 +5,10 @@ import { readBoard } from "../board/board.ts";
 import { uniqueBy } from "../core/collections.ts";
 import type { Fact } from "../core/fact.ts";
 import { asWarning } from "../core/report.ts";
-import { shellWord } from "../core/text.ts";
 import { isMidway, lastMoveOf } from "../git/checkouts.ts";
 import { readCommits } from "../git/commits.ts";
 import { readMoves } from "../git/reflog.ts";
 import { readUncommitted, type Uncommitted } from "../git/status.ts";
-import { locateCheckout } from "../git/whereabouts.ts";
 import { overlapFacts } from "../guards/write/facts.ts";
 import { guardScopes } from "../guards/write/guard.ts";
 import { failingOpen, unchecked } from "../guards/write/mode.ts";
@@ -72,14 +70,12 @@ const tooMany = (): Fact =>
 
 /** The guard is the cheap test. Once the files are written, `check` knows better: what was dirty at `start` is no stray. */
 async function scopeFacts(visit: Visit, changed: readonly Target[]): Promise<Fact[]> {
-  const { checkout, directory } = visit;
+  const { checkout } = visit;
   const facts = await guardScopes(changed);
   const task = ownTaskIfAny(checkout.root);
   const strays = new Set(facts.flatMap(({ category, subject }) => (category === "scope" ? subject : [])));
   if (!task || strays.size === 0) return facts;
-  const isThere = locateCheckout(directory)?.root === checkout.root;
-  const program = isThere ? "majordomus" : `majordomus --repo ${shellWord(checkout.root)}`;
-  const { findings } = await judgeScope(await visit.clone(), task, { program });
+  const { findings } = await judgeScope(await visit.clone(), task);
   return findings.filter(({ subject }) => strays.has(subject));
 }
 

@@ -2,7 +2,6 @@ import { assignmentFile } from "../board/assignments.ts";
 import { keepAlive } from "../board/folders.ts";
 import { entryOf, once } from "../core/collections.ts";
 import { ifPossible } from "../core/problem.ts";
-import { pathInside } from "../git/repository.ts";
 import { type CheckoutLocation, linkedGitDirs, locateCheckout } from "../git/whereabouts.ts";
 import { type Clone, readCloneAt } from "../holders/clone.ts";
 import { type View, viewFrom } from "../holders/view.ts";
@@ -57,9 +56,7 @@ function visitTo(checkout: CheckoutLocation, listener: Listener): Visit {
   keepAlive(checkout);
   ifPossible(() => keepSessionAlive(checkout, session));
   ifPossible(() => touchFile(assignmentFile(checkout, session)));
-  // The commands in a note are run where the agent stands.
-  const cwd = pathInside(checkout.root, directory) === undefined ? checkout.root : directory;
-  const clone = once(() => readCloneAt(checkout, cwd));
+  const clone = once(() => readCloneAt(checkout, directory));
   const view = once(async () => {
     const read = await clone();
     return !read.repo.isShallow && read.baseIfAny ? viewFrom(read) : undefined;

@@ -113,7 +113,7 @@ describe("--all", () => {
       ["x a", "x b", "x c", "y a", "y main"].map((each) => `collision ${each}`),
     );
     expect(findings[0].remedy).toContain("read both (git show a:x; git show b:x), then see how b builds on the other");
-    expect(findings[1].remedy).toContain("then rebase a onto main");
+    expect(findings[1].remedy).toContain("then see how a builds on the other");
   });
 
   test("finds the one pair that blocks among many that are excused", async () => {

@@ -185,6 +185,25 @@ describe("a command acts on the work that was judged", () => {
     expect(await repo.git("ls-tree mine a.ts")).toBe("");
   });
 
+  test("for an agent that writes in another checkout", async () => {
+    const repo = await scene();
+    const other = await repo.worktree("elsewhere");
+    const [, command] = commandsIn((await write("claude", repo, "../elsewhere/a.ts")).blocked);
+    await pasted(repo, command);
+    expect([repo.exists("a.ts"), other.exists("a.ts")]).toEqual([false, true]);
+  });
+
+  test("and brings nothing of the default branch into a release branch", async () => {
+    const repo = await after(
+      on("release"),
+      on("main", { "next.ts": "unreleased" }),
+      on("theirs", { "a.ts": "their a" }),
+      on("mine", { "a.ts": "my a" }, { from: "release" }),
+    );
+    await buildsOn(repo, "--base release", ["my a", "their a"]);
+    expect([repo.read("a.ts"), repo.exists("next.ts")]).toEqual(["their a", false]);
+  });
+
   test("under --base", async () => {
     const repo = await after(on("epic", { "a.ts": "epic a" }), on("mine", { "a.ts": "my a" }));
     await pasted(repo, commandsIn(await remedyOf(repo, "collision-check --base epic")).at(-1));

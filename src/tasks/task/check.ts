@@ -12,11 +12,8 @@ import { outsideScope, scopeOf, shownScope } from "./scope.ts";
 import { type Touched, touchedBy } from "./touched.ts";
 
 /** With `committed`, an uncommitted file only warns: a push does not carry it. */
-export async function judgeScope(
-  { repo, policy }: Project,
-  task: Task,
-  { committed = false, program = isAway(repo) ? `majordomus --repo ${shellWord(repo.cwd)}` : "majordomus" } = {},
-) {
+export async function judgeScope({ repo, policy }: Project, task: Task, { committed = false } = {}) {
+  const program = isAway(repo) ? `majordomus --repo ${shellWord(repo.cwd)}` : "majordomus";
   const { touched, position, damage } = await touchedBy(repo, task);
   const isInScope = scopeOf(repo.root, task, policy.alwaysInScope);
   // A scope may name a part of a submodule.
