@@ -61,10 +61,10 @@ export async function reserveFirstOf(
   return { number: undefined, findings: (await race?.finish()) ?? [] };
 }
 
-/** An owner who reserves again has heard of the numbers that it lost, so later exchanges stop naming them. */
+/** An owner who reserves again has heard of the numbers that it lost. One for a document is named while that is there. */
 async function retireLostClaims(project: Project, { dir, branch, checkout }: Reservation): Promise<void> {
   const claims = project.policy.board.remote
-    ? readReservations(project, dir).lost.filter((each) => !each.provisional)
+    ? readReservations(project, dir).lost.filter((each) => !each.provisional && !each.document)
     : [];
   const names = branch && claims.length > 0 ? (await readLineage(project.repo, branch)).names : [];
   for (const lost of claims) {

@@ -89,6 +89,10 @@ export class UnmergedGraph {
     return edge.size > 1 ? (await this.#baseHistory()).independent([...edge]) : [...edge];
   }
 
+  hasMerges(tips: readonly string[]): boolean {
+    return [...this.commitsOf(tips)].some((commit) => (this.#parents.get(commit)?.length ?? 0) > 1);
+  }
+
   /** Whether `tip` shares no commit with the base, as a branch of built pages does. */
   isUnrelated(tip: string | undefined): boolean {
     const commits = this.commitsOf(tip ? [tip] : []);

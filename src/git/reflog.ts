@@ -32,7 +32,14 @@ function kindOf(action: string): Move["kind"] {
 /** The logged moves of each of `refs`, newest first. A ref that is gone, or keeps no log, has none. */
 export async function readMoves(place: Place, refs: readonly string[]): Promise<Move[]> {
   if (refs.length === 0) return [];
-  const flags = ["--walk-reflogs", "--ignore-missing", "--no-show-signature", "--date=unix", "--format=%gD %H %gs"];
+  const flags = [
+    "--walk-reflogs",
+    "--ignore-missing",
+    "--no-show-signature",
+    "--no-use-mailmap",
+    "--date=unix",
+    "--format=%gD %H %gs",
+  ];
   return linesOf(await git(place, ["log", ...flags, "--stdin", "--"], { input: asLines(refs) })).map((line) => {
     const [, ref = "", time, commit = "", action = ""] = /^(\S+)@\{(\d+)\} (\w+) (.*)/s.exec(line) ?? [];
     const kind = kindOf(action);

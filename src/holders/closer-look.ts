@@ -30,7 +30,12 @@ export async function lookCloser(
     readOwnCopies(clone, sidesIn(failing)),
     readRemovals(clone, sidesIn(additions), whole),
   ]);
-  const formers = additions.flatMap((meeting) => formerFilesOf(meeting, meeting.theirs.path));
+  const formers = additions.flatMap(({ head, holder, theirs }) =>
+    // A head is also asked what it moved alone, so that its way out does not delete that.
+    [holder, ...(head.head ? [head] : [])].flatMap((other) =>
+      formerFilesOf({ head, holder: other }, theirs.path).map(([, blob]) => blob),
+    ),
+  );
   const lines = await readLines(clone, additions, formers);
   return { ...facts, closer: { isOwnCopy, formerFilesOf, linesOf: (blob) => lines.get(blob ?? "") } };
 }

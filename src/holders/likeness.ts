@@ -54,3 +54,10 @@ export const isNearCopy = (likeness: Likeness | undefined): boolean =>
 /** As git has it, a file that was moved and edited keeps half. */
 export const isSuccessor = (likeness: Likeness | undefined): boolean =>
   !!likeness && likeness.shared * 2 >= likeness.larger;
+
+/** Whether `version` has over half of what was added and removed between `before` and `after`. */
+export function hasMostOfChange(version: Lines, before: Lines, after: Lines): boolean {
+  const [now, old, changed] = [new Set(version.marks), new Set(before.marks), new Set(after.marks)];
+  const differing = [...old, ...changed].filter((mark) => old.has(mark) !== changed.has(mark));
+  return differing.filter((mark) => now.has(mark) === changed.has(mark)).length * 2 > differing.length;
+}

@@ -1,4 +1,5 @@
 import { shellWord } from "../core/text.ts";
+import { stoppedOperationIn } from "../git/checkouts.ts";
 import { isAway, typedPath } from "../git/typed-paths.ts";
 import type { Clone } from "./clone.ts";
 import type { Head } from "./head.ts";
@@ -18,6 +19,8 @@ export interface Reader {
   program: string;
   /** A path as they would type it after either of those. */
   inside: (path: string) => string;
+  /** The merge, rebase or pick that has stopped in the head's checkout. */
+  stopped: string | undefined;
   verbose?: boolean | undefined;
 }
 
@@ -26,6 +29,7 @@ export function readerOf(clone: Clone, role: Reader["role"] = "person", verbose?
   const { repo, base, isBaseGiven } = clone;
   const { root, branch } = role === "pull request" ? {} : wayTo(clone, head);
   const enter = (root ? `cd ${shellWord(root)} && ` : "") + (branch ? `git switch ${shellWord(branch)} && ` : "");
+  const gitDir = (head ? head.checkout : clone.listing.here)?.gitDir;
   return {
     role,
     base: base.name,
@@ -34,6 +38,7 @@ export function readerOf(clone: Clone, role: Reader["role"] = "person", verbose?
     enter,
     program: root && !branch ? `majordomus --repo ${shellWord(root)}` : `${enter}majordomus`,
     inside: (path) => typedPath(root ? { ...repo, cwd: repo.root } : repo, path),
+    stopped: gitDir && stoppedOperationIn(gitDir),
     verbose,
   };
 }

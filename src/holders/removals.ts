@@ -38,7 +38,7 @@ export async function readRemovals(clone: Clone, sides: readonly OpenSide[], who
     });
     return groupBy(files, ([path]) => (files.length > FEW_REMOVED ? stemOf(path) : ""));
   };
-  return ({ head, holder }: Pick<Meeting, "head" | "holder">, path: string): string[] => {
+  return ({ head, holder }: Pick<Meeting, "head" | "holder">, path: string): [path: string, blob: string][] => {
     const files = entryOf(
       entryOf(pairs, head, () => new Map<Side, Removed>()),
       holder,
@@ -47,7 +47,7 @@ export async function readRemovals(clone: Clone, sides: readonly OpenSide[], who
     const nearestFirst = (files.get("") ?? files.get(stemOf(path)) ?? []).toSorted(
       ([one], [other]) => sharedEnding(other, path) - sharedEnding(one, path),
     );
-    return nearestFirst.slice(0, FEW_REMOVED).map(([, blob]) => blob);
+    return nearestFirst.slice(0, FEW_REMOVED);
   };
 }
 

@@ -43,8 +43,8 @@ export interface Facts extends Pick<Landings, "hasLanded"> {
 
 export interface CloserLook {
   linesOf(blob: string | undefined): Lines | undefined;
-  /** The blobs of the files that both sides removed, and that `path` may have been. */
-  formerFilesOf(sides: Pick<Meeting, "head" | "holder">, path: string): string[];
+  /** The files that both sides removed, and that `path` may have been. */
+  formerFilesOf(sides: Pick<Meeting, "head" | "holder">, path: string): [path: string, blob: string][];
   isOwnCopy: OwnCopyTest;
 }
 
@@ -144,12 +144,19 @@ function isCarried(meeting: Meeting, facts: Facts): boolean {
   return hasItsCommit(head) || hasItsCommit(holder) || (!holder.isBase && isKept);
 }
 
+const isMovedFrom = (former: string, version: Version | undefined, facts: Facts): boolean =>
+  former === version?.blob || isSuccessor(likenessBetween(former, version?.blob, facts));
+
 function bothMoved(meeting: Meeting, facts: Facts): boolean {
   const { ours, theirs } = meeting;
-  const isFrom = (former: string, blob: string | undefined) =>
-    former === blob || isSuccessor(likenessBetween(former, blob, facts));
   const formers = (areBothNew(meeting) && facts.closer?.formerFilesOf(meeting, theirs.path)) || [];
-  return formers.some((former) => isFrom(former, ours?.blob) && isFrom(former, theirs.blob));
+  return formers.some(([, former]) => isMovedFrom(former, ours, facts) && isMovedFrom(former, theirs, facts));
+}
+
+/** The file that the head moved to its path, if it did. */
+export function formerPathIn({ head, ours }: Meeting, facts: Facts): string | undefined {
+  const formers = (ours && facts.closer?.formerFilesOf({ head, holder: head }, ours.path)) || [];
+  return formers.find(([, former]) => isMovedFrom(former, ours, facts))?.[0];
 }
 
 function shareAVersion(meeting: Meeting, facts: Facts): boolean {

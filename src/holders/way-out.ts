@@ -8,6 +8,7 @@ import { parentOf } from "../core/paths.ts";
 import { shellWord } from "../core/text.ts";
 import type { Head, HeadFiles } from "./head.ts";
 import type { Reader } from "./reader.ts";
+import type { View } from "./view.ts";
 
 export interface WayOut {
   /** The head's files that no commit has as they are. */
@@ -16,6 +17,10 @@ export interface WayOut {
   dropped: readonly string[];
   /** Numbered files that no commit has, and that the commit hook would refuse. They are kept under another ending. */
   setAside: readonly string[];
+  /** Where each of `dropped` goes back to, if the head had only moved it there. */
+  movedBack?: ReadonlyMap<string, string>;
+  /** A branch to start first: work that is not merged has no place on the base's own. */
+  startsBranch?: string | undefined;
   step:
     | { kind: "merge" | "rebase"; revision: string }
     /** The head's commits up to `squashed` are in the base already. */
@@ -39,9 +44,19 @@ export function givingWay({ texts }: Head, { present, uncommitted }: HeadFiles, 
   return { unsaved, dropped, setAside: written.filter(isSetAside) };
 }
 
+/** A rebase drops what was written in a merge commit, and would make copies of what the head has from a trunk. */
+export async function canRebase({ clone, head }: View): Promise<boolean> {
+  const [graph, forks] = await Promise.all([clone.graph(head.commits), head.forks()]);
+  const hasTrunkCommits = (await graph.forksOf(...head.commits)).some((fork) => !forks.includes(fork));
+  return !graph.hasMerges(head.commits) && !hasTrunkCommits;
+}
+
 export const givesWay = ({ dropped, setAside }: GivingWay): number => dropped.length + setAside.length;
 
-export function commandOf({ unsaved, dropped, setAside, step }: WayOut, { enter, inside }: Reader): string {
+/** What to paste; or, while git has stopped midway, what has to come first. */
+export function commandOf(way: WayOut, { enter, inside, stopped }: Reader): string {
+  if (stopped) return `first ${enter}git ${stopped} --continue, or --abort; then ask again`;
+  const { unsaved, dropped, setAside, movedBack = new Map<string, string>(), startsBranch, step } = way;
   const word = (path: string) => shellWord(inside(path));
   // To git, app/[id] also means app/i.
   const pathspecs = (paths: readonly string[]) =>
@@ -49,10 +64,20 @@ export function commandOf({ unsaved, dropped, setAside, step }: WayOut, { enter,
   const committing = (command: string, paths: readonly string[], subject: string) =>
     paths.length > 0 ? [`git ${command} ${pathspecs(paths)}`, `git commit -m '${subject}' ${pathspecs(paths)}`] : [];
   const steps = [
+    ...(startsBranch ? [`git switch -c ${shellWord(startsBranch)}`] : []),
     ...(setAside.length > 0 ? [`git reset -q -- ${pathspecs(setAside)}`] : []),
     ...setAside.map((path) => `mv -n ${word(path)} ${word(`${path}.orig`)}`),
     ...committing("add", unsaved, "Keep my version"),
-    ...committing("rm", dropped, "Give way"),
+    ...committing(
+      "rm",
+      dropped.filter((path) => !movedBack.has(path)),
+      "Give way",
+    ),
+    ...[...movedBack].flatMap(([path, former]) => [
+      ...(parentOf(former) ? [`mkdir -p ${word(parentOf(former))}`] : []),
+      `git mv ${word(path)} ${word(former)}`,
+      `git commit -m 'Move back' ${pathspecs([path, former])}`,
+    ]),
   ];
   if (step.kind === "copy") {
     const folders = unique(step.paths.map(parentOf)).filter(Boolean);

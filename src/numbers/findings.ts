@@ -12,11 +12,11 @@ export const nextCommand = ({ kind, dir }: Sequence): string =>
   kind === "adr" ? "majordomus adr next" : `majordomus number next ${shellWord(shownPath(dir))}`;
 
 /** A rebase would stop at a file of the base's very name, though it is dropped afterwards. */
-function regenerating({ givingWay, document, rivals }: Ruling, reader: Reader): string {
+function regenerating({ givingWay, document, rivals, catchUp }: Ruling, reader: Reader): string {
   const isNamesake = rivals.some(
     ({ state, written }) => state === "merged" && written?.document.stem === document.stem,
   );
-  const step = { kind: isNamesake ? "merge" : "rebase", revision: reader.base } as const;
+  const step = { kind: isNamesake ? "merge" : catchUp, revision: reader.base } as const;
   const drop = givesWay(givingWay) > 0 ? "drop this migration and " : "";
   return `${drop}catch up with the base (${commandOf({ ...givingWay, step }, reader)}), then generate it again`;
 }
@@ -66,11 +66,19 @@ function consequenceOf(refusals: readonly Claim[], ruling: Ruling, reader: Reade
     return { why: `this one is ${standing}, so the other moves`, remedy: "" };
   }
   if (isInBase && refusals.every(({ state }) => state === "merged")) {
-    const rebase = commandOf({ ...NOTHING_GIVES_WAY, step: { kind: "rebase", revision: reader.base } }, reader);
-    return { why: "this one came first, and the base has both, which only warns after a rebase", remedy: rebase };
+    const rebase = commandOf({ ...NOTHING_GIVES_WAY, step: { kind: ruling.catchUp, revision: reader.base } }, reader);
+    return {
+      why: "this one came first, and the base has both, which only warns once this branch has caught up",
+      remedy: rebase,
+    };
   }
   if (refusals.every(({ state }) => state === "uncommitted")) {
     return { why: "this one is neither committed nor reserved, so it moves", remedy: moveThis };
+  }
+  if (ruling.movedBy) {
+    const step = { kind: "merge", revision: ruling.movedBy.revision } as const;
+    const why = `this one came from ${ruling.movedBy.name}, which has moved it since`;
+    return { why, remedy: commandOf({ ...NOTHING_GIVES_WAY, step }, reader) };
   }
   if (hasToMove(ruling)) {
     const isFirst = refusals.every((rival) => cameFirst(ruling, rival));

@@ -10,9 +10,10 @@ import type { HeadFiles } from "../holders/head.ts";
 import type { Holder } from "../holders/holder.ts";
 import type { Facts, Side } from "../holders/verdict.ts";
 import type { View } from "../holders/view.ts";
-import { type GivingWay, givingWay } from "../holders/way-out.ts";
+import { canRebase, type GivingWay, givingWay } from "../holders/way-out.ts";
 import { type Claim, type ClaimState, isReservedBy, reservationSource } from "./claims.ts";
 import { type Document, documentsIn, isPlaceholder } from "./documents.ts";
+import { parentsThatMoved } from "./parents.ts";
 import type { Sequence } from "./sequence.ts";
 import { isDifferent, meetingsWith, readWritten, type Written, type WrittenRequest } from "./written.ts";
 
@@ -54,6 +55,10 @@ export interface Ruling {
   isShared: boolean;
   /** What its files need before the base's can take their place. */
   givingWay: GivingWay;
+  /** How the head catches up with the base. */
+  catchUp: "rebase" | "merge";
+  /** The branch that the head has it from, where that has moved it since. */
+  movedBy?: Holder | undefined;
   /** The commit that first had it. */
   origin: Commit | undefined;
   /** Other documents, and a reservation, at its number. */
@@ -121,9 +126,14 @@ export async function ruleOn(clone: Clone, dockets: readonly Docket[], known?: W
     const { claims, damage } = reservationSource(clone, sequence);
     const last = sequence.kind === "migrations" ? documentsIn(sequence, basePaths).at(-1) : undefined;
     const table = { written, facts, reserved: new Map(claims.map((claim) => [claim.number, claim])), last };
-    for (const docket of alike) found.rulings.push(...rulingsOn(docket, await docket.view.head.files(), table));
+    for (const docket of alike) {
+      const [files, isStraight] = await Promise.all([docket.view.head.files(), canRebase(docket.view)]);
+      found.rulings.push(...rulingsOn(docket, files, table, isStraight ? "rebase" : "merge"));
+    }
     found.damage.push(...damage);
   }
+  for (const [ruling, holder] of await parentsThatMoved(clone, found.rulings.filter(isRefused)))
+    ruling.movedBy = holder;
   return found;
 }
 
@@ -155,7 +165,12 @@ interface ClaimTable {
   last: Document | undefined;
 }
 
-function rulingsOn(docket: Docket, files: HeadFiles, { written, facts, reserved, last }: ClaimTable): Ruling[] {
+function rulingsOn(
+  docket: Docket,
+  files: HeadFiles,
+  { written, facts, reserved, last }: ClaimTable,
+  catchUp: Ruling["catchUp"],
+): Ruling[] {
   const { view, sequence, documents } = docket;
   const { clone, head } = view;
   const [ours, claimsAt] = [written.sides.sideOf(head), claimsOn(docket, written)];
@@ -203,6 +218,7 @@ function rulingsOn(docket: Docket, files: HeadFiles, { written, facts, reserved,
       use: sequence.kind === "migrations" ? "migration" : isSettled ? "settled" : isSecured ? "secured" : "unsecured",
       isCommitted: isCommitted(document),
       isInBase,
+      catchUp,
       isShared: alike.length > 0,
       givingWay: givingWay(head, files, document.files),
       origin: originIn(ours, document),

@@ -1,11 +1,13 @@
 // How the head gets on top of each holder that it collides with. One way out settles all of that holder's files.
 
-import { groupBy, unique } from "../core/collections.ts";
+import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { tolerating } from "../core/problem.ts";
 import { listCommits, without } from "../git/commits.ts";
+import type { FileChange } from "../git/raw-diff.ts";
 import type { Holder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
-import { givesWay, givingWay, NOTHING_GIVES_WAY, type WayOut } from "../holders/way-out.ts";
+import { canRebase, givesWay, givingWay, NOTHING_GIVES_WAY, type WayOut } from "../holders/way-out.ts";
+import { readWork } from "../holders/work.ts";
 import type { PathClaim } from "./claims.ts";
 import { squashedPartOf } from "./squashed.ts";
 
@@ -16,15 +18,25 @@ const MOST_COPIED = 10;
 export async function waysOut(view: View, wanted: readonly PathClaim[], claims: readonly PathClaim[]) {
   const ways = new Map<PathClaim, WayOut>();
   if (wanted.length === 0) return ways;
-  const [files, bringsTrunk] = await Promise.all([view.head.files(), trunkBringersAmong(view, wanted)]);
-  const making = (some: readonly PathClaim[]) =>
-    givingWay(
-      view.head,
-      files,
-      some.flatMap(({ ours }) => ours?.path ?? []),
+  const { clone, head } = view;
+  const holders = unique(wanted.map(({ holder }) => holder));
+  const [files, bringsTrunk, inTheWay] = await Promise.all([
+    head.files(),
+    trunkBringersAmong(view, holders),
+    uncommittedAlsoIn(view, holders),
+  ]);
+  const oursIn = (some: readonly PathClaim[]) => some.flatMap(({ ours }) => ours?.path ?? []);
+  const making = (some: readonly PathClaim[]) => {
+    const room = givingWay(head, files, oursIn(some));
+    const dropped = new Set(room.dropped);
+    const moves = some.flatMap(({ ours, movedFrom }) =>
+      ours && movedFrom && dropped.has(ours.path) ? [[ours.path, movedFrom] as const] : [],
     );
+    return { ...room, movedBack: new Map(uniqueBy(moves, ([, former]) => former)) };
+  };
   const pathsOf = (some: readonly PathClaim[]) => unique(some.map(({ theirs }) => theirs.path));
   const claimsOf = groupBy(claims, ({ holder }) => holder);
+  const isOnBase = [clone.base, ...clone.trunks].some(({ branch }) => branch && branch.short === head.branch);
 
   for (const [holder, all] of groupBy(wanted, (claim) => claim.holder)) {
     const { checkout, revision } = holder;
@@ -36,16 +48,15 @@ export async function waysOut(view: View, wanted: readonly PathClaim[], claims: 
 
     const committed = all.filter(isCommitted);
     if (committed.length === 0) continue;
+    const isTaken = bringsTrunk.has(holder) && committed.every(({ theirs }) => theirs.kind === "added");
+    const isMerged = !isTaken && holder.kind !== "base" && holder.branch !== head.branch;
     // Git joins two changes to a file that was there. It will not write over any file that is not committed.
-    const added = committed.filter(({ theirs }) => theirs.kind === "added");
-    const room = {
-      ...making(committed.filter(({ ours }) => ours?.kind === "added")),
-      unsaved: making(claimsOf.get(holder) ?? []).unsaved,
-    };
-    const isTaken = bringsTrunk.has(holder) && added.length === committed.length;
+    const met = [...oursIn(claimsOf.get(holder) ?? []), ...(inTheWay.get(holder) ?? [])];
     const way: WayOut = {
-      ...room,
-      step: isTaken ? { kind: "take", revision, paths: pathsOf(added) } : { kind: "merge", revision },
+      ...making(committed.filter(({ ours }) => ours?.kind === "added")),
+      unsaved: givingWay(head, files, met).unsaved,
+      startsBranch: isOnBase && isMerged ? `on-${(holder.branch ?? revision).replaceAll("/", "-")}` : undefined,
+      step: isTaken ? { kind: "take", revision, paths: pathsOf(committed) } : { kind: "merge", revision },
     };
     const best = holder.kind === "base" ? await ontoBase(view, holder, way, claims) : way;
     for (const claim of committed) ways.set(claim, best);
@@ -53,14 +64,21 @@ export async function waysOut(view: View, wanted: readonly PathClaim[], claims: 
   return ways;
 }
 
+/** The head's new files that no commit has, and that each holder adds too. The check may not have been about them. */
+async function uncommittedAlsoIn({ clone, head }: View, holders: readonly Holder[]): Promise<Map<Holder, string[]>> {
+  const paths = new Set([...(await head.files()).uncommitted].filter((path) => !head.texts?.has(path)));
+  const filter = { paths: [...paths], keep: ({ path }: FileChange) => paths.has(path), onDisk: new Set<Holder>() };
+  const works = await readWork(clone, paths.size > 0 ? holders : [], { ...filter, forks: await head.forks() });
+  return new Map(works.map(({ holder, changes }) => [holder, changes.map(({ path }) => path)]));
+}
+
 const isCommitted = ({ theirs: { uncommitted, kind } }: PathClaim): boolean =>
   !uncommitted || (uncommitted === "edit" && kind === "added");
 
 /** The holders whose merge would bring a trunk's commits into a release branch. */
-async function trunkBringersAmong({ clone, head }: View, claims: readonly PathClaim[]): Promise<Set<Holder>> {
+async function trunkBringersAmong({ clone, head }: View, holders: readonly Holder[]): Promise<Set<Holder>> {
   const bringers = new Set<Holder>();
   if (clone.trunks.length === 0) return bringers;
-  const holders = unique(claims.map(({ holder }) => holder));
   const [graph, lacked] = await Promise.all([
     clone.graph(holders.flatMap(({ commit }) => commit ?? [])),
     listCommits(clone.repo, [
@@ -84,6 +102,7 @@ async function ontoBase(
 ): Promise<WayOut> {
   const { clone, head } = view;
   const [{ added, uncommitted }, inBase] = await Promise.all([head.files(), clone.baseFiles()]);
+  if (!(await canRebase(view))) return merge;
   const twice = added.filter((path) => inBase.has(path) && !head.texts?.has(path));
   if (twice.length + givesWay(merge) === 0) return { ...merge, step: { kind: "rebase", revision } };
   const isAllCommitted =

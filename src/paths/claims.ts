@@ -13,6 +13,7 @@ import { type HolderSide, type OpenSide, readSides } from "../holders/sides.ts";
 import {
   areKin,
   type Facts,
+  formerPathIn,
   nearCopyIn,
   type Side,
   shareTheAddition,
@@ -31,6 +32,8 @@ export interface PathClaim {
   theirs: Version;
   /** The head's file that meets it. */
   ours?: Version | undefined;
+  /** Where the head had that file before. */
+  movedFrom?: string | undefined;
   /** For a near copy. */
   likeness?: Likeness | undefined;
   /** The holder's last commit on that file. */
@@ -104,6 +107,7 @@ function claimsOf(
     (meeting): PathClaim => ({
       ...claimOf(side, meeting.theirs, meeting.subject, verdictOn(meeting, facts)),
       ours: meeting.ours,
+      movedFrom: formerPathIn(meeting, facts),
       likeness: nearCopyIn(meeting, facts),
     }),
   );

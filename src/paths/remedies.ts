@@ -36,15 +36,21 @@ export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
       isLong && first !== claim.subject ? `the command for ${first} does this too` : commandOf(way, reader);
     if (claim.isMigration && claim.holder.kind === "base" && way.step.kind !== "onto")
       return `drop your migration (${command}), and generate it again`;
-    return `${ACTIONS[way.step.kind]} (${command})${way.dropped.length > 0 ? ", which leaves your version in your history" : ""}`;
+    return `${ACTIONS[way.step.kind]} (${command})${way.dropped.length > 0 && !reader.stopped ? ", which leaves your version in your history" : ""}`;
   }
+
+  // Of branches that are stacked, the oldest brings the least along.
+  const rankOf = (claim: PathClaim): number => {
+    const { kind, branch } = claim.holder;
+    if (kind === "base") return 0;
+    return waysOut.get(claim)?.step.kind !== "merge" ? 3 : reader.base.endsWith(`/${branch}`) ? 1 : 2;
+  };
 
   function remedyFor(blocking: readonly [Collision, ...Collision[]]): string {
     if (reader.role === "onlooker") return forOnlooker(blocking, read, reader);
-    const claim =
-      blocking.find(({ holder }) => holder.kind === "base") ??
-      blocking.find((each) => waysOut.get(each)?.step.kind === "merge") ??
-      blocking[0];
+    const [claim = blocking[0]] = blocking.toSorted(
+      (one, other) => rankOf(one) - rankOf(other) || (one.time ?? 0) - (other.time ?? 0),
+    );
     const isHeld = claim.theirs.uncommitted === "hold";
     const build = `${isHeld ? "once it is written, " : ""}read it (${read(claim)}), then ${building(claim)}`;
     // An agent takes the shortest way round a block, so none is offered that would only hide the duplicate.

@@ -48,3 +48,9 @@ test.each([
   await pasted(laptop, script);
   expect(await laptop.json("sync")).toMatchObject({ exit: 0, warning: [] });
 });
+
+test("reserving another number does not settle a document that still has the lost one", async () => {
+  const { one } = await lostBy(WRITE);
+  await one.run(RESERVE);
+  expect((await one.json("sync")).exit).toBe(10);
+});

@@ -101,3 +101,35 @@ test("an announced number that is taken gives way to the next, and the hook name
   const [, path] = /write this as (\S+),/.exec((await write("claude", repo, "docs/adr/0002-mine.md")).blocked);
   expect(await write("claude", repo, path)).toMatchObject(THROUGH);
 });
+
+test("a stacked branch follows the parent that has renumbered", async () => {
+  const repo = await withOneDecision();
+  await repo.start("parent", decisions("0002-parent"));
+  await repo.start("child", { "child.ts": "mine" });
+  await repo.commitOn("main", decisions("0002-first"));
+  await pasted(
+    repo,
+    "git switch -q parent; majordomus adr renumber docs/adr/0002-parent.md; git add -A; git commit -qm move; git switch -q child",
+  );
+  await follows(repo, "adr check");
+  expect(await repo.git("ls-files docs")).toMatch(/0001-start.md\n\S+0003-parent.md$/);
+});
+
+test("a release moves the decision whose number a hotfix has taken", async () => {
+  const repo = await withOneDecision({ ".ai/repo/policy.yaml": "base: dev" });
+  await repo.start("dev", decisions("0002-feature"));
+  await repo.commitOn("main", decisions("0002-hotfix"));
+  await follows(repo, "adr check --base main");
+  expect(repo.exists("docs/adr/0003-feature.md")).toBe(true);
+});
+
+test("a migration's branch keeps what it wrote in a merge commit", async () => {
+  const repo = await repository({ "migrations/0001_start.sql": "start" });
+  await repo.start("mine", { "migrations/0002_mine.sql": "my change" });
+  await repo.commitOn("main", { "README.md": "news" });
+  await repo.git("merge -q --no-commit main");
+  await repo.commit({ "fix.ts": "my fix" });
+  await repo.commitOn("main", { "migrations/0002_theirs.sql": "their change" });
+  await follows(repo, "number check");
+  expect(repo.read("fix.ts")).toBe("my fix");
+});

@@ -112,15 +112,86 @@ test("of two holders that differ, one is built on and the other accepted", async
   expect((await repo.json("collision-check")).exit).toBe(0);
 });
 
+describe("a rival in the base is not taken for a squash", () => {
+  test.each([
+    ["of the head's own commit, by its subject", "true", "Add the parser (#3)", {}],
+    [
+      "of the branch that the head was cut from",
+      "git branch -m parent; git switch -qc mine",
+      "Parse",
+      { "old.ts": `my fix\n${linesOf("old", 9)}` },
+    ],
+  ])("%s", async (_name, script, subject, more) => {
+    const repo = await repository({ "old.ts": linesOf("old", 9) });
+    await repo.start("mine");
+    await repo.commit({ "parser.ts": "my parser", ...more }, "Add the parser");
+    await repo.sh(`${script}; git switch -q main`);
+    await repo.commit({ "parser.ts": "their parser", "old.ts": `${linesOf("old", 9)}their fix\n` }, subject);
+    await repo.git("switch -q mine");
+    expect(await buildsOn(repo, "--added", ["my parser", "their parser"])).toContain("git merge main");
+    expect(repo.read("old.ts")).toContain(more["old.ts"] ?? "their fix");
+  });
+});
+
+test("a branch with a merge commit is merged, since a rebase would drop what was written there", async () => {
+  const repo = await after(
+    on("mine", { "own.ts": "own" }),
+    on("main", { "x.ts": "x" }),
+    on("mine", { "x.ts": "x", "fix.ts": "my fix" }, { merge: "main" }),
+    on("main", { "a.ts": "their a" }),
+  );
+  await buildsOn(repo, "--new a.ts", []);
+  expect(repo.read("fix.ts")).toBe("my fix");
+});
+
+test("a file that the head only moved there goes back", async () => {
+  const moved = `${linesOf("old", 9)}my edit`;
+  const repo = await after(on("theirs", { "new.ts": "their file" }), on("mine", { "old.ts": null, "new.ts": moved }));
+  await buildsOn(repo, "--added", []);
+  expect([repo.read("old.ts"), repo.read("new.ts")]).toEqual([moved, "their file"]);
+});
+
+test("a copy that was taken earlier is no obstacle to the merge", async () => {
+  const repo = await after(on("theirs", { "a.ts": "their a", "b.ts": "their b" }));
+  repo.write({ "b.ts": "their b" });
+  await buildsOn(repo, "--new a.ts", ["their a", "their b"]);
+});
+
+test("of a stack, the branch that brings the least is merged, and never into the base's own", async () => {
+  const repo = await after(
+    on("parent", { "a.ts": "a" }, { time: Date.now() - 9000 }),
+    on("child", { "b.ts": "b" }, { from: "parent" }),
+  );
+  await repo.git("switch -q main");
+  await buildsOn(repo, "--new a.ts", []);
+  expect([repo.exists("a.ts"), repo.exists("b.ts"), await repo.git("ls-tree main a.ts")]).toEqual([true, false, ""]);
+});
+
+test.each(["merge", "rebase"])("while a %s has stopped, that comes first", async (operation) => {
+  const repo = await after(
+    on("theirs", { "a.ts": "1" }),
+    on("mine", { "a.ts": "2" }),
+    on("mine", { "old.ts": "mine" }),
+    on("main", { "old.ts": "main" }),
+  );
+  await repo.exec("git", `${operation} main`);
+  const remedy = await remedyOf(repo, "collision-check");
+  expect([remedy.includes(`first git ${operation} --continue`), remedy.includes("git rm")]).toEqual([true, false]);
+});
+
 describe("under a parent that was changed and squashed", () => {
   async function stacked(message, script) {
-    const repo = await repository();
+    const repo = await repository({ "old.ts": linesOf("old", 9) });
     await repo.start("parent");
     await repo.commit({ "parser.ts": linesOf("draft", 9) }, "Add the parser");
-    await repo.commit({ "lexer.ts": "draft" }, "wip");
+    await repo.commit({ "lexer.ts": "draft", "old.ts": `parse\n${linesOf("old", 9)}` }, "wip");
     await repo.start("mine");
     await repo.commit({ "printer.ts": "my printer" }, "wip");
-    await repo.commitOn("parent", { "parser.ts": "final parser", "lexer.ts": "final lexer" });
+    await repo.commitOn("parent", {
+      "parser.ts": "final parser",
+      "lexer.ts": "final lexer",
+      "old.ts": `parse\n${linesOf("old", 9)}more\n`,
+    });
     await repo.sh(
       `git switch -q main; git merge -q --squash parent; git commit -q ${message}; git switch -q mine; ${script}`,
     );

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { commandsIn } from "../support/remedies.ts";
 import { repository } from "../support/repository.ts";
 import { agentIn } from "../telling/support.ts";
 import { done } from "./support.ts";
@@ -29,7 +30,7 @@ test.each([
   const { retry } = await failed(...steps);
   const [{ message, remedy }] = await told(retry, "Exchange rates: cache them", "lib");
   expect(message).toMatch(/was tried on first and failed .*"Redis evicts them too early."/);
-  expect((await retry.sh(remedy.split(": ")[1])).stdout).toContain("Try a table.");
+  expect((await retry.sh(commandsIn(remedy)[0])).stdout).toContain("Try a table.");
   expect((await retry.run("context")).stdout).toContain("was tried on first");
 });
 

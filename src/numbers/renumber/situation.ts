@@ -65,7 +65,7 @@ export async function readSituation({ clone: { repo }, head }: View, sequence: S
   const situation: Situation = {
     sequence,
     document,
-    added,
+    added: [...isAdded],
     othersFiles: new Set(others.flatMap(({ files }) => files)),
     texts,
     inherited: (path) => (isAdded.has(path) ? moved : atForks.flatMap((files) => files.get(path) ?? [])),

@@ -123,7 +123,10 @@ export function attemptsAt(repo: Repository, titles: readonly string[], scope: r
     .slice(0, MOST_TOLD)
     .map(({ task, title, branch, checkout, failed_at, state }): Fact => {
       const message = `${quoted(title, 60)} was tried ${branch ? `on ${branch}` : `in ${checkout}`} and failed ${ago(failed_at)}; its handover says ${quoted(state, 200)}`;
-      const remedy = `read that handover before you begin: cat ${shellWord(fileOf(repo, task, "md"))}`;
+      const clear = branch
+        ? `; if its files are in the way: majordomus accept --holder ${shellWord(branch)} --why failed`
+        : "";
+      const remedy = `read that handover (cat ${shellWord(fileOf(repo, task, "md"))}), then begin${clear}`;
       return { ...warn("attempt", excerpt(task), message, remedy), keys: [`attempt ${task}`] };
     });
   return [...facts, ...damage];
