@@ -46,7 +46,8 @@ export function branchHolder(ref: Branch): Holder {
 
 /** Every branch and checkout but the base. */
 export function holdersIn({ branches, checkouts, config }: Listing, base: Base, trunks: readonly Base[]): Holder[] {
-  const others = branches.filter((branch) => branch !== base.branch && !trunks.some((each) => each.branch === branch));
+  const merged = new Set([base, ...trunks].map(({ branch }) => branch));
+  const others = branches.filter((branch) => !merged.has(branch));
   const ofTrunks = trunks.flatMap((trunk) => (trunk.branch ? { ...branchHolder(trunk.branch), trunk } : []));
   const locals = new Map(others.filter(({ remote }) => !remote).map((branch) => [branch.short, branch]));
   const localTwinOf = (branch: Branch) =>

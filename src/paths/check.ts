@@ -67,6 +67,10 @@ export async function checkPaths(view: View, question: PathQuestion, options: Pa
   };
 }
 
+/** Whether it has nothing to say, as is usual. */
+export const isClear = ({ collisions, nearCopies, sharedFolders, damage }: PathCheck): boolean =>
+  collisions.length + nearCopies.length + sharedFolders.length + damage.length === 0;
+
 const withBase = ({ clone, holders }: View): Holder[] => [baseHolder(clone.base), ...holders()];
 
 type Found = { claims: PathClaim[] } & Partial<Pick<PathCheck, "sharedFolders" | "existing" | "respelled">>;

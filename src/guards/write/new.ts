@@ -13,7 +13,7 @@ import type { HeadChoice } from "../../holders/head.ts";
 import { readerOf } from "../../holders/reader.ts";
 import { type View, viewFrom } from "../../holders/view.ts";
 import { isNumberedPath } from "../../numbers/folders.ts";
-import { checkPaths } from "../../paths/check.ts";
+import { checkPaths, isClear } from "../../paths/check.ts";
 import { entriesOf } from "../../system/read.ts";
 import { overlapFacts, pathFacts } from "./facts.ts";
 import { failingOpen, unchecked, underMode } from "./mode.ts";
@@ -81,7 +81,7 @@ async function guardPaths(view: View, files: readonly string[]): Promise<Fact[]>
   // An entry of this checkout may be the agent's own, made through a server or a shell that knows it by another id.
   const others = board.othersThan({ checkout: repo.root });
   return [
-    ...pathFacts(check, readerOf(clone, "agent")),
+    ...(isClear(check) ? [] : pathFacts(check, readerOf(clone, "agent"))),
     ...overlapFacts(others, files),
     ...board.damage.map(unchecked),
   ];
