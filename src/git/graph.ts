@@ -89,6 +89,13 @@ export class UnmergedGraph {
     return edge.size > 1 ? (await this.#baseHistory()).independent([...edge]) : [...edge];
   }
 
+  /** Those of `tips` that left the merged history at one of `commits`. */
+  async forkedAt(tips: readonly string[], commits: readonly string[]): Promise<Set<string | undefined>> {
+    const [wanted, found] = [new Set(commits), new Set<string>()];
+    for (const tip of tips) if ((await this.forksOf(tip)).some((fork) => wanted.has(fork))) found.add(tip);
+    return found;
+  }
+
   hasMerges(tips: readonly string[]): boolean {
     return [...this.commitsOf(tips)].some((commit) => (this.#parents.get(commit)?.length ?? 0) > 1);
   }

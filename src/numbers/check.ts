@@ -60,7 +60,8 @@ export async function checkNumbers(view: View, sequences: readonly Sequence[], r
     clone.baseFiles(),
     head.files(),
   ]);
-  const findings = [...rulings.flatMap((ruling) => findingsOn(ruling, readerOf(clone, role, false, head))), ...damage];
+  const reader = readerOf(clone, role, false, head);
+  const findings = [...rulings.flatMap((ruling) => findingsOn(ruling, reader)), ...damage];
   const basePaths = [...baseFiles.keys()];
   const duplicates = sequences.flatMap((sequence) => duplicatesInBase(sequence, basePaths, base));
   const data = {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { byText, groupBy, unique } from "../core/collections.ts";
 import { childOf, folded, foldersAbove, nameOf, parentOf, shownPath, tidyPath } from "../core/paths.ts";
-import { broken, misuse, tolerating, unmeasured } from "../core/problem.ts";
+import { broken, ifPossible, misuse, unmeasured } from "../core/problem.ts";
 import { excerpt, listed } from "../core/text.ts";
 import { filesInCommit, visiblePaths } from "../git/trees.ts";
 import { requireOutsideSubmodules } from "../git/typed-paths.ts";
@@ -82,12 +82,7 @@ export const isNumberedPath = (path: string): boolean => numberedFoldersAbove(pa
 export async function sequencesAmong(clone: Clone, paths: readonly string[], touchedBy = paths): Promise<Sequence[]> {
   const found = evidentAmong(clone, paths, touchedBy);
   const guessed = found.flatMap(({ dir, isGuessed }) => (isGuessed ? dir : []));
-  const base =
-    guessed.length > 0 &&
-    tolerating(
-      () => clone.baseIfAny,
-      () => undefined,
-    );
+  const base = guessed.length > 0 && ifPossible(() => clone.baseIfAny);
   const inBase = base ? (await filesInCommit(clone.repo, base.commit, guessed)).map(({ path }) => path) : [];
   return found.filter((sequence) => !isByIssue(sequence, inBase));
 }

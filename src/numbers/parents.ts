@@ -18,19 +18,18 @@ export async function parentsThatMoved<Each extends Refused>(
 ): Promise<Map<Each, Holder>> {
   const committed = refused.filter(({ origin }) => origin);
   if (committed.length === 0) return new Map();
-  const holders = clone.holders().filter(({ ref, trunk }) => ref && !trunk);
-  const [graph, isOwnCopy] = await Promise.all([
-    clone.graph(holders.flatMap(({ commit }) => commit ?? [])),
-    readOwnCopies(
-      clone,
-      committed.map(({ view }) => view.head),
-    ),
-  ]);
+  const isOwnCopy = await readOwnCopies(
+    clone,
+    committed.map(({ view }) => view.head),
+  );
   const inherited = committed.filter(({ view, origin }) => !isOwnCopy(view.head, origin?.id, undefined));
+  if (inherited.length === 0) return new Map();
+  const holders = clone.holders().filter(({ ref, trunk }) => ref && !trunk);
+  const graph = await clone.graph(holders.flatMap(({ commit }) => commit ?? []));
   const origins = unique(inherited.flatMap(({ origin }) => origin?.id ?? []));
   const hadBy = new Map(
     holders.map((holder) => {
-      const history = graph.commitsOf(origins.length > 0 && holder.commit ? [holder.commit] : []);
+      const history = graph.commitsOf(holder.commit ? [holder.commit] : []);
       return [holder, origins.filter((origin) => history.has(origin))];
     }),
   );

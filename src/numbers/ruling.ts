@@ -55,7 +55,7 @@ export interface Ruling {
   isShared: boolean;
   /** What its files need before the base's can take their place. */
   givingWay: GivingWay;
-  /** How the head catches up with the base. */
+  /** How the head catches up with the base, where a finding has to say. */
   catchUp: "rebase" | "merge";
   /** The branch that the head has it from, where that has moved it since. */
   movedBy?: Holder | undefined;
@@ -127,8 +127,10 @@ export async function ruleOn(clone: Clone, dockets: readonly Docket[], known?: W
     const last = sequence.kind === "migrations" ? documentsIn(sequence, basePaths).at(-1) : undefined;
     const table = { written, facts, reserved: new Map(claims.map((claim) => [claim.number, claim])), last };
     for (const docket of alike) {
-      const [files, isStraight] = await Promise.all([docket.view.head.files(), canRebase(docket.view)]);
-      found.rulings.push(...rulingsOn(docket, files, table, isStraight ? "rebase" : "merge"));
+      const rulings = rulingsOn(docket, await docket.view.head.files(), table);
+      const isStraight =
+        rulings.some(({ rivals, precedes }) => rivals.length > 0 || precedes) && (await canRebase(docket.view));
+      found.rulings.push(...rulings.map((ruling): Ruling => ({ ...ruling, catchUp: isStraight ? "rebase" : "merge" })));
     }
     found.damage.push(...damage);
   }
@@ -169,8 +171,7 @@ function rulingsOn(
   docket: Docket,
   files: HeadFiles,
   { written, facts, reserved, last }: ClaimTable,
-  catchUp: Ruling["catchUp"],
-): Ruling[] {
+): Omit<Ruling, "catchUp">[] {
   const { view, sequence, documents } = docket;
   const { clone, head } = view;
   const [ours, claimsAt] = [written.sides.sideOf(head), claimsOn(docket, written)];
@@ -218,7 +219,6 @@ function rulingsOn(
       use: sequence.kind === "migrations" ? "migration" : isSettled ? "settled" : isSecured ? "secured" : "unsecured",
       isCommitted: isCommitted(document),
       isInBase,
-      catchUp,
       isShared: alike.length > 0,
       givingWay: givingWay(head, files, document.files),
       origin: originIn(ours, document),

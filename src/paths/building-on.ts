@@ -1,7 +1,7 @@
 // How the head gets on top of each holder that it collides with. One way out settles all of that holder's files.
 
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
-import { tolerating } from "../core/problem.ts";
+import { ifPossible } from "../core/problem.ts";
 import { listCommits, without } from "../git/commits.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import type { Holder } from "../holders/holder.ts";
@@ -48,7 +48,7 @@ export async function waysOut(view: View, wanted: readonly PathClaim[], claims: 
 
     const committed = all.filter(isCommitted);
     if (committed.length === 0) continue;
-    const isTaken = bringsTrunk.has(holder) && committed.every(({ theirs }) => theirs.kind === "added");
+    const isTaken = bringsTrunk.has(holder.commit) && committed.every(({ theirs }) => theirs.kind === "added");
     const isMerged = !isTaken && holder.kind !== "base" && holder.branch !== head.branch;
     // Git joins two changes to a file that was there. It will not write over any file that is not committed.
     const met = [...oursIn(claimsOf.get(holder) ?? []), ...(inTheWay.get(holder) ?? [])];
@@ -75,22 +75,19 @@ async function uncommittedAlsoIn({ clone, head }: View, holders: readonly Holder
 const isCommitted = ({ theirs: { uncommitted, kind } }: PathClaim): boolean =>
   !uncommitted || (uncommitted === "edit" && kind === "added");
 
-/** The holders whose merge would bring a trunk's commits into a release branch. */
-async function trunkBringersAmong({ clone, head }: View, holders: readonly Holder[]): Promise<Set<Holder>> {
-  const bringers = new Set<Holder>();
-  if (clone.trunks.length === 0) return bringers;
+/** The holders' commits whose merge would bring a trunk's along, into a release branch. */
+async function trunkBringersAmong({ clone, head }: View, holders: readonly Holder[]): Promise<Set<string | undefined>> {
+  if (clone.trunks.length === 0) return new Set();
+  const tips = holders.flatMap(({ commit }) => commit ?? []);
+  const [base, ...trunks] = clone.merged;
   const [graph, lacked] = await Promise.all([
-    clone.graph(holders.flatMap(({ commit }) => commit ?? [])),
-    listCommits(clone.repo, [
-      ...clone.trunks.map(({ commit }) => commit),
-      ...without([clone.base.commit, ...head.commits]),
-    ]),
+    clone.graph(tips),
+    listCommits(clone.repo, [...trunks, ...without([base, ...head.commits])]),
   ]);
-  const isLacked = new Set(lacked.map(({ id }) => id));
-  for (const holder of holders) {
-    if (holder.commit && (await graph.forksOf(holder.commit)).some((fork) => isLacked.has(fork))) bringers.add(holder);
-  }
-  return bringers;
+  return graph.forkedAt(
+    tips,
+    lacked.map(({ id }) => id),
+  );
 }
 
 /** A rebase plays each commit again, so it stops at a file that the base has too, even one that is dropped later. */
@@ -108,11 +105,6 @@ async function ontoBase(
   const isAllCommitted =
     twice.length > 0 &&
     [...merge.dropped, ...merge.setAside].every((path) => twice.includes(path) && !uncommitted.has(path));
-  const squashed =
-    isAllCommitted &&
-    (await tolerating(
-      () => squashedPartOf(view, twice, claims),
-      () => undefined,
-    ));
+  const squashed = isAllCommitted && (await ifPossible(() => squashedPartOf(view, twice, claims)));
   return squashed ? { ...NOTHING_GIVES_WAY, step: { kind: "onto", revision, squashed } } : merge;
 }

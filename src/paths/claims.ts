@@ -103,14 +103,15 @@ function claimsOf(
   facts: Facts,
   existing: ReadonlySet<string>,
 ) {
-  const claims = meetings.map(
-    (meeting): PathClaim => ({
-      ...claimOf(side, meeting.theirs, meeting.subject, verdictOn(meeting, facts)),
+  const claims = meetings.map((meeting): PathClaim => {
+    const verdict = verdictOn(meeting, facts);
+    return {
+      ...claimOf(side, meeting.theirs, meeting.subject, verdict),
       ours: meeting.ours,
       movedFrom: formerPathIn(meeting, facts),
-      likeness: nearCopyIn(meeting, facts),
-    }),
-  );
+      likeness: verdict === "near copy" ? nearCopyIn(meeting, facts) : undefined,
+    };
+  });
   const both = { head, holder: side };
   // The same bytes alone may be an empty file that two strangers wrote.
   const isOneWork = ({ verdict, theirs }: PathClaim) =>

@@ -60,9 +60,7 @@ async function trunksAmong(clone: Clone, parties: readonly Party[]): Promise<Gro
     listCommits(repo, [base.commit, ...without(trunks.map(({ commit }) => commit))]),
     Promise.all(trunks.map((trunk) => clone.baseFiles(trunk))),
   ]);
-  const ofBase = new Set([base.commit, ...onlyInBase.map(({ id }) => id)]);
-  const forBase = new Set<string | undefined>();
-  for (const tip of tips) if ((await graph.forksOf(tip)).some((fork) => ofBase.has(fork))) forBase.add(tip);
+  const forBase = await graph.forkedAt(tips, [base.commit, ...onlyInBase.map(({ id }) => id)]);
   return ({ holder, theirs }) =>
     holder.trunk?.name ??
     (forBase.has(holder.commit) ? undefined : trunks.find((_, index) => files[index]?.has(theirs.path))?.name);

@@ -1,6 +1,7 @@
 // When the branch that the head was stacked on is squashed, the head still carries its commits, and a plain rebase plays
 // them again on top of what they became. Which is the last of them?
 
+import { unique } from "../core/collections.ts";
 import { changesSince } from "../git/changes.ts";
 import { listCommits, readCommits, subjectOf, subjectsSquashedInto, without } from "../git/commits.ts";
 import { withContents } from "../git/contents.ts";
@@ -78,9 +79,9 @@ async function byMessage({ clone }: View, line: readonly string[], twice: readon
   const isMadeHere = new Set(moves.flatMap(({ kind, commit }) => (kind === "made" ? commit : [])));
   const isRebased = moves.some(({ kind }) => kind === "rebased");
   const { editsOf } = await clone.landingsAt(twice);
-  const squashes = twice.flatMap((path) => editsOf(path).find(({ kind }) => kind === "added")?.commit.id ?? []);
-  const messages = await readCommits(clone.repo, [...new Set(squashes), ...line], ({ message }) => message);
-  const said = [...new Set(squashes)].map((id) => messages.get(id) ?? "");
+  const squashes = unique(twice.flatMap((path) => editsOf(path).find(({ kind }) => kind === "added")?.commit.id ?? []));
+  const messages = await readCommits(clone.repo, [...squashes, ...line], ({ message }) => message);
+  const said = squashes.map((id) => messages.get(id) ?? "");
   const subjects = said.flatMap((message) => [subjectOf(message), ...subjectsSquashedInto(message)]);
   let last: string | undefined;
   for (const commit of line.toReversed()) {
