@@ -1,5 +1,4 @@
 import { byText } from "./collections.ts";
-import { nameOf, parentOf } from "./paths.ts";
 
 /** A file or folder name such as `ADR-044-use-queues.md`, in its parts. Joined in order, they are the name again. */
 export interface NumberedName {
@@ -14,9 +13,11 @@ export interface NumberedName {
   value: number;
   /** How many digits that part is written with. */
   width: number;
+  /** For a migration that is not counted: it has a timestamp, or only its name, in place of a number. */
+  form?: "timestamp" | "name";
 }
 
-const FLYWAY = /^([VU])((\d+)(?:[._]\d+)*)(__.*)$/s;
+export const FLYWAY = /^([VU])((\d+)(?:[._]\d+)*)(__.*)$/s;
 const GENERAL = /^([A-Za-z][A-Za-z_ -]{0,63})?((\d+)[a-z]?)((?:[-_. ].*)?)$/s;
 const DATE = /^(?:[1-9]\d{7,}|(?:19|20)\d\d[-_.](?:0[1-9]|1[0-2])(?!\d))/;
 
@@ -41,16 +42,4 @@ export const isDated = (name: string): boolean => DATE.test(name.replace(/^[A-Za
 export function compareNumbers(one: string, other: string): number {
   const widened = (number: string) => number.replace(/\d+/g, (digits) => digits.padStart(20, "0")).replaceAll(".", "~");
   return one === other ? 0 : byText(widened(one), widened(other));
-}
-
-/** Whether a path is a database migration of Flyway, golang-migrate, Drizzle or Django, or Drizzle's snapshot of one. */
-export function isMigration(path: string): boolean {
-  const name = parseNumberedName(nameOf(path));
-  if (!name) return false;
-  if (FLYWAY.test(nameOf(path))) return /\.(sql|java|kt)$/i.test(path);
-  if (name.prefix !== "") return false;
-  const folder = nameOf(parentOf(path));
-  if (/\.(up|down)\.\w+$/.test(path) || (folder === "meta" && name.rest === "_snapshot.json")) return true;
-  const isInMigrationFolder = /(^|\/)(drizzle|migrations?|migrate)(\/|$)/i.test(parentOf(path));
-  return isInMigrationFolder ? /\.(sql|py)$/.test(path) : name.width === 4 && /^_.*\.sql$/.test(name.rest);
 }

@@ -1,4 +1,4 @@
-// The text of files, from git or from a checkout's disk, within one limit. A partial clone fetches nothing for it.
+// The text of files, from git or from a checkout's disk, within a limit. A partial clone fetches nothing for it.
 
 import { unique } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -21,10 +21,11 @@ export async function withContents<Item>(
   items: readonly Item[],
   blobsOf: (item: Item) => (string | undefined)[],
   take: (item: Item, contents: Content[]) => void,
+  limit: number = LIMITS.compared,
 ): Promise<void> {
   const sizes = await blobSizes(place, unique(items.flatMap(blobsOf).flatMap((blob) => blob ?? [])));
   const obstacleTo = (blob: string): Unread | undefined =>
-    !sizes.has(blob) ? "missing" : (sizes.get(blob) ?? 0) > LIMITS.compared ? "too large" : undefined;
+    !sizes.has(blob) ? "missing" : (sizes.get(blob) ?? 0) > limit ? "too large" : undefined;
   const queue = items.flatMap((item) => {
     const blobs = blobsOf(item);
     const contents = blobs.map((blob): Content => (blob && obstacleTo(blob)) || { text: "" });
@@ -40,11 +41,11 @@ export async function withContents<Item>(
 }
 
 /** A symbolic link is not followed, and says nothing. Nor does a submodule. */
-export function contentOnDisk(file: string): Content {
+export function contentOnDisk(file: string, limit: number = LIMITS.compared): Content {
   const read = (): Content => {
     const entry = entryAt(file);
     if (!entry?.isFile()) return { text: "" };
-    const bytes = entry.size > LIMITS.compared ? undefined : readBytes(file);
+    const bytes = entry.size > limit ? undefined : readBytes(file);
     return bytes ? contentOf(bytes) : "too large";
   };
   return tolerating(read, () => "missing" as const);

@@ -1,13 +1,14 @@
 import { isWithin } from "../core/paths.ts";
-import { asWarning, type Report, report } from "../core/report.ts";
+import { asWarning, isFailure, type Report, report } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { CheckoutFiles } from "../holders/head.ts";
 import { readerOf } from "../holders/reader.ts";
 import { type View, viewFrom } from "../holders/view.ts";
 import { sequencesAddedTo } from "../numbers/check.ts";
+import { docketsOf, ruleOn } from "../numbers/dockets.ts";
 import { findingsOn } from "../numbers/findings.ts";
 import { isNumberedPath } from "../numbers/folders.ts";
-import { docketsOf, type Ruling, ruleOn } from "../numbers/ruling.ts";
+import { type Ruling, rivalsAmong } from "../numbers/ruling.ts";
 import { checkPaths } from "../paths/check.ts";
 import { warningsFor } from "../paths/findings.ts";
 
@@ -20,7 +21,7 @@ export async function judgeAdditions(clone: Clone, files: Promise<CheckoutFiles>
   const { staged: introduced, incoming } = await view.head.files();
   const hasNumbers = !staged || [...introduced, ...incoming].some(isNumberedPath);
   const dockets = await docketsOf([view], hasNumbers ? await sequencesAddedTo(view) : []);
-  const [{ rulings, damage }, paths] = await Promise.all([
+  const [{ rulings, damage, unread }, paths] = await Promise.all([
     ruleOn(clone, dockets),
     introduced.length > 0 ? checkPaths(view, { files: introduced }) : undefined,
   ]);
@@ -31,7 +32,10 @@ export async function judgeAdditions(clone: Clone, files: Promise<CheckoutFiles>
     !staged || isOfThisCommit(ruling) ? findingsOn(ruling, reader) : findingsOn(ruling, reader).map(asWarning),
   );
   const gaps = rulings.length > 0 ? clone.gaps().map(asWarning) : [];
-  return report([...numbers, ...damage, ...(paths ? warningsFor(paths, reader) : gaps)], {});
+  return report(
+    [...numbers, ...unread.filter(isFailure).map(asWarning), ...damage, ...(paths ? warningsFor(paths, reader) : gaps)],
+    {},
+  );
 }
 
 /** Tells the collisions that the next commit makes: an older one must not stop unrelated work. */
@@ -40,12 +44,9 @@ async function introducedBy({ clone: { base }, head }: View): Promise<(ruling: R
   // Merging the base blocks nothing. Merging into it is the last moment at which a number can still be moved.
   const isLanding =
     head.branch !== undefined && head.branch === base.branch?.short && !head.commits.slice(1).includes(base.commit);
-  const isAmong = (files: Iterable<string>, path: string) => [...files].some((file) => isWithin(file, path));
+  const isIncoming = (path: string) => incoming.some((file) => isWithin(file, path));
   // Of two documents that the merge leaves at one number, it brings just one.
-  const isDoubled = ({ document, rivals }: Ruling) =>
-    rivals.some(
-      ({ path }) =>
-        path && isAmong(present.keys(), path) && isAmong(incoming, path) !== isAmong(incoming, document.path),
-    );
+  const isDoubled = (ruling: Ruling) =>
+    rivalsAmong(ruling, [...present.keys()]).some((path) => isIncoming(path) !== isIncoming(ruling.document.path));
   return (ruling) => !ruling.isCommitted || (isLanding && isDoubled(ruling));
 }

@@ -19,8 +19,8 @@ import { type View, viewFrom } from "../holders/view.ts";
 import { GATES, type Gate, readGates } from "../layer/gates.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, readPolicy } from "../layer/policy.ts";
+import { ADR_DIR_FILE, folderNamedIn } from "../numbers/adr-folder.ts";
 import { checkNumbers, sequencesAddedTo } from "../numbers/check.ts";
-import { ADR_DIR_FILE, folderNamedIn } from "../numbers/folders.ts";
 import { collisionCheck } from "../paths/collision-check.ts";
 import { ACCEPTING_LABEL } from "../paths/excuses.ts";
 import { openProject } from "../project/project.ts";
@@ -64,8 +64,7 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
 
   const runners: Record<Gate, () => Promise<Report>> = {
     "collision-check": async () => pathGate(await view(), event, ci),
-    "adr-collision": async () =>
-      checkNumbers(await view(), await sequencesAddedTo(await view()), event && "pull request"),
+    "adr-collision": async () => numberGate(await view(), event),
     similar: async () => onlyWarning(await attempt(async () => similarGate(await view(), event, ci))),
     // The files under test were generated for the tools that their own policy names.
     generated: async () =>
@@ -154,6 +153,12 @@ async function pathGate(view: View, event: CiEvent | undefined, ci: PathOptions[
     return report([info("collision", base.name, "is the base itself, which adds no path")], {});
   }
   return collisionCheck(view.clone, { paths: [], ci, hasUnseenBranch: event?.isFork }, view);
+}
+
+async function numberGate(view: View, event: CiEvent | undefined): Promise<Report> {
+  const [{ base }, { branch, commits }] = [view.clone, view.head];
+  const isOnTheBase = commits[0] === base.commit || (branch !== undefined && branch === base.branch?.short);
+  return checkNumbers(view, await sequencesAddedTo(view), { role: event && "pull request", isOnTheBase });
 }
 
 async function similarGate(view: View, event: CiEvent | undefined, ci: PathOptions["ci"]): Promise<Report> {

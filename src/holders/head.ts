@@ -53,8 +53,8 @@ export interface Head {
 export interface HeadFiles {
   /** Every file, with its blob; a file that differs from the index has not been hashed, and has none. */
   present: Map<string, string | undefined>;
-  /** Every file of its merge bases. */
-  atFork: Set<string>;
+  /** Every file of its merge bases, with its blob. */
+  atFork: Map<string, string>;
   /** The blob of each of those that it no longer has. */
   removed(): Map<string, string>;
   /** What it has and they lack, less what is `settled`. */
@@ -176,7 +176,8 @@ type Surroundings = Record<"atFork" | "merging", Files> & Partial<Record<"fromTr
 
 function headFilesOf({ stored, changes }: CheckoutFiles, around: Surroundings, isIndex = false): HeadFiles {
   const { fromTrunks = [], unwritten = [] } = around;
-  const [atFork, merging] = [pathsOf(around.atFork), pathsOf(around.merging)];
+  const atFork = new Map(around.atFork.map(({ path, blob }) => [path, blob]));
+  const merging = pathsOf(around.merging);
   const present = new Map<string, string | undefined>(stored.map(({ path, blob }) => [path, blob]));
   for (const { path, inHead, onDisk, isStaged } of changes) {
     // `git add -N` puts a file in the index that the commit will not have.
@@ -189,8 +190,7 @@ function headFilesOf({ stored, changes }: CheckoutFiles, around: Surroundings, i
   return {
     present,
     atFork,
-    removed: () =>
-      new Map(around.atFork.filter(({ path }) => !present.has(path)).map(({ path, blob }) => [path, blob])),
+    removed: () => new Map([...atFork].filter(([path]) => !present.has(path))),
     added: [...present.keys()].filter((path) => !atFork.has(path) && !settled.has(path)),
     settled,
     uncommitted: pathsOf([...uncommitted, ...unwritten]),

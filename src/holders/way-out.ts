@@ -3,8 +3,9 @@
 
 import { join } from "node:path";
 import { unique } from "../core/collections.ts";
+import { migrationFolderOf, possibleMigrationFolderOf } from "../core/migration-name.ts";
 import { parseNumberedName } from "../core/numbered-name.ts";
-import { parentOf } from "../core/paths.ts";
+import { childOf, isWithin, nameOf, parentOf } from "../core/paths.ts";
 import { shellWord } from "../core/text.ts";
 import type { Head, HeadFiles } from "./head.ts";
 import type { Reader } from "./reader.ts";
@@ -17,6 +18,8 @@ export interface WayOut {
   dropped: readonly string[];
   /** Numbered files that no commit has, and that the commit hook would refuse. They are kept under another ending. */
   setAside: readonly string[];
+  /** Generated files that go back to what a commit has. */
+  restored?: { revision: string; paths: readonly string[] } | undefined;
   /** Where each of `dropped` goes back to, if the head had only moved it there. */
   movedBack?: ReadonlyMap<string, string>;
   /** A branch to start first: work that is not merged has no place on the base's own. */
@@ -38,7 +41,8 @@ export const NOTHING_GIVES_WAY: GivingWay = { unsaved: [], dropped: [], setAside
 /** What `paths` need before the holder's can take their place, where the head has written them. */
 export function givingWay({ texts }: Head, { present, uncommitted }: HeadFiles, paths: readonly string[]): GivingWay {
   const written = unique(paths).filter((path) => present.has(path) && !texts?.has(path));
-  const isSetAside = (path: string) => uncommitted.has(path) && path.split("/").some(parseNumberedName);
+  const isSetAside = (path: string) =>
+    uncommitted.has(path) && (path.split("/").some(parseNumberedName) || possibleMigrationFolderOf(path) !== undefined);
   const dropped = written.filter((path) => !isSetAside(path));
   const unsaved = dropped.filter((path) => uncommitted.has(path) || !present.get(path));
   return { unsaved, dropped, setAside: written.filter(isSetAside) };
@@ -53,25 +57,42 @@ export async function canRebase({ clone, head }: View): Promise<boolean> {
 
 export const givesWay = ({ dropped, setAside }: GivingWay): number => dropped.length + setAside.length;
 
+/** A migration leaves its folder, and takes a folder of its own along: some frameworks read every file there. */
+function placesAside({ setAside, dropped }: GivingWay): Map<string, string> {
+  return new Map(
+    setAside.map((path) => {
+      const [dir, folder] = [migrationFolderOf(path), parentOf(path)];
+      if (dir === undefined) return [path, `${path}.orig`];
+      const isWhole = folder !== dir && nameOf(folder) !== "meta" && !dropped.some((each) => isWithin(each, folder));
+      const moved = isWhole ? folder : path;
+      return [moved, childOf(parentOf(dir), `${nameOf(moved)}.orig`)];
+    }),
+  );
+}
+
 /** What to paste; or, while git has stopped midway, what has to come first. */
 export function commandOf(way: WayOut, { enter, inside, stopped }: Reader): string {
   if (stopped) return `first ${enter}git ${stopped} --continue, or --abort; then ask again`;
-  const { unsaved, dropped, setAside, movedBack = new Map<string, string>(), startsBranch, step } = way;
+  const { unsaved, dropped, setAside, restored, movedBack = new Map<string, string>(), startsBranch, step } = way;
   const word = (path: string) => shellWord(inside(path));
   // To git, app/[id] also means app/i.
   const pathspecs = (paths: readonly string[]) =>
     paths.map((path) => (/[*?[\\]/.test(inside(path)) ? shellWord(`:(literal)${inside(path)}`) : word(path))).join(" ");
-  const committing = (command: string, paths: readonly string[], subject: string) =>
-    paths.length > 0 ? [`git ${command} ${pathspecs(paths)}`, `git commit -m '${subject}' ${pathspecs(paths)}`] : [];
+  const committing = (command: string, paths: readonly string[], subject: string, along: readonly string[] = []) =>
+    paths.length > 0
+      ? [`git ${command} ${pathspecs(paths)}`, `git commit -m '${subject}' ${pathspecs([...paths, ...along])}`]
+      : [];
   const steps = [
     ...(startsBranch ? [`git switch -c ${shellWord(startsBranch)}`] : []),
     ...(setAside.length > 0 ? [`git reset -q -- ${pathspecs(setAside)}`] : []),
-    ...setAside.map((path) => `mv -n ${word(path)} ${word(`${path}.orig`)}`),
+    ...[...placesAside(way)].map(([path, aside]) => `mv -n ${word(path)} ${word(aside)}`),
     ...committing("add", unsaved, "Keep my version"),
+    ...(restored ? [`git checkout -q ${restored.revision.slice(0, 12)} -- ${pathspecs(restored.paths)}`] : []),
     ...committing(
       "rm",
       dropped.filter((path) => !movedBack.has(path)),
       "Give way",
+      restored?.paths,
     ),
     ...[...movedBack].flatMap(([path, former]) => [
       ...(parentOf(former) ? [`mkdir -p ${word(parentOf(former))}`] : []),

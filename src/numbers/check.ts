@@ -1,5 +1,5 @@
-import { groupBy, unique } from "../core/collections.ts";
-import { isWithin, nameOf, shownPath } from "../core/paths.ts";
+import { unique, uniqueBy } from "../core/collections.ts";
+import { isWithin, shownPath } from "../core/paths.ts";
 import { unmeasured } from "../core/problem.ts";
 import { asWarning, Exit, type Finding, info, isFailure, ok, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
@@ -8,12 +8,15 @@ import type { HeadChoice } from "../holders/head.ts";
 import { type Reader, readerOf } from "../holders/reader.ts";
 import { type View, viewFrom } from "../holders/view.ts";
 import { spelledAsOnDisk } from "../system/read.ts";
+import { adrFolderOf, declaredAdrFolder } from "./adr-folder.ts";
 import type { ClaimState } from "./claims.ts";
-import { documentsIn } from "./documents.ts";
+import { docketsOf, ruleOn } from "./dockets.ts";
+import { duplicatesIn, landedDuplicates } from "./duplicates.ts";
 import { findingsOn } from "./findings.ts";
-import { adrFolderOf, declaredAdrFolder, isNumberedPath, numberedSequenceAt, sequencesAmong } from "./folders.ts";
-import { docketsOf, type Ruling, ruleOn } from "./ruling.ts";
-import { categoryOf, type Sequence } from "./sequence.ts";
+import { isNumberedPath, numberedSequenceAt, sequencesAmong } from "./folders.ts";
+import { changedRecords } from "./migrations/folders.ts";
+import type { Ruling } from "./ruling.ts";
+import type { Sequence } from "./sequence.ts";
 
 export interface NumberCheckRequest extends Pick<HeadChoice, "head"> {
   /** Repository paths. With none, the ADR folder for `adr check`, and every sequence for `number check`. */
@@ -43,18 +46,25 @@ async function chosenSequences(
   return chosen.map((dir) => numberedSequenceAt(clone, dir, paths, isAdrFolder));
 }
 
-/** The sequences in which the head adds a numbered name: no other can have a collision of its making. */
+/** The sequences in which the head adds a numbered name, or changes how migrations follow each other: no other can have a collision of its making. */
 export async function sequencesAddedTo({ clone, head }: View): Promise<Sequence[]> {
-  const { present, added, settled } = await head.files();
-  const brought = [...added, ...settled];
+  const files = await head.files();
+  const { present, added, settled } = files;
+  const brought = [...added, ...settled, ...changedRecords(files)];
   return brought.some(isNumberedPath) ? sequencesAmong(clone, [...present.keys()], brought) : [];
 }
 
+interface Occasion {
+  role?: Reader["role"] | undefined;
+  /** The base adds nothing of its own, so there the news are what has just landed. */
+  isOnTheBase?: boolean;
+}
+
 /** `adr check` and `number check`: the head's documents, and the duplicates that the base already has. */
-export async function checkNumbers(view: View, sequences: readonly Sequence[], role?: Reader["role"]) {
+export async function checkNumbers(view: View, sequences: readonly Sequence[], { role, isOnTheBase }: Occasion = {}) {
   const { clone, head } = view;
   const base = clone.base.name;
-  const [{ rulings, damage }, compared, baseFiles, { present }] = await Promise.all([
+  const [{ rulings, damage, unread }, compared, baseFiles, { present, atFork }] = await Promise.all([
     docketsOf([view], sequences).then((dockets) => ruleOn(clone, dockets)),
     comparisonOf(clone, { countsUnmerged: true }),
     clone.baseFiles(),
@@ -63,13 +73,19 @@ export async function checkNumbers(view: View, sequences: readonly Sequence[], r
   const reader = readerOf(clone, role, false, head);
   const findings = [...rulings.flatMap((ruling) => findingsOn(ruling, reader)), ...damage];
   const basePaths = [...baseFiles.keys()];
-  const duplicates = sequences.flatMap((sequence) => duplicatesInBase(sequence, basePaths, base));
+  const duplicates = uniqueBy(
+    [
+      ...(await duplicatesIn(clone, sequences, reader, (path) => atFork.has(path) && !present.has(path))),
+      ...(isOnTheBase ? await landedDuplicates(clone, reader) : []),
+    ],
+    ({ paths }) => paths.join(),
+  );
   const data = {
     base,
     sequences: sequences.map(({ dir }) => shownPath(dir)),
-    added: rulings.map(({ document }) => document.path),
+    added: rulings.flatMap(({ document, migration, isInBase }) => (migration && isInBase ? [] : document.path)),
     collisions: rulings.flatMap(collisionData),
-    duplicates: unique(duplicates.map(({ number }) => number)),
+    duplicates: unique(duplicates.flatMap(({ number }) => number ?? [])),
     compared: compared.data,
   };
 
@@ -79,7 +95,7 @@ export async function checkNumbers(view: View, sequences: readonly Sequence[], r
     .map(({ dir }) =>
       warn("adr", dir, "is named as the ADR folder, but has no file here or in the base", "check its spelling"),
     );
-  const gaps = rulings.length > 0 ? clone.gaps() : [];
+  const gaps = [...(rulings.length > 0 ? clone.gaps() : []), ...unread];
   const endingWith = (last: Finding[], failing?: Exit) =>
     report([...findings, ...misspelt, ...duplicates.map(({ finding }) => finding), ...last], data, failing);
   const subject = listed(data.sequences) || head.name;
@@ -90,17 +106,6 @@ export async function checkNumbers(view: View, sequences: readonly Sequence[], r
   const verdict =
     rulings.length > 0 ? `${count(rulings.length, "new document")}, none refused` : "no new numbered document";
   return endingWith([...gaps, ok(category, subject, `${verdict} (${compared.text})`)]);
-}
-
-/** Each number that the base has twice. That is no fault of new work, so it only warns. */
-function duplicatesInBase(sequence: Sequence, basePaths: readonly string[], base: string) {
-  return [...groupBy(documentsIn(sequence, basePaths), ({ number }) => number).values()].flatMap((documents) => {
-    const [first, second] = documents;
-    if (!first || !second) return [];
-    const names = documents.map(({ path }) => nameOf(path));
-    const message = `the base ${base} already has ${first.written} more than once: ${listed(names, 5)}`;
-    return [{ number: first.written, finding: warn(categoryOf(sequence), shownPath(sequence.dir), message) }];
-  });
 }
 
 const STANDINGS: Partial<Record<ClaimState, string>> = { merged: "base", reserved: "reservation" };

@@ -19,7 +19,7 @@ import type { HolderSide } from "../holders/sides.ts";
 import { entriesOf } from "../system/read.ts";
 import { type Document, type EntryName, entryHolding, isPlaceholder, numberIn } from "./documents.ts";
 import type { OpenSequence } from "./folders.ts";
-import type { Sequence } from "./sequence.ts";
+import { isCountedIn, type Sequence } from "./sequence.ts";
 
 /**
  * `merged`, `committed` and `uncommitted` are documents that have been read (written.ts). `spent` is only a name that
@@ -60,7 +60,7 @@ function spentBy(sequence: OpenSequence, names: readonly NameOfHolder[]): Claim[
     (sequence.kind === "migrations" && value === 0) || sequence.inBase.some((each) => each.value === value);
   return names.flatMap((entry): Claim[] => {
     const name = numberIn(sequence, entry);
-    if (!name || (isPlaceholder(name) && !isReal(name))) return [];
+    if (!name || !isCountedIn(sequence, name) || (isPlaceholder(name) && !isReal(name))) return [];
     const { number, value } = name;
     return [{ number, value, state: "spent", holder: entry.holder, path: childOf(sequence.dir, entry.name), name }];
   });

@@ -1,4 +1,5 @@
 import { byText, groupBy } from "../core/collections.ts";
+import { isMigrationTest, parseMigrationName } from "../core/migration-name.ts";
 import { compareNumbers, type NumberedName, parseNumberedName } from "../core/numbered-name.ts";
 import { childOf, isWithin, relativeTo } from "../core/paths.ts";
 
@@ -27,13 +28,14 @@ export interface Document extends NumberedName {
 /** Enough of a sequence to tell which names are its own. */
 export interface Naming {
   dir: string;
+  kind?: "adr" | "documents" | "migrations";
   /** What most of its names have before the number. */
   prefix: string;
   /** What its documents end in, where none of them is a text of a known kind or a folder: ".xml". */
   extension?: string | undefined;
 }
 
-const TEXT = /\.(md|mdx|markdown|rst|adoc|asciidoc|txt|org|tex|typ|sql|py|java|kt|go|rb|js|ts)$/i;
+const TEXT = /\.(md|mdx|markdown|rst|adoc|asciidoc|txt|org|tex|typ|sql|py|java|kt|go|rb|exs|[cm]?[jt]s)$/i;
 const TEMPLATE =
   /^[-_. ]*((adr|madr|rfc|spec|decision|record|x{3,4}[-_]|n{3,4}[-_])[-_ ]?)*template([-_](bare|minimal|short|long))*(\.[\w.-]+)?$/i;
 
@@ -74,6 +76,11 @@ export const hasAdrPrefix = (prefix: string): boolean => /(^|[-_ ])adr([-_ ]|$)/
 
 /** `oauth2-notes.md` is not document 2: a prefix counts only where it says ADR or is the folder's habit. */
 export function numberIn(naming: Naming, entry: EntryName): NumberedName | undefined {
+  if (naming.kind === "migrations") {
+    if (LEFTOVER.test(entry.name) || isMigrationTest(entry.name)) return undefined;
+    const version = parseMigrationName(entry.name);
+    if (version) return version;
+  }
   const parsed = numberOf(entry);
   const prefix = parsed?.prefix.toLowerCase();
   const isFlyway = /^[vu]$/.test(prefix ?? "") && parsed?.rest.startsWith("__");
@@ -89,10 +96,11 @@ export function usualExtensionOf(numbered: readonly EntryName[]): string | undef
   return [...groupBy(numbered, extensionOf)].sort(([, one], [, other]) => other.length - one.length)[0]?.[0];
 }
 
-function stemOf({ name, isFolder }: FolderEntry): string {
+function stemOf({ kind }: Naming, { name, isFolder }: FolderEntry): string {
   if (isFolder) return name;
-  return name
-    .replace(/\.[^.]+$/, "")
+  const bare = name.replace(/\.[^.]+$/, "");
+  const isUndoing = kind === "migrations" && name.endsWith(".sql");
+  return (isUndoing ? bare.replace(/[-_.](up|down|undo|rollback)$|\.(un)?do(?=\.)/, "") : bare)
     .replace(/\.(up|down|[a-z]{2}([-_][A-Za-z]{2,4})?)$/, "")
     .replace(/^U(?=[\d._]+__)/, "V");
 }
@@ -109,7 +117,9 @@ export function documentsIn(naming: Naming, paths: Iterable<string>): Document[]
     );
     const folders = atNumber.filter(({ entry }) => entry.isFolder);
     const isAttachment = texts.length + folders.length === 0;
-    const byStem = groupBy(texts.length > 0 ? texts : isAttachment ? atNumber : folders, ({ entry }) => stemOf(entry));
+    const byStem = groupBy(texts.length > 0 ? texts : isAttachment ? atNumber : folders, ({ entry }) =>
+      stemOf(naming, entry),
+    );
     return [...byStem].slice(0, isAttachment ? 1 : undefined).flatMap(([stem, parts]): Document[] => {
       const [main] = parts.sort((one, other) => one.entry.name.length - other.entry.name.length);
       const files = parts.flatMap(({ entry }) => entry.files);

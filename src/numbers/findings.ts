@@ -1,34 +1,23 @@
 import { unique } from "../core/collections.ts";
-import { shownPath } from "../core/paths.ts";
 import { type Finding, fail, warn } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
 import type { Reader } from "../holders/reader.ts";
-import { commandOf, givesWay, NOTHING_GIVES_WAY } from "../holders/way-out.ts";
+import { commandOf, NOTHING_GIVES_WAY } from "../holders/way-out.ts";
+import { DEFAULT_ADR_FOLDER } from "./adr-folder.ts";
 import { type Claim, describeClaim } from "./claims.ts";
+import { findingsOnMigration } from "./migrations/findings.ts";
 import { cameFirst, hasToMove, type Ruling, refusing } from "./ruling.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
 
-export const nextCommand = ({ kind, dir }: Sequence): string =>
-  kind === "adr" ? "majordomus adr next" : `majordomus number next ${shellWord(shownPath(dir))}`;
+export const nextCommand = ({ kind, dir }: Sequence, typed: Reader["typed"]): string =>
+  kind === "adr"
+    ? `majordomus adr next${dir === DEFAULT_ADR_FOLDER ? "" : ` --dir ${shellWord(typed(dir))}`}`
+    : `majordomus number next ${shellWord(typed(dir))}`;
 
-/** A rebase would stop at a file of the base's very name, though it is dropped afterwards. */
-function regenerating({ givingWay, document, rivals, catchUp }: Ruling, reader: Reader): string {
-  const isNamesake = rivals.some(
-    ({ state, written }) => state === "merged" && written?.document.stem === document.stem,
-  );
-  const step = { kind: isNamesake ? "merge" : catchUp, revision: reader.base } as const;
-  const drop = givesWay(givingWay) > 0 ? "drop this migration and " : "";
-  return `${drop}catch up with the base (${commandOf({ ...givingWay, step }, reader)}), then generate it again`;
-}
-
-/** What a ruling means for its document: nothing, a clash of numbers, or a migration out of order. */
-export const findingsOn = (ruling: Ruling, reader: Reader): Finding[] => [
-  ...clashIn(ruling, reader),
-  ...disorderIn(ruling, reader),
-];
-
-export function clashIn(ruling: Ruling, reader: Reader): Finding[] {
-  const { view, sequence, document, rivals, use } = ruling;
+/** What a ruling means for its document: nothing, or one finding. */
+export function findingsOn(ruling: Ruling, reader: Reader): Finding[] {
+  const { view, sequence, document, rivals, use, migration } = ruling;
+  if (migration) return findingsOnMigration(ruling, migration, reader);
   if (rivals.length === 0) return [];
   const refusals = refusing(rivals, use);
   const named = unique([...refusals, ...rivals]).map(describeClaim);
@@ -40,22 +29,11 @@ export function clashIn(ruling: Ruling, reader: Reader): Finding[] {
   ];
 }
 
-function disorderIn(ruling: Ruling, reader: Reader): Finding[] {
-  const [{ document, precedes }, { base }] = [ruling, reader];
-  if (!precedes) return [];
-  const message = `would run before ${precedes.path}, which the base ${base} has ${precedes.isInSight ? "already" : "gained"}`;
-  return [(precedes.isInSight ? warn : fail)("number", document.path, message, regenerating(ruling, reader))];
-}
-
 /** Which side moves, and how. */
 function consequenceOf(refusals: readonly Claim[], ruling: Ruling, reader: Reader) {
   const { sequence, isCommitted, isInBase } = ruling;
-  if (sequence.kind === "migrations") {
-    const why = refusals.length > 0 ? "the other came first" : "whichever merges second has to be generated again";
-    return { why, remedy: regenerating(ruling, reader) };
-  }
   const renumber = (program: string, path = "", options = "") =>
-    `${program} ${categoryOf(sequence)} renumber ${shellWord(path)}${options}  # it takes what ${nextCommand(sequence)} offers`;
+    `${program} ${categoryOf(sequence)} renumber ${shellWord(path)}${options}  # it takes what ${nextCommand(sequence, reader.inside)} offers`;
   // In CI the reader may have nothing but git.
   const byHand =
     reader.role === "pull request" ? "git mv it to a free number and update its heading and links, or " : "";

@@ -1,79 +1,26 @@
 import { join } from "node:path";
 import { byText, groupBy, unique } from "../core/collections.ts";
-import { childOf, folded, foldersAbove, nameOf, parentOf, shownPath, tidyPath } from "../core/paths.ts";
-import { broken, ifPossible, misuse, unmeasured } from "../core/problem.ts";
-import { excerpt, listed } from "../core/text.ts";
+import { migrationFolderOf, possibleMigrationFolderOf } from "../core/migration-name.ts";
+import { childOf, folded, foldersAbove, nameOf, parentOf, shownPath } from "../core/paths.ts";
+import { ifPossible, misuse, unmeasured } from "../core/problem.ts";
 import { filesInCommit, visiblePaths } from "../git/trees.ts";
 import { requireOutsideSubmodules } from "../git/typed-paths.ts";
 import type { Clone } from "../holders/clone.ts";
-import { type Policy, ruleFor } from "../layer/policy.ts";
+import { ruleFor } from "../layer/policy.ts";
 import type { Project } from "../project/project.ts";
-import { entriesOf, entryAt, readText, spelledAsOnDisk } from "../system/read.ts";
-import { type Document, documentsIn, type EntryName, entriesIn, isProse, numberOf } from "./documents.ts";
-import { categoryOf, isAdrFolderName, isProposalFolderName, type Sequence, sequenceAt } from "./sequence.ts";
+import { entriesOf, entryAt, spelledAsOnDisk } from "../system/read.ts";
+import { adrFolderOf, declaredAdrFolder } from "./adr-folder.ts";
+import { type Document, documentsIn, type EntryName, entriesIn, numberOf } from "./documents.ts";
+import { categoryOf, isProposalFolderName, isSample, type Sequence, sequenceAt } from "./sequence.ts";
 
-const DEFAULT_ADR_FOLDER = "docs/adr";
-
-/** Other people's code, and samples that only look like the real thing. */
-const NOT_OURS =
-  /(^|\/)(node_modules|vendor|third[-_]party|(__)?(fixtures|snapshots)(__)?|testdata|(__|[\w]+-)?tests?(__)?)(\/|$)/i;
-
-export const ADR_DIR_FILE = ".adr-dir";
-
-/** The ADR folder that the policy or `.adr-dir` names. */
-export function declaredAdrFolder({ repo, policy }: Project): string | undefined {
-  const dir =
-    policy.sequences.find(({ kind }) => kind === "adr")?.dir ?? folderNamedIn(readText(join(repo.root, ADR_DIR_FILE)));
-  return dir && spelledAsOnDisk(repo.root, dir);
-}
-
-export function folderNamedIn(adrDirText = ""): string | undefined {
-  const lines = adrDirText.split(/[\r\n]/).map((line) => line.trim());
-  const line = lines.find((each) => each !== "" && !each.startsWith("#"));
-  if (line === undefined) return undefined;
-  if (/^[\\/]|\0|(^|[\\/])\.\.([\\/]|$)/.test(line)) {
-    throw broken(
-      "adr",
-      ADR_DIR_FILE,
-      `names ${excerpt(line)}, which is not inside the repository`,
-      "give a path from its root, in UTF-8",
-    );
-  }
-  return tidyPath(line);
-}
-
-/** The repository's ADR folder. Among conventional ones the head's `paths` come first: it may have moved the base's. */
-export async function adrFolderOf(clone: Clone, paths: readonly string[]): Promise<string> {
-  const inBase = async () => (clone.baseIfAny ? [...(await clone.baseFiles()).keys()] : []);
-  return (
-    declaredAdrFolder(clone) ??
-    conventionalAdrFolder(paths, clone.policy) ??
-    conventionalAdrFolder(await inBase(), clone.policy) ??
-    DEFAULT_ADR_FOLDER
-  );
-}
-
-/** The shallowest folder with a conventional name that holds documents, unlike `src/adr/index.ts`. */
-function conventionalAdrFolder(paths: readonly string[], policy: Policy): string | undefined {
-  const folders = unique(
-    paths.flatMap((path) =>
-      /adr|decisions/i.test(path) && isProse(path) ? foldersAbove(path).filter(isAdrFolderName) : [],
-    ),
-  ).filter((dir) => !NOT_OURS.test(dir) && ruleFor(policy, dir)?.kind !== "none");
-  const depthOf = (dir: string) => dir.split("/").length;
-  const least = Math.min(...folders.map(depthOf));
-  const shallowest = folders.filter((dir) => depthOf(dir) === least).sort(byText);
-  if (shallowest.length <= 1) return shallowest[0];
-  const remedy = "choose with --dir, or name it in .adr-dir or under the policy's sequences";
-  throw unmeasured("adr", listed(shallowest, 10), "could each be the ADR folder", remedy);
-}
-
-/** The folders in which `path`, or a folder above it, has a numbered name. Cheap enough to ask of every write. */
+/** The folders in which `path`, or a folder above it, is numbered or a migration. Cheap enough to ask of every write. */
 export function numberedFoldersAbove(path: string): string[] {
-  if (!/\d/.test(path)) return [];
-  return [...foldersAbove(path), path].flatMap((part) =>
+  if (!/\d|\.py$|_journal\.json$/.test(path)) return [];
+  const folders = [...foldersAbove(path), path].flatMap((part) =>
     numberOf({ name: nameOf(part), isFolder: part !== path }) ? [parentOf(part)] : [],
   );
+  const ofMigrations = possibleMigrationFolderOf(path);
+  return ofMigrations === undefined || folders.includes(ofMigrations) ? folders : [...folders, ofMigrations];
 }
 
 export const isNumberedPath = (path: string): boolean => numberedFoldersAbove(path).length > 0;
@@ -105,7 +52,10 @@ function evidentAmong(project: Project, paths: readonly string[], touchedBy: rea
   const folders = new Map(unique(touchedBy.flatMap(numberedFoldersAbove)).map((dir) => [dir, [] as EntryName[]]));
   if (folders.size === 0) return [];
   const seen = new Set<string>();
+  const withMigrations = new Set<string | undefined>();
   for (const file of paths) {
+    if (folders.has(parentOf(file)) || folders.has(parentOf(parentOf(file))))
+      withMigrations.add(migrationFolderOf(file));
     for (let path = file; path && !seen.has(path); path = parentOf(path)) {
       seen.add(path);
       folders.get(parentOf(path))?.push({ name: nameOf(path), isFolder: path !== file });
@@ -114,8 +64,13 @@ function evidentAmong(project: Project, paths: readonly string[], touchedBy: rea
   const adrFolder = declaredAdrFolder(project);
   const isDeclared = (dir: string) => dir === adrFolder || ruleFor(project.policy, dir) !== undefined;
   const sequences = [...folders]
-    .filter(([dir]) => isDeclared(dir) || !NOT_OURS.test(dir))
-    .map(([dir, entries]) => sequenceAt(dir, entries, project.policy, { isAdrFolder: dir === adrFolder }))
+    .filter(([dir]) => isDeclared(dir) || !isSample(dir))
+    .map(([dir, entries]) =>
+      sequenceAt(dir, entries, project.policy, {
+        isAdrFolder: dir === adrFolder,
+        hasMigrations: withMigrations.has(dir),
+      }),
+    )
     .filter(({ isEvident }) => isEvident);
   // What is numbered inside a document's own folder is that document's business.
   const dirs = new Set(sequences.map(({ dir }) => dir));
@@ -132,10 +87,12 @@ export function numberedSequenceAt(
   paths: Iterable<string>,
   isAdrFolder = false,
 ): Sequence {
-  const sequence = sequenceAt(dir, entriesIn(dir, paths), project.policy, {
+  const entries = entriesIn(dir, paths);
+  const sequence = sequenceAt(dir, entries, project.policy, {
+    hasMigrations: entries.some(({ files }) => files.some((file) => migrationFolderOf(file) === dir)),
     isAdrFolder: isAdrFolder || dir === declaredAdrFolder(project),
   });
-  if (!sequence.isByDate) return sequence;
+  if (!sequence.isByDate || sequence.kind === "migrations") return sequence;
   const message = "names its documents by date, so it has no numbers to give or to take";
   throw unmeasured(categoryOf(sequence), shownPath(dir), message, "name the new document with today's date");
 }

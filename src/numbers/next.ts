@@ -24,6 +24,7 @@ export async function nextNumber(clone: Clone, request: NextRequest) {
     const remedy = "check the name; to start a sequence, create the folder";
     throw unmeasured(category, dir, "is no folder here or on any branch", remedy);
   }
+  const free = sequence.kind === "migrations" ? nextVersion(result) : result.next;
   const sources = sourceData(result);
   const findings = surveyFindings(result);
   if (request.verbose) {
@@ -35,7 +36,7 @@ export async function nextNumber(clone: Clone, request: NextRequest) {
     findings.push(warn(category, dir, "holds migrations, which are never reserved: their framework picks the number"));
   }
   const taken = mayReserve ? await reserveNext(result) : undefined;
-  const [next, reserved] = [padded(result, taken?.number ?? result.next), taken?.isReserved ?? false];
+  const [next, reserved] = [padded(result, taken?.number ?? free), taken?.isReserved ?? false];
   const state = reserved
     ? `is reserved for ${clone.listing.here?.branch ?? "this checkout"}`
     : isMissing
@@ -43,6 +44,15 @@ export async function nextNumber(clone: Clone, request: NextRequest) {
       : standingOf(result);
   findings.push(...(taken?.findings ?? []), ok(category, dir, `${next} ${state} (${extentOf(result)})`));
   return report(findings, { next, reserved, dir, base: clone.baseIfAny?.name ?? null, sources });
+}
+
+/** Among timestamps of the usual form it is the time now, unless someone has taken a later one. */
+function nextVersion({ sequence, claims, next }: Survey): number {
+  const now = new Date().toISOString().replace(/\D/g, "").slice(0, "YYYYMMDDhhmmss".length);
+  if (sequence.isByDate && claims[0]?.name?.written.length === now.length) return Math.max(Number(now), next);
+  if (!sequence.isByDate && (claims.length > 0 || sequence.here.length + sequence.inBase.length === 0)) return next;
+  const remedy = "generate the migration with its framework, which names it";
+  throw unmeasured("number", shownPath(sequence.dir), "holds migrations that are not counted", remedy);
 }
 
 function standingOf(result: Survey): string {

@@ -9,6 +9,7 @@ import { isPullRequestOf } from "../holders/pull-requests.ts";
 import type { Claim, Source } from "./claims.ts";
 import { documentsIn, isPlaceholder } from "./documents.ts";
 import type { OpenSequence } from "./folders.ts";
+import { isCountedIn } from "./sequence.ts";
 
 const CITATION = /(?<![a-z\d])adrs?[\s#_:/.-]{0,3}(\d{1,8})(?!\d)/gi;
 
@@ -50,7 +51,7 @@ export function pullRequestSource(
     const { label, title, branch, addedPaths } = pullRequest;
     const proposed = { state: "proposed" as const, holder: `pull request ${label} ${quoted(title, 60)}` };
     const files = documentsIn(sequence, addedPaths)
-      .filter((document) => !isPlaceholder(document) && !stems.has(document.stem))
+      .filter((document) => isCountedIn(sequence, document) && !isPlaceholder(document) && !stems.has(document.stem))
       .map((name) => ({ ...proposed, number: name.number, value: name.value, path: name.path, name }));
     const spoken =
       sequence.kind === "adr" ? [title, branch].flatMap((text) => numbersClaimedIn(text, written, highestFile)) : [];

@@ -11,7 +11,7 @@ import { isPlaceholder } from "./documents.ts";
 import { folderChosen, type OpenSequence, openSequence, type SequenceChoice } from "./folders.ts";
 import { findingsOf, type LostInUse, lostInUse } from "./lost.ts";
 import { pullRequestSource } from "./proposals.ts";
-import { categoryOf, type Sequence } from "./sequence.ts";
+import { categoryOf, isCountedIn, type Sequence } from "./sequence.ts";
 
 /** Every number that anyone has, or ever had, in one sequence. */
 export interface Survey {
@@ -115,8 +115,9 @@ const FAR = 20;
 
 /** A jump is followed, since it may be meant. It is named while it is the top, or while the base has not passed it. */
 function farJumps(sequence: OpenSequence, descending: readonly Claim[]): Finding[] {
+  if (sequence.isByDate) return [];
   const steps = uniqueBy(descending, ({ value }) => value);
-  const settled = Math.min(highestOf(sequence.inBase) + 1, steps[0]?.value ?? 0);
+  const settled = Math.min(highestOf(sequence.inBase.filter(({ form }) => !form)) + 1, steps[0]?.value ?? 0);
   return steps.flatMap(({ value, path, holder }, index) => {
     const below = steps[index + 1]?.value;
     if (value < settled || below === undefined || value - below <= FAR) return [];
@@ -134,7 +135,8 @@ function farJumps(sequence: OpenSequence, descending: readonly Claim[]): Finding
 
 /** The names that show the folder's habits, newest first: those here and in the base, else those anywhere. */
 function examplesIn({ claims, sequence }: Survey): NumberedName[] {
-  const isUsual = (name: NumberedName) => name.number !== "9999" && !sequence.ignore.includes(name.value);
+  const isUsual = (name: NumberedName) =>
+    isCountedIn(sequence, name) && name.number !== "9999" && !sequence.ignore.includes(name.value);
   const current = [...sequence.inBase, ...sequence.here].filter(
     (document) => !document.isAttachment && isUsual(document),
   );

@@ -98,7 +98,7 @@ async function ask(view: View, mode: Mode, paths: string[], options: PathOptions
     const { added, atFork, settled } = await view.head.files();
     const check = await checkPaths(
       view,
-      { files: added, folders: newFoldersAbove(added, [...atFork, ...settled]) },
+      { files: added, folders: newFoldersAbove(added, [...atFork.keys(), ...settled]) },
       options,
     );
     const trunks = view.clone.trunks.map(({ name }) => name).join(" or ");

@@ -1,6 +1,6 @@
 import { type Acceptance, type Contest, contestsIn } from "../board/acceptances.ts";
 import { byText, groupBy, unique } from "../core/collections.ts";
-import { isMigration } from "../core/numbered-name.ts";
+import { isMigration } from "../core/migration-name.ts";
 import { isWithin, relativeTo } from "../core/paths.ts";
 import type { Finding } from "../core/report.ts";
 import { quoted } from "../core/text.ts";

@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { entryOf, groupBy } from "../core/collections.ts";
+import { isDrizzleRecord } from "../core/migration-name.ts";
 import { isWithin, shownPath } from "../core/paths.ts";
 import { shellWord } from "../core/text.ts";
 import type { Reader } from "../holders/reader.ts";
@@ -34,8 +35,12 @@ export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
     const isLong = givesWay(way) > MOST_REPEATS && (claimsOf.get(way)?.length ?? 0) > MOST_REPEATS;
     const command =
       isLong && first !== claim.subject ? `the command for ${first} does this too` : commandOf(way, reader);
-    if (claim.isMigration && claim.holder.kind === "base" && way.step.kind !== "onto")
-      return `drop your migration (${command}), and generate it again`;
+    if (claim.isMigration && claim.holder.kind === "base" && way.step.kind !== "onto") {
+      // A snapshot cannot go without its migration and its entry in the journal.
+      return [...way.dropped, ...way.setAside].some(isDrizzleRecord)
+        ? `generate your migration again, with the commands that the number check gives (${reader.program} number check${reader.baseOption})`
+        : `drop your migration (${command}), and generate it again`;
+    }
     return `${ACTIONS[way.step.kind]} (${command})${way.dropped.length > 0 && !reader.stopped ? ", which leaves your version in your history" : ""}`;
   }
 

@@ -13,13 +13,14 @@ import { absolutePath, type Repository, requireCheckout } from "../git/repositor
 import { visiblePaths } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { policyOf } from "../layer/policy.ts";
-import { declaredAdrFolder, sequencesIn } from "../numbers/folders.ts";
+import { adrFoldersAmong, declaredAdrFolder, likeliestAmong } from "../numbers/adr-folder.ts";
+import { sequencesIn } from "../numbers/folders.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { entryAt, exists } from "../system/read.ts";
 import { createFile, removeAbandonedDrafts } from "../system/write.ts";
 import { catchUpSpare } from "../tasks/spare.ts";
 import { type WireOptions, wire } from "../wiring/wire.ts";
-import { ignoreLocalState, starterFiles } from "./starter-files.ts";
+import { ignoreLocalState, type ListedSequence, starterFiles } from "./starter-files.ts";
 
 export interface InitRequest {
   /** As typed, repeated or comma-separated. With none, those that the repository shows signs of. */
@@ -119,15 +120,18 @@ function toolsNamed(typed: readonly string[]): Tool[] {
   });
 }
 
-/** The policy's first sequence of the kind adr is the ADR folder, so the declared or shallowest one leads. */
-async function sequencesOf(project: Project) {
-  const declared = declaredAdrFolder(project);
-  const rank = ({ dir }: { dir: string }) => (dir === declared ? -1 : dir.split("/").length);
-  const found = sequencesIn(project, await visiblePaths(project.repo)).map(({ dir, kind }) => ({ dir, kind }));
-  const isListed = declared === undefined || found.some(({ dir }) => dir === declared);
-  return [...(isListed ? [] : [{ dir: declared, kind: "adr" as const }]), ...found].sort(
-    (one, other) => rank(one) - rank(other),
-  );
+/** Listed so that the `adr` commands choose as they did before: their folder leads, and no guess becomes a word. */
+async function sequencesOf(project: Project): Promise<ListedSequence[]> {
+  const paths = await visiblePaths(project.repo);
+  const [declared, held] = [declaredAdrFolder(project), adrFoldersAmong(project, paths)];
+  const [chosen, rival] = declared === undefined ? likeliestAmong(project, held, "") : [declared];
+  const isDecided = (dir: string) => rival === undefined && (dir === chosen || held.has(dir));
+  const others = sequencesIn(project, paths)
+    .filter(({ dir }) => rival !== undefined || dir !== chosen)
+    .map(({ dir, kind }) => (kind === "adr" && !isDecided(dir) ? { dir } : { dir, kind }))
+    .sort((one, other) => one.dir.split("/").length - other.dir.split("/").length);
+  const isListed = rival === undefined && chosen !== undefined;
+  return [...(isListed ? [{ dir: chosen, kind: "adr" as const }] : []), ...others];
 }
 
 /** `wire` is also the step after an upgrade, so it gives the state of every checkout its spare. */

@@ -12,10 +12,12 @@ import { policySchema } from "../layer/policy-schema.ts";
 import type { Sequence } from "../numbers/sequence.ts";
 import { entryAt, readText } from "../system/read.ts";
 
+export type ListedSequence = Pick<Sequence, "dir"> & Partial<Pick<Sequence, "kind">>;
+
 const inline = (value: unknown): string =>
   stringify(value, { collectionStyle: "flow", lineWidth: 0, flowCollectionPadding: !Array.isArray(value) }).trim();
 
-function policyText(tools: readonly Tool[], sequences: readonly Pick<Sequence, "dir" | "kind">[]): string {
+function policyText(tools: readonly Tool[], sequences: readonly ListedSequence[]): string {
   const listed = sequences.map(({ dir, kind }) => `  - ${inline({ dir: shownPath(dir), kind })}`);
   return `# yaml-language-server: $schema=./${nameOf(LAYER.policySchema)}
 # Every key is optional. Those in comments show their form.
@@ -45,10 +47,7 @@ What every agent should know here is kept in \`${LAYER.instructions}\`. To add t
 `;
 
 /** The layer that a repository starts with. */
-export const starterFiles = (
-  tools: readonly Tool[],
-  sequences: readonly Pick<Sequence, "dir" | "kind">[],
-): Map<string, string> =>
+export const starterFiles = (tools: readonly Tool[], sequences: readonly ListedSequence[]): Map<string, string> =>
   new Map([
     [LAYER.policy, policyText(tools, sequences)],
     [LAYER.policySchema, schemaText()],

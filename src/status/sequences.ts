@@ -3,7 +3,7 @@ import { originOf } from "../board/entries.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { compareNumbers } from "../core/numbered-name.ts";
 import { isWithin, nameOf, shownPath } from "../core/paths.ts";
-import { asWarning } from "../core/report.ts";
+import { asWarning, isFailure } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Clone } from "../holders/clone.ts";
@@ -11,13 +11,15 @@ import { headsWithin } from "../holders/head.ts";
 import { type Reader, readerOf } from "../holders/reader.ts";
 import { type View, viewOf } from "../holders/view.ts";
 import { type Claim, reservationSource } from "../numbers/claims.ts";
+import { claimsNeededBy, docketsOf, ruleOn } from "../numbers/dockets.ts";
 import { textFileOf } from "../numbers/documents.ts";
-import { clashIn, findingsOn } from "../numbers/findings.ts";
+import { landedDuplicates } from "../numbers/duplicates.ts";
+import { findingsOn } from "../numbers/findings.ts";
 import { isNumberedPath, sequencesAmong } from "../numbers/folders.ts";
-import { claimsNeededBy, docketsOf, hasToMove, isRefused, type Ruling, ruleOn } from "../numbers/ruling.ts";
+import { hasToMove, isRefused, type Ruling } from "../numbers/ruling.ts";
 import type { Sequence } from "../numbers/sequence.ts";
 import { distinctDocuments, readWritten, type Written } from "../numbers/written.ts";
-import { type CheckoutWork, namer, sideOf } from "./checkouts.ts";
+import { baseName, type CheckoutWork, namer, sideOf } from "./checkouts.ts";
 import type { ClaimRow, Concern, FileSide, SequenceRow } from "./picture.ts";
 
 interface SidedRow extends ClaimRow {
@@ -30,10 +32,12 @@ export async function readNumbers(clone: Clone, works: readonly CheckoutWork[], 
   const addedBy = ({ changes }: CheckoutWork) => changes.flatMap(({ kind, path }) => (kind === "added" ? [path] : []));
   const added = works.flatMap(addedBy);
   const paths = () => clone.baseFiles().then((files) => unique([...files.keys(), ...added]));
-  const sequences =
+  const found =
     everySequence || added.some(isNumberedPath)
       ? await sequencesAmong(clone, await paths(), everySequence ? undefined : added)
       : [];
+  // Timestamps make no table.
+  const sequences = found.filter(({ isByDate, dir }) => !isByDate || added.some((path) => isWithin(path, dir)));
   if (sequences.length === 0) return undefined;
 
   // What `number check` would say in each checkout, from one reading.
@@ -51,19 +55,66 @@ export async function readNumbers(clone: Clone, works: readonly CheckoutWork[], 
   const needed = await claimsNeededBy(clone, dockets);
   const holders = unique([...clone.holders(), ...needed.holders]);
   const written = await readWritten(clone, { ...needed, sequences, holders, isWanted: undefined });
-  const { rulings, damage } = await ruleOn(clone, dockets, written);
+  const { rulings, damage, unread } = await ruleOn(clone, dockets, written);
 
   const tables = sequences.map((sequence) => {
-    const colliding = rulings.filter((ruling) => ruling.sequence === sequence && hasRivalOfOtherName(ruling));
+    const colliding = rulings.filter(
+      (ruling) => ruling.sequence === sequence && !ruling.migration?.fault && hasRivalOfOtherName(ruling),
+    );
     const byNumber = groupBy(colliding, ({ document }) => document.number);
     return tableOf(clone, works, sequence, written, byNumber);
   });
   return {
-    sequences: tables.map(({ row }) => row),
-    concerns: tables.flatMap(({ concerns }) => concerns),
+    sequences: tables.flatMap(({ row }) => row ?? []),
+    concerns: [...tables.flatMap(({ concerns }) => concerns), ...faultConcerns(works, rulings)],
+    gaps: unread.filter(isFailure).map(asWarning),
     findings: [...rulings.flatMap((ruling) => findingsOn(ruling, readerIn(ruling.view))).map(asWarning), ...damage],
     damage,
   };
+}
+
+const nameOfHead = (works: readonly CheckoutWork[], { head }: View): string =>
+  works.find(({ checkout }) => checkout === head.checkout)?.name ?? head.name;
+
+/** Migrations that clash over something else than a version. Two checkouts that meet are one concern. */
+function faultConcerns(works: readonly CheckoutWork[], rulings: readonly Ruling[]): Concern[] {
+  const faulty = rulings.filter(({ migration }) => migration?.fault);
+  const keyOf = (ruling: Ruling) =>
+    isRefused(ruling) ? ruling : `${ruling.sequence.dir} ${ruling.migration?.fault?.kind}`;
+  return [...groupBy(faulty, keyOf).values()].flatMap((alike) =>
+    alike.slice(0, 1).flatMap((ruling) =>
+      findingsOn(ruling, readerIn(ruling.view)).map(
+        ({ subject, message, remedy }): Concern => ({
+          kind: "number",
+          urgent: isRefused(ruling),
+          subject,
+          message,
+          remedy: remedy ?? null,
+          holders: alike.map(({ view }) => nameOfHead(works, view)),
+          files: [],
+        }),
+      ),
+    ),
+  );
+}
+
+/** The duplicates that have just landed in the base. */
+export async function landedConcerns(clone: Clone) {
+  const duplicates = await landedDuplicates(clone, readerOf(clone));
+  const holder = baseName(clone);
+  const concerns = duplicates.map(({ sequence, number, paths, finding }): Concern => {
+    const sides = paths.map((path) => ({ holder, path, checkout: null, object: `${clone.base.commit}:${path}` }));
+    return {
+      kind: "number",
+      urgent: true,
+      subject: [shownPath(sequence.dir), ...(number ? [number] : [])].join(" "),
+      message: finding.message,
+      remedy: finding.remedy ?? null,
+      holders: [holder],
+      files: [{ path: paths[0] ?? sequence.dir, sides }],
+    };
+  });
+  return { concerns, findings: duplicates.map(({ finding }) => finding) };
 }
 
 /** Two documents of one name are shown once, as a collision of paths. */
@@ -86,12 +137,13 @@ function tableOf(
   sequence: Sequence,
   written: Written,
   contested: ReadonlyMap<string, Ruling[]>,
-): { row: SequenceRow; concerns: Concern[] } {
+): { row: SequenceRow | undefined; concerns: Concern[] } {
   const documents = distinctDocuments(written, sequence);
   const rows = groupBy(rowsOf(clone, works, sequence, documents), ({ number }) => number);
-  const width = (documents.findLast(({ side }) => !side.isBase) ?? documents.at(-1))?.document.width ?? 4;
+  const counted = documents.filter(({ document }) => !document.form);
+  const uncounted = new Set(documents.flatMap(({ document }) => (document.form ? document.number : [])));
+  const width = (counted.findLast(({ side }) => !side.isBase) ?? counted.at(-1))?.document.width ?? 4;
   const padded = (number: string) => number.replace(/^\d+/, (digits) => digits.padStart(width, "0"));
-  const nameOfHead = ({ head }: View) => works.find(({ checkout }) => checkout === head.checkout)?.name ?? head.name;
 
   const concerns = [...contested].map(([number, rulings]): Concern => {
     const rivals = rows.get(number) ?? [];
@@ -104,19 +156,23 @@ function tableOf(
       urgent: refused.length > 0 || sequence.kind !== "migrations",
       subject: `${shownPath(sequence.dir)} ${padded(number)}`,
       message: listed(rivals.map(described), 4, "; "),
-      remedy: (mover && clashIn(mover, readerIn(mover.view))[0]?.remedy) ?? null,
-      holders: unique([...rulings.map(({ view }) => nameOfHead(view)), ...rivals.map(({ holder }) => holder)]),
+      remedy: (mover && findingsOn(mover, readerIn(mover.view))[0]?.remedy) ?? null,
+      holders: unique([...rulings.map(({ view }) => nameOfHead(works, view)), ...rivals.map(({ holder }) => holder)]),
       files: [{ path: rulings[0]?.document.path ?? sequence.dir, sides: rivals.flatMap(({ side }) => side ?? []) }],
     };
   });
   const numbers = [...rows]
+    .filter(([number]) => !uncounted.has(number))
     .sort(([one], [other]) => compareNumbers(one, other))
     .map(([number, here]) => ({
       number: padded(number),
       contested: contested.has(number),
       claims: here.map(({ holder, state, path }) => ({ holder, state, path })),
     }));
-  return { row: { dir: shownPath(sequence.dir), numbers }, concerns };
+  return {
+    row: numbers.length === 0 && uncounted.size > 0 ? undefined : { dir: shownPath(sequence.dir), numbers },
+    concerns,
+  };
 }
 
 function rowsOf(

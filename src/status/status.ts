@@ -19,7 +19,7 @@ import { type CheckoutRow, type Concern, findingOf, KINDS, type Picture } from "
 import { checkoutRows, peerRows } from "./rows.ts";
 import { sameWorkConcerns, withoutKnown } from "./same-work.ts";
 import { screenOf } from "./screen.ts";
-import { readNumbers } from "./sequences.ts";
+import { landedConcerns, readNumbers } from "./sequences.ts";
 
 export interface StatusChoice {
   base?: string | undefined;
@@ -83,25 +83,27 @@ async function compare(
   gaps: Finding[],
 ) {
   // Each part notes its own gaps, so that their order does not depend on which ends first.
-  const noted: [Finding[], Finding[], Finding[], Finding[]] = [[], [], [], []];
-  const [paths, numbers, forecast, sameWork, comparison] = await Promise.all([
+  const noted: [Finding[], Finding[], Finding[], Finding[], Finding[]] = [[], [], [], [], []];
+  const [paths, numbers, forecast, sameWork, landed, comparison] = await Promise.all([
     tolerating(() => pathCollisions(clone, works, verbose), notedIn(noted[0])),
     tolerating(() => readNumbers(clone, works, everySequence), notedIn(noted[1])),
     tolerating(() => forecastCheckouts(clone, works, graph), notedIn(noted[2])),
     tolerating(() => sameWorkConcerns(clone, works), notedIn(noted[3])),
+    tolerating(() => landedConcerns(clone), notedIn(noted[4])),
     comparisonOf(clone),
   ]);
   const trials = forecast?.trials ?? [];
   const pairs = pairRows(clone, trials);
   // A folder that is gone is named in its row.
   const unread = clone.gaps().filter(isFailure).map(asWarning);
-  gaps.push(...noted.flat(), ...forecastGaps(pairs, forecast?.skipped ?? 0), ...unread);
+  gaps.push(...noted.flat(), ...(numbers?.gaps ?? []), ...forecastGaps(pairs, forecast?.skipped ?? 0), ...unread);
   const named = [
     ...(paths?.concerns ?? []),
     ...(numbers?.concerns ?? []),
+    ...(landed?.concerns ?? []),
     ...((await tolerating(() => conflictConcerns(clone, trials, verbose), notedIn(gaps))) ?? []),
   ];
-  const findings = [...(paths?.findings ?? []), ...(numbers?.findings ?? [])];
+  const findings = [...(paths?.findings ?? []), ...(numbers?.findings ?? []), ...(landed?.findings ?? [])];
   return {
     concerns: [
       ...named,

@@ -2,14 +2,14 @@
 
 import { type Fact, factAbout } from "../core/fact.ts";
 import { tolerating } from "../core/problem.ts";
-import { asWarning } from "../core/report.ts";
+import { asWarning, isFailure } from "../core/report.ts";
 import { pathFacts } from "../guards/write/facts.ts";
 import { unchecked } from "../guards/write/mode.ts";
 import { readerOf } from "../holders/reader.ts";
 import type { View } from "../holders/view.ts";
 import { sequencesAddedTo } from "../numbers/check.ts";
+import { docketsOf, ruleOn } from "../numbers/dockets.ts";
 import { findingsOn } from "../numbers/findings.ts";
-import { docketsOf, ruleOn } from "../numbers/ruling.ts";
 import { checkPaths, newFoldersAbove } from "../paths/check.ts";
 import { findingFor } from "../similar/findings.ts";
 import type { Search } from "../similar/search.ts";
@@ -44,14 +44,17 @@ async function takenPaths(view: View, created: readonly string[]): Promise<Fact[
 async function takenNumbers(view: View): Promise<Fact[]> {
   const { clone } = view;
   if (clone.policy.guard.numbers === "off") return [];
-  const { rulings } = await ruleOn(clone, await docketsOf([view], await sequencesAddedTo(view)));
-  return rulings.flatMap((ruling) =>
+  const { rulings, unread } = await ruleOn(clone, await docketsOf([view], await sequencesAddedTo(view)));
+  const facts = rulings.flatMap((ruling) =>
     findingsOn(ruling, readerOf(clone, "author")).map(
-      ({ remedy = "keep it; the other side is told to move", ...finding }) => ({
+      ({
+        remedy = ruling.migration ? "merge soon, or build on theirs" : "keep it; the other side is told to move",
+        ...finding
+      }) => ({
         ...factAbout(
           [
             ...ruling.rivals.map(({ holder, written }) => written?.side.holder.name ?? holder),
-            ...(ruling.precedes ? ["order"] : []),
+            ...(ruling.migration?.fault ? [ruling.migration.fault.kind] : []),
           ],
           { ...finding, remedy },
         ),
@@ -59,6 +62,7 @@ async function takenNumbers(view: View): Promise<Fact[]> {
       }),
     ),
   );
+  return [...facts, ...unread.filter(isFailure)];
 }
 
 /** Each holder that is likely on the same work as the head, or as a text. */

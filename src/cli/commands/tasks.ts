@@ -2,11 +2,12 @@ import { join } from "node:path";
 import { misuse } from "../../core/problem.ts";
 import { quoted } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
+import { checkBeforePush } from "../../guards/push.ts";
 import { type Clone, readClone } from "../../holders/clone.ts";
 import { inProject } from "../../project/project.ts";
 import { exists } from "../../system/read.ts";
 import { changeScope } from "../../tasks/task/change-scope.ts";
-import { checkBeforePush, checkTask } from "../../tasks/task/check.ts";
+import { checkTask } from "../../tasks/task/check.ts";
 import { finishTask, OUTCOMES } from "../../tasks/task/finish.ts";
 import { scopeFrom } from "../../tasks/task/scope.ts";
 import { adoptTask, startTask } from "../../tasks/task/start.ts";
@@ -14,7 +15,9 @@ import { watch } from "../../tasks/task/watch.ts";
 import type { Call, Command } from "../command.ts";
 import { callerOf, OFFLINE } from "./board.ts";
 
-const COMMITTED = { "--committed": "uncommitted files only warn, as before a push" };
+const COMMITTED = {
+  "--committed": "as before a push: uncommitted files only warn, and a number that HEAD has twice fails",
+};
 
 function check(repo: Repository, call: Call) {
   return call.flag("committed") ? checkBeforePush(repo) : inProject(repo, checkTask);

@@ -1,17 +1,18 @@
 import { unique } from "../../core/collections.ts";
 import { childOf } from "../../core/paths.ts";
-import { type Finding, fail } from "../../core/report.ts";
+import { asWarning, type Finding, fail, isFailure } from "../../core/report.ts";
 import { listed } from "../../core/text.ts";
 import { visiblePaths } from "../../git/trees.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { readerOf } from "../../holders/reader.ts";
 import type { View } from "../../holders/view.ts";
 import { describeClaim } from "../../numbers/claims.ts";
+import { docketsOf, ruleOn } from "../../numbers/dockets.ts";
 import { type Document, documentsIn, isPlaceholder } from "../../numbers/documents.ts";
-import { clashIn } from "../../numbers/findings.ts";
+import { findingsOn } from "../../numbers/findings.ts";
 import { numberedFoldersAbove, sequencesAmong } from "../../numbers/folders.ts";
 import { reserveExactly } from "../../numbers/reserve.ts";
-import { type Docket, isRefused, type Ruling, refusing, ruleOn } from "../../numbers/ruling.ts";
+import { type Docket, isRefused, type Ruling, refusing } from "../../numbers/ruling.ts";
 import { categoryOf } from "../../numbers/sequence.ts";
 import { numberAfter, padded, type Survey, survey } from "../../numbers/survey.ts";
 import { unchecked } from "./mode.ts";
@@ -19,16 +20,20 @@ import { unchecked } from "./mode.ts";
 /** The numbered documents that are about to be written in one sequence. */
 type Drafts = Omit<Docket, "view">;
 
-/** The documents that `paths` would start. A number that this checkout already has is left to `doctor`. */
+/** The documents that `paths` would start. Unless it is a migration's, a number that this checkout has is left to `doctor`. */
 export async function draftsAmong(clone: Clone, paths: readonly string[]): Promise<Drafts[]> {
   const visible = await visiblePaths(clone.repo, unique(paths.flatMap(numberedFoldersAbove)));
   const drafted = new Set(paths);
   return (await sequencesAmong(clone, [...visible, ...paths], paths)).flatMap((sequence) => {
+    const isMigrations = sequence.kind === "migrations";
     const claimsIn = (files: readonly string[]) =>
-      documentsIn(sequence, files).filter((document) => !document.isAttachment && !isPlaceholder(document));
+      documentsIn(sequence, files).filter(
+        (document) => !document.isAttachment && (isMigrations || !isPlaceholder(document)),
+      );
+    const keyOf = ({ number, stem }: Document) => (isMigrations ? stem : number);
     // After a shell command, the drafts themselves are on disk.
-    const written = new Set(claimsIn(visible.filter((path) => !drafted.has(path))).map(({ number }) => number));
-    const documents = claimsIn(paths).filter(({ number }) => !written.has(number));
+    const written = new Set(claimsIn(visible.filter((path) => !drafted.has(path))).map(keyOf));
+    const documents = claimsIn(paths).filter((document) => !written.has(keyOf(document)));
     return documents.length > 0 ? [{ sequence, documents }] : [];
   });
 }
@@ -43,22 +48,29 @@ export async function guardNumbers(
   const surveyOf = ({ sequence: { dir, kind } }: Drafts) =>
     kind === "migrations" ? undefined : survey(clone, { dir, isAdrFolder: kind === "adr" });
   // Side by side, so that the forge's deadline is waited for once.
-  const [{ rulings }, surveys] = await Promise.all([
-    ruleOn(clone, view ? drafts.map((each) => ({ ...each, view })) : []),
+  const [{ rulings, unread }, surveys] = await Promise.all([
+    Promise.all(view ? drafts.map((each) => docketOf(view, each)) : []).then((dockets) => ruleOn(clone, dockets)),
     Promise.all(drafts.map(surveyOf)),
   ]);
-  const findings = drafts.map(({ sequence, documents }, index) => {
+  const findings = drafts.map(({ documents }, index) => {
     // A document of the merge base that is written again is not new. Nor is a holder's own, which has its number.
     const isNew = (ruling: Ruling) => !ruling.isInBase && (!ruling.isShared || isRefused(ruling));
-    const ruled = rulings.filter((ruling) => ruling.sequence === sequence && isNew(ruling));
+    const ruled = rulings.filter((ruling) => documents.includes(ruling.document) && isNew(ruling));
     const result = surveys[index];
-    if (!result) return ruled.flatMap((ruling) => clashIn(ruling, readerOf(clone, "agent")));
+    if (!result) return ruled.flatMap((ruling) => findingsOn(ruling, readerOf(clone, "agent")));
     return reserveOrRefuse(
       result,
       view ? ruled : documents.map((document) => ({ document, rivals: [], use: "unsecured" })),
     );
   });
-  return (await Promise.all(findings)).flat();
+  return [...(await Promise.all(findings)).flat(), ...unread.filter(isFailure).map(asWarning)];
+}
+
+/** A draft of a migration may clash with one that the head has written before. */
+async function docketOf(view: View, { sequence, documents }: Drafts): Promise<Docket> {
+  const [added] = sequence.kind === "migrations" ? await docketsOf([view], [sequence]) : [];
+  const earlier = added?.documents.filter(({ stem }) => !documents.some((draft) => draft.stem === stem)) ?? [];
+  return { view, sequence, documents: [...earlier, ...documents] };
 }
 
 async function reserveOrRefuse(

@@ -4,15 +4,16 @@ import { shownPath } from "../../core/paths.ts";
 import { attempt, misuse } from "../../core/problem.ts";
 import { asWarning, Exit, type Finding, fail, ok, report, warn } from "../../core/report.ts";
 import { excerpt } from "../../core/text.ts";
-import { repositoryPath } from "../../git/typed-paths.ts";
+import { repositoryPath, typedPath } from "../../git/typed-paths.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { readerOf } from "../../holders/reader.ts";
 import { viewFrom } from "../../holders/view.ts";
 import { describeClaim } from "../../numbers/claims.ts";
-import { clashIn, nextCommand } from "../../numbers/findings.ts";
+import { docketsOf, ruleOn } from "../../numbers/dockets.ts";
+import { findingsOn, nextCommand } from "../../numbers/findings.ts";
 import { numbersCitedIn, numbersClaimedIn } from "../../numbers/proposals.ts";
 import { takeIfFree } from "../../numbers/reserve.ts";
-import { docketsOf, isRefused, type Ruling, ruleOn } from "../../numbers/ruling.ts";
+import { isRefused, type Ruling } from "../../numbers/ruling.ts";
 import { categoryOf } from "../../numbers/sequence.ts";
 import { padded, type Survey, survey, surveyFindings } from "../../numbers/survey.ts";
 
@@ -85,7 +86,7 @@ async function take(
   const written = at(inBase).length === 0 ? at(here) : [];
   const refusals = refused
     .filter(({ document }) => document.number === number)
-    .flatMap((ruling) => clashIn(ruling, readerOf(result.clone)));
+    .flatMap((ruling) => findingsOn(ruling, readerOf(result.clone)));
   if (refusals.length > 0) {
     outcome.next = padded(result, result.next);
     return refusals.map((finding) => ({
@@ -97,7 +98,14 @@ async function take(
   if (taken && "rival" in taken) {
     outcome.next = padded(result, taken.next);
     const message = `is taken by ${describeClaim(taken.rival)}; the next free number is ${outcome.next}`;
-    return [fail(category, subject, message, `${nextCommand(sequence)} --reserve`)];
+    return [
+      fail(
+        category,
+        subject,
+        message,
+        `${nextCommand(sequence, (dir) => typedPath(result.clone.repo, dir))} --reserve`,
+      ),
+    ];
   }
   if (taken && !taken.isReserved) return taken.findings;
   outcome.numbers.push({ dir: sequence.dir, number: padded(result, value) });

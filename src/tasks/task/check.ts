@@ -1,11 +1,9 @@
 import { attempt } from "../../core/problem.ts";
-import { asWarning, Exit, type Finding, ok, type Report, report } from "../../core/report.ts";
+import { asWarning, type Finding, ok, type Report, report } from "../../core/report.ts";
 import { count, excerpt, shellWord } from "../../core/text.ts";
-import { readConfig } from "../../git/config.ts";
 import { type Repository, requireCheckout } from "../../git/repository.ts";
 import { isAway, typedPath } from "../../git/typed-paths.ts";
 import { inProject, type Project } from "../../project/project.ts";
-import { renewBeforePush } from "../../wiring/upgrade.ts";
 import { isOver, landedNotice } from "./landed.ts";
 import { absenceOf, readTask, type Task } from "./record.ts";
 import { outsideScope, scopeOf, shownScope } from "./scope.ts";
@@ -48,16 +46,8 @@ export async function checkTask(project: Project, options: { committed?: boolean
   return report(data.outside.length > 0 ? findings : [...findings, kept], { ...data, state: record.state });
 }
 
-/** The pre-push hook. */
-export async function checkBeforePush(repo: Repository): Promise<Report> {
-  // Git sets this for its hooks.
-  const renewed = process.env.GIT_EXEC_PATH ? await renewBeforePush(repo, await readConfig(repo)) : [];
-  const { findings, data, exit } = await checkCommitted(repo);
-  return report([...renewed, ...findings], data, exit || Exit.broken);
-}
-
 /** With no task here nothing depends on the policy, so a fault in it stops no push. */
-function checkCommitted(repo: Repository): Promise<Report> {
+export function checkCommitted(repo: Repository): Promise<Report> {
   const check = () => inProject(repo, (project) => checkTask(project, { committed: true }));
   if (!repo.hasCheckout || readTask(repo.root).state === "own") return check();
   return attempt(check).then(({ findings, data }) => report(findings.map(asWarning), data));

@@ -16,11 +16,16 @@ const LFS_UPLOAD = [
 
 export const callsLfs = (script: string): boolean => /^[^#\n]*\bgit[ -]lfs\b.*\bpre-push\b/m.test(script);
 
+/** Git's lines for the branches that are being pushed. The environment has room for only so many. */
+export const PUSHED = "MAJORDOMUS_PUSHED";
+
 /** The guard skips a push that only deletes refs. What was read to learn that becomes standard input again. */
 const aroundPush = (call: string, uploads: boolean) => [
   "majordomus_refs=$(cat)",
   `if printf '%s\\n' "$majordomus_refs" | grep -v '^(delete) ' >/dev/null; then`,
+  `  export ${PUSHED}="$(printf '%s\\n' "$majordomus_refs" | grep ' refs/heads/' | sed -n 1,50p)"`,
   `  ${call}`,
+  `  unset ${PUSHED}`,
   "fi",
   ...(uploads ? LFS_UPLOAD : []),
   'test -z "$majordomus_refs" || exec <<MAJORDOMUS_REFS',
