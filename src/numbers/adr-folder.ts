@@ -86,10 +86,16 @@ export function adrFoldersAmong({ repo, policy }: Project, paths: readonly strin
 }
 
 /** The part of the repository whose decisions a folder holds: "apps/web", for "apps/web/docs/architecture/adr". */
-function packageOf(dir: string): string {
+export function packageOf(dir: string): string {
   const parts = dir.split("/");
   const shelf = parts.findIndex((part) => /^(\..*|docs?|documentation|architecture)$/i.test(part));
   return parts.slice(0, shelf === -1 ? -1 : shelf).join("/");
+}
+
+/** The higher, the nearer a folder is above a path: 0 for the root's own, and -1 for another package's. */
+export function nearnessOf(dir: string, path: string): number {
+  const home = [dir, packageOf(dir)].find((each) => isWithin(path, each));
+  return home === undefined ? -1 : home.length;
 }
 
 /** The nearest above `from`, or else the one that holds the most. It is followed by any that is a close call. */
@@ -100,8 +106,7 @@ export function likeliestAmong({ policy }: Project, held: ReadonlyMap<string, nu
   const narrowed = (dirs: string[], test: (dir: string) => boolean) => (dirs.some(test) ? dirs.filter(test) : dirs);
 
   const filled = narrowed(all, (dir) => sizeOf(dir) > 0);
-  const reachOf = (dir: string) =>
-    (dir && isWithin(from, dir) ? dir : isWithin(from, packageOf(dir)) ? packageOf(dir) : "").length;
+  const reachOf = (dir: string) => nearnessOf(dir, from);
   const nearest = Math.max(0, ...filled.map(reachOf));
   // At the root, "api/adr" may be a package's or everyone's.
   const isOfTheRoot = (dir: string) => packageOf(dir) === "" || dir.split("/").length === 2;

@@ -38,6 +38,8 @@ export interface Claim extends Pick<NumberedName, "number" | "value"> {
   reservation?: Reservation;
   /** Whether it is another of the head's own new documents. */
   isOwn?: boolean;
+  /** Whether only a history has it still. */
+  isWithdrawn?: boolean | undefined;
 }
 
 export interface Source {
@@ -52,7 +54,7 @@ export interface Source {
   isAbsent?: boolean;
 }
 
-type NameOfHolder = EntryName & { holder: string };
+type NameOfHolder = EntryName & Pick<Claim, "holder" | "isWithdrawn">;
 
 /** A placeholder is a real number only where the base has it, or as Drizzle's first migration. */
 function spentBy(sequence: OpenSequence, names: readonly NameOfHolder[]): Claim[] {
@@ -62,7 +64,8 @@ function spentBy(sequence: OpenSequence, names: readonly NameOfHolder[]): Claim[
     const name = numberIn(sequence, entry);
     if (!name || !isCountedIn(sequence, name) || (isPlaceholder(name) && !isReal(name))) return [];
     const { number, value } = name;
-    return [{ number, value, state: "spent", holder: entry.holder, path: childOf(sequence.dir, entry.name), name }];
+    const { holder, isWithdrawn } = entry;
+    return [{ number, value, state: "spent", holder, isWithdrawn, path: childOf(sequence.dir, entry.name), name }];
   });
 }
 
@@ -116,7 +119,12 @@ async function namesIn({ repo }: Clone, dir: string, walk: Walk) {
   await walkEdits(repo, { ...walk, paths: [dir] }, (edit) => {
     const entry = entryHolding(dir, edit.path);
     if (entry && !names.has(entry.name))
-      names.set(entry.name, { ...entry, holder: refBehind(edit), commit: edit.commit.id });
+      names.set(entry.name, {
+        ...entry,
+        holder: refBehind(edit),
+        isWithdrawn: edit.kind === "deleted",
+        commit: edit.commit.id,
+      });
   });
   return [...names.values()];
 }

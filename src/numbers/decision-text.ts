@@ -10,7 +10,10 @@ export interface Outline {
 }
 
 const UNDERLINE = /^(={3,}|-{3,}|#{3,}|\*{3,})\s*$/;
-const HEADING_MARK = /^(#{1,2}|=) +/;
+const HEADING_MARK = /^(#{1,2}|={1,2}) +/;
+const ANY_HEADING = /^(#+|=+) +/;
+/** A comment, or what AsciiDoc puts before a block. */
+const UNSEEN = /^\s*(<!--|\/\/|\[\[.*\]\]\s*$|\[[.#%][^\]]*\]\s*$|(ifn?def|endif|include)::)/;
 const SECTION = /^\W*(status|context|decision|summary|problem|background)( and .*)?\s*$/i;
 
 export function outlineOf(text: string): Outline {
@@ -20,19 +23,45 @@ export function outlineOf(text: string): Outline {
   const lines = text.slice(mark.length).split(lineEnd);
   const bodyStart =
     lines[0]?.trim() === "---" ? lines.findIndex((line, index) => index > 0 && line.trim() === "---") + 1 : 0;
-  const first = lines.findIndex(
-    (line, index) =>
-      index >= bodyStart && (HEADING_MARK.test(line) || (/\p{L}/u.test(line) && isUnderlined(lines, index))),
-  );
+  let isInComment = false;
+  const first = lines.findIndex((line, index) => {
+    if (/^\/{4,}\s*$/.test(line)) isInComment = !isInComment;
+    return index >= bodyStart && !isInComment && (HEADING_MARK.test(line) || isUnderlinedText(lines, index));
+  });
   // A decision whose title is in its front matter, or nowhere, opens with a section.
   const line = lines[first] ?? "";
   const hasTitleAbove = lines.slice(0, bodyStart).some((each) => /^title:/i.test(each));
-  const isSection = !/^[#=] /.test(line) && (SECTION.test(line) || (hasTitleAbove && line.startsWith("##")));
+  const isSection = !/^[#=] /.test(line) && (SECTION.test(line) || (hasTitleAbove && /^(##|==)/.test(line)));
   return { lines, bodyStart, heading: isSection ? -1 : first, join: (edited) => mark + edited.join(lineEnd) };
 }
 
 export const isUnderlined = (lines: readonly string[], index: number): boolean =>
   !HEADING_MARK.test(lines[index] ?? "") && UNDERLINE.test(lines[index + 1] ?? "");
+
+const isUnderlinedText = (lines: readonly string[], index: number): boolean =>
+  /\p{L}/u.test(lines[index] ?? "") && isUnderlined(lines, index);
+
+export interface Section {
+  /** The line of its heading, and the first after that heading. */
+  index: number;
+  start: number;
+  name: string;
+  /** What shows its level: "##", or the letter that underlines it. */
+  mark: string;
+}
+
+/** Every heading below the title, outside blocks of code. */
+export function sectionsOf({ lines, bodyStart, heading }: Outline): Section[] {
+  let isInCode = false;
+  return lines.flatMap((line, index) => {
+    if (/^\s*(```|~~~)/.test(line)) isInCode = !isInCode;
+    if (index < bodyStart || index <= heading || isInCode || line.length > LONGEST_LINE) return [];
+    const mark = ANY_HEADING.exec(line)?.[1];
+    if (mark) return { index, start: index + 1, name: line.replace(ANY_HEADING, "").trim(), mark };
+    const isHeading = isUnderlinedText(lines, index) && !/^[[.:|]/.test(line) && !lines[index - 1]?.trim();
+    return isHeading ? { index, start: index + 2, name: line.trim(), mark: lines[index + 1]?.charAt(0) ?? "" } : [];
+  });
+}
 
 /** Fits the rules above and below an underlined heading to its text: reStructuredText refuses shorter ones. */
 export function withHeading(lines: readonly string[], heading: number): string[] {
@@ -57,33 +86,65 @@ const LONGEST_LINE = 300;
 
 /** "Use queues", from "# ADR-0044: Use queues". */
 export function titleOf(outline: Outline): string | undefined {
-  const heading = outline.lines[outline.heading]?.replace(HEADING_MARK, "") ?? frontMatterValue(outline, "title");
+  const heading =
+    outline.lines[outline.heading]?.replace(HEADING_MARK, "") ??
+    frontMatterValue(outline, "title") ??
+    stated(outline, /^(doc)?title$/i)[0]?.value;
   return heading
     ?.slice(0, LONGEST_LINE)
-    .replace(/^\[?([\w-]*adr[\w]*?[-_ #]*\d+[a-z]?\]?[\s.:—–-]*|\d+[a-z]?\]?\s*[.:—–-]\s+)/i, "")
+    .replace(/^\[?((?:[\w-]*adr[\w]*?|decision)[-_ #]*\d+[a-z]?\]?[\s.:—–-]*|\d+[a-z]?\]?\s*[.:—–-]\s+)/i, "")
     .trim();
 }
 
-const STATUS_LINE = /^(\s*(?:[-*|:]\s*)?[*_]*status[*_]*\s*[:|](?:[*_]+(?=\s))?\s*)(.*?)(\s*(?:\|\s*)?)$/i;
-const STATUS_HEADING = /^(#+|=+)?\s*status\s*$/i;
+/** A labelled value, with what stands before and after it on its line. */
+export interface Field {
+  label: string;
+  before: string;
+  value: string;
+  after: string;
+}
 
-/** The line that states the status, and what stands before and after the status on it. */
-export function statusLineOf({
-  lines,
-}: Outline): { index: number; before: string; status: string; after: string } | undefined {
-  const start = lines.slice(0, 60);
-  const labelled = start.findIndex((line) => line.length <= LONGEST_LINE && STATUS_LINE.exec(line)?.[2]);
-  const [, before = "", status = "", after = ""] = STATUS_LINE.exec(start[labelled] ?? "") ?? [];
-  if (labelled !== -1) return { index: labelled, before, status, after };
-  const section = start.findIndex((line) => STATUS_HEADING.test(line));
-  const index =
-    section === -1 ? -1 : start.findIndex((line, at) => at > section && line.trim() !== "" && !UNDERLINE.test(line));
-  const line = start[index];
-  return line === undefined || HEADING_MARK.test(line)
-    ? undefined
-    : { index, before: "", status: line.trim(), after: "" };
+const FIELD =
+  /^(\s*(?:[-*|:>]\s*)?[*_]*(\p{L}[\p{L}\d _()/-]{0,30}?)[*_]*\s*(?:::?|\|)(?:[*_]+(?=\s|$))?\s*)(.*?)(\s*(?:(?:\||<br>|\\|\s\+)\s*)?)$/u;
+
+/** "Status: Accepted", "- **Status:** Accepted", ":status: accepted", "Status:: Accepted", "| Status | Accepted |". */
+export function fieldOn(line: string): Field | undefined {
+  const [, before = "", label, value = "", after = ""] = (line.length <= LONGEST_LINE && FIELD.exec(line)) || [];
+  return label === undefined ? undefined : { label, before, value, after };
+}
+
+export const IS_STATUS = /^status$/i;
+export const IS_DATE =
+  /^((decision|creation|proposal)[-_ ]?)?date([-_ ](proposed|created))?$|^(created|revdate|(last[-_ ]?)?(updated|modified))([-_ ]?(at|on))?$/i;
+
+/** How far down a decision still describes itself. */
+const OPENING = 60;
+
+/** Each place near the top that gives a value for a label: on its line, or else as the first line of such a section. */
+export function stated({ lines }: Outline, label: RegExp): (Field & { index: number })[] {
+  const start = lines.slice(0, OPENING);
+  const labelled = start.flatMap((line, index) => {
+    const field = fieldOn(line);
+    return field?.value && label.test(field.label) ? { ...field, index } : [];
+  });
+  const below = start.flatMap((line, at) => {
+    // A heading, or the cell of an AsciiDoc table.
+    const name = line.length <= LONGEST_LINE ? line.replace(/^(#+|=+|h?\|)?[\s*]*|[\s:*]*$/g, "") : "";
+    if (!label.test(name)) return [];
+    const index = start.findIndex(
+      (each, next) => next > at && each.trim() !== "" && !UNDERLINE.test(each) && !UNSEEN.test(each),
+    );
+    const [, before = "", value = ""] = /^(\|\s*)?(.*)/.exec(start[index]?.trim() ?? "") ?? [];
+    const isNext =
+      ANY_HEADING.test(value) || isUnderlined(start, index) || (at > 0 && line.includes(":") && fieldOn(value));
+    return value && !isNext ? { label: name, before, value, after: "", index } : [];
+  });
+  return [...labelled, ...below.filter(({ index }) => !labelled.some((each) => each.index === index))];
 }
 
 /** Its first word, which is what a list has room for: "accepted", "superseded". */
-export const statusIn = (outline: Outline): string | undefined =>
-  /\p{L}+/u.exec(statusLineOf(outline)?.status ?? "")?.[0].toLowerCase();
+export function statusIn(outline: Outline): string | undefined {
+  // AsciiDoc gives a word its colour as [.green]#Accepted#.
+  const status = stated(outline, IS_STATUS)[0]?.value.replace(/\[[^\]]*\](?=[#*])/g, "");
+  return /\p{L}+/u.exec(status ?? "")?.[0].toLowerCase();
+}

@@ -1,4 +1,4 @@
-import { entryOf, uniqueBy } from "../core/collections.ts";
+import { entryOf, groupBy } from "../core/collections.ts";
 import { childOf, foldersAbove } from "../core/paths.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
@@ -104,18 +104,45 @@ function tableOf(sequence: Sequence, { holders, facts }: Sides): Map<string, Cla
   return table;
 }
 
-/** Each document of a sequence once, with the first holder that has it. */
-export const distinctDocuments = (written: Written, sequence: Sequence): NonNullable<Claim["written"]>[] =>
-  uniqueBy(
-    [...written.claimsIn(sequence).values()]
-      .flat()
-      .flatMap((claim) => claim.written ?? [])
-      .filter(({ side, document }) => side.isBase || !document.isAttachment),
-    ({ document }) => document.stem,
+export type WrittenDocument = NonNullable<Claim["written"]>;
+
+/** Each document of a sequence once, as the holders that have it. One name that was written twice is two documents. */
+export function distinctDocuments(written: Written, sequence: Sequence): [WrittenDocument, ...WrittenDocument[]][] {
+  const held = [...written.claimsIn(sequence).values()]
+    .flat()
+    .flatMap((claim) => claim.written ?? [])
+    .filter(({ side, document }) => side.isBase || !document.isAttachment);
+  return [...groupBy(held, ({ document }) => document.stem).values()].flatMap((namesakes) => {
+    const documents: [WrittenDocument, ...WrittenDocument[]][] = [];
+    for (const each of namesakes) {
+      const same = documents.find((copies) => copies.some((copy) => !areStrangers(each, copy, written.sides.facts)));
+      if (same) same.push(each);
+      else documents.push([each]);
+    }
+    return documents;
+  });
+}
+
+/** What holders have written independently under a name that the base has too. Such a name is no claim of theirs. */
+export function namesakesOfBase({ sides: { holders, facts } }: Written, sequence: Sequence): WrittenDocument[] {
+  const held = holders.flatMap((side) =>
+    documentsIn(sequence, side.versions.keys()).map((document) => ({ side, document })),
   );
+  const merged = new Map(held.flatMap((each) => (each.side.isBase ? [[each.document.stem, each]] : [])));
+  return held.filter((each) => {
+    const theirs = merged.get(each.document.stem);
+    const hasLanded = each.document.files.every((path) =>
+      facts.hasLanded({ path, kind: "added", blob: each.side.versions.get(path)?.blob }),
+    );
+    return theirs && theirs !== each && !hasLanded && areStrangers(each, theirs, facts);
+  });
+}
+
+const areStrangers = (one: WrittenDocument, other: WrittenDocument, facts: Facts): boolean =>
+  meetingsWith(one.document, one.side, { written: other }).some((meeting) => verdictOn(meeting, facts) === "collision");
 
 /** Where a claim's files meet the head's document. Under another name, they meet none of its files. */
-export function meetingsWith(ours: Document, head: OpenSide, { written }: Claim): OpenMeeting[] {
+export function meetingsWith(ours: Document, head: OpenSide, { written }: Pick<Claim, "written">): OpenMeeting[] {
   if (!written) return [];
   const { side: holder, document } = written;
   return document.files.flatMap((path) => {

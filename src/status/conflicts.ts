@@ -1,10 +1,14 @@
 import { relative } from "node:path";
 import { contestsIn } from "../board/acceptances.ts";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
+import { parentOf } from "../core/paths.ts";
 import { type Finding, warn } from "../core/report.ts";
 import { count, listed, shellWord, together } from "../core/text.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import type { Clone } from "../holders/clone.ts";
+import { ruleFor } from "../layer/policy.ts";
+import { isIndexOf, KEEP_BOTH_ROWS } from "../numbers/indexes.ts";
+import { isAdrFolderName } from "../numbers/sequence.ts";
 import { baseName, type CheckoutWork } from "./checkouts.ts";
 import { MOST_PAIRS, type Trial } from "./forecast.ts";
 import type { Concern, PairRow } from "./picture.ts";
@@ -73,13 +77,17 @@ function concernOf(clone: Clone, alike: readonly Trial[]): Concern {
   );
   const holders = parties.map(({ holder }) => holder);
   const pairs = alike.length > 1 ? `${alike.length} pairs among ` : "";
+  const isAdrIndex = (path: string) =>
+    isIndexOf(parentOf(path), path) &&
+    (isAdrFolderName(parentOf(path)) || ruleFor(clone.policy, parentOf(path))?.kind === "adr");
+  const advice = forecast.files.some(isAdrIndex) ? `; in the index of decisions, ${KEEP_BOTH_ROWS}` : "";
   return {
     kind: "conflict",
     urgent: true,
     subject: listed(forecast.files, 2) || "a renamed folder",
     message: other
-      ? `${pairs}${together(holders)} would conflict`
-      : `${together(alike.map((trial) => trial.one.name))} would conflict with ${baseName(clone)}`,
+      ? `${pairs}${together(holders)} would conflict${advice}`
+      : `${together(alike.map((trial) => trial.one.name))} would conflict with ${baseName(clone)}${advice}`,
     remedy: alike.length > 1 ? "majordomus status --verbose" : commandFor(clone, first),
     holders,
     files: forecast.files.map((path) => ({

@@ -138,7 +138,7 @@ function tableOf(
   written: Written,
   contested: ReadonlyMap<string, Ruling[]>,
 ): { row: SequenceRow | undefined; concerns: Concern[] } {
-  const documents = distinctDocuments(written, sequence);
+  const documents = distinctDocuments(written, sequence).map(([first]) => first);
   const rows = groupBy(rowsOf(clone, works, sequence, documents), ({ number }) => number);
   const counted = documents.filter(({ document }) => !document.form);
   const uncounted = new Set(documents.flatMap(({ document }) => (document.form ? document.number : [])));

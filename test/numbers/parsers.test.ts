@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { compareNumbers, parseNumberedName } from "../../src/core/numbered-name.ts";
 import { outlineOf } from "../../src/numbers/decision-text.ts";
 import { isTemplate, numberIn } from "../../src/numbers/documents.ts";
+import { slugOf } from "../../src/numbers/new/template.ts";
 import { numbersCitedIn } from "../../src/numbers/proposals.ts";
 import { rewriterFor } from "../../src/numbers/renumber/rewrite.ts";
-import { slugOf } from "../../src/numbers/template.ts";
 
 const holds = (...property) => fc.assert(fc.property(...property), { seed: 44, numRuns: 500 });
 const madeOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 14 }).map((parts) => parts.join(""));

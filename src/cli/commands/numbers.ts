@@ -2,7 +2,7 @@ import { repositoryPath } from "../../git/typed-paths.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { numberCheck } from "../../numbers/check.ts";
 import { listDecisions } from "../../numbers/list.ts";
-import { newDecision } from "../../numbers/new-decision.ts";
+import { newDecision } from "../../numbers/new/new-decision.ts";
 import { nextNumber } from "../../numbers/next.ts";
 import { renumber } from "../../numbers/renumber/renumber.ts";
 import { BASE_OPTION, type Call, type Command, VIEW_OPTIONS } from "../command.ts";
@@ -59,7 +59,7 @@ export const numberCommands: Command[] = [
   },
   {
     usage: "adr new <title...>",
-    summary: "reserve a number, and write the decision from the folder's template",
+    summary: "reserve a number, write the decision in the folder's style, and add it to the index",
     options: {
       "--supersedes <number>": "link it both ways with the decision that it replaces",
       ...OFFLINE,
@@ -98,7 +98,7 @@ export const numberCommands: Command[] = [
   },
   {
     usage: "adr renumber <file>",
-    summary: "move a decision of this branch to a free number, with its links and citations",
+    summary: "move a new or doubled decision to a free number, with its links and citations",
     options: RENUMBER,
     examples: ["adr renumber docs/adr/0044-use-a-queue.md --dry-run"],
     runInClone: (clone, call) => renumberAs(clone, call, true),
@@ -119,7 +119,7 @@ export const numberCommands: Command[] = [
   },
   {
     usage: "number renumber <file>",
-    summary: "move a document of this branch to a free number, with its links and citations",
+    summary: "move a new or doubled document to a free number, with its links and citations",
     options: RENUMBER,
     examples: ["number renumber specs/012-search --to 15"],
     runInClone: (clone, call) => renumberAs(clone, call, false),

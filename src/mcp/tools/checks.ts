@@ -2,7 +2,7 @@ import * as z from "zod";
 import { misuse } from "../../core/problem.ts";
 import { repositoryPath } from "../../git/typed-paths.ts";
 import { numberCheck } from "../../numbers/check.ts";
-import { newDecision } from "../../numbers/new-decision.ts";
+import { newDecision } from "../../numbers/new/new-decision.ts";
 import { nextNumber } from "../../numbers/next.ts";
 import { collisionCheck } from "../../paths/collision-check.ts";
 import type { Project } from "../../project/project.ts";

@@ -12,6 +12,8 @@ export interface NumberMove {
   words: readonly string[];
   /** The names of its files and folders without their extensions, old and new. */
   names: ReadonlyMap<string, string>;
+  /** Whether one of those names, written after this folder, is its own and not another folder's. */
+  leadsHere(folder: string): boolean;
 }
 
 /** One place where a line has the number. */
@@ -39,7 +41,7 @@ const JOINED_BEFORE = /(?:[\p{L}.#-]|\d[,:/])$/u;
 const JOINED_AFTER = /^(?:\p{L}|[.,]\d)/u;
 
 /** Finds the number in a line, and says what each finding is. */
-export function mentionFinder({ from, written, words, names }: NumberMove): (line: string) => Mention[] {
+export function mentionFinder({ from, written, words, names, leadsHere }: NumberMove): (line: string) => Mention[] {
   const number = new RegExp(`(?<!\\d)0*${escapeRegExp(from)}(?!\\d)`, "g");
   const citing = new RegExp(`(?<=(?<![\\p{L}\\d])(?:${words.map(escapeRegExp).join("|")})s?[\\s#_:-]{0,3})`, "iuy");
   const spellings = [...names].flatMap(([old, next]) =>
@@ -59,7 +61,21 @@ export function mentionFinder({ from, written, words, names }: NumberMove): (lin
       !WORD_ENDS.test(line.charAt(index - prefix.length - 1)) &&
       (rest === "/" || !NAME_GOES_ON.test(line.slice(end + rest.length, end + rest.length + 3)));
     const ours = digits === written ? spellings.find(isOurs) : undefined;
-    if (ours) return { index, digits, form: "name", owner: "ours", renamed: ours.renamed };
+    if (ours) {
+      const start = index - ours.prefix.length;
+      const folder =
+        line
+          .slice(Math.max(0, start - REACH), start)
+          .split(/[\s"'`()<>[\]=]/)
+          .at(-1) ?? "";
+      const isHere = leadsHere(folder.slice(0, folder.lastIndexOf("/") + 1));
+      return {
+        index,
+        digits,
+        form: "name",
+        ...(isHere ? { owner: "ours", renamed: ours.renamed } : { owner: "rival" }),
+      };
+    }
     if (digits === written && REST_OF_A_NAME.test(after)) return { index, digits, form: "name", owner: "rival" };
     citing.lastIndex = index;
     const isCited = citing.test(line);

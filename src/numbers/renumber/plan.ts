@@ -1,20 +1,25 @@
 import { parseNumberedName, unpadded } from "../../core/numbered-name.ts";
-import { childOf, isWithin, nameOf, parentOf, relativeTo } from "../../core/paths.ts";
+import { childOf, isWithin, relativeTo } from "../../core/paths.ts";
 import { type Document, documentsIn, isProse, isTemplate } from "../documents.ts";
+import { isIndexOf } from "../indexes.ts";
 import type { Sequence } from "../sequence.ts";
-import { rewriterFor } from "./rewrite.ts";
+import { citingWords, type OtherFolders } from "./other-folders.ts";
+import { type Rewriter, rewriterFor } from "./rewrite.ts";
 
 export interface Situation {
   sequence: Sequence;
   document: Document;
-  /** The files that this branch added. */
+  /** The files that came with it: those that this branch added, or the commit that landed it. */
   added: readonly string[];
   /** The files of every other document here. */
   othersFiles: ReadonlySet<string>;
   /** The text of each file that may mention the number. */
   texts: ReadonlyMap<string, string>;
-  /** For each of those files, its lines that were there before this branch. */
-  inherited(path: string): readonly string[];
+  /** For one of those files, whether each of its lines was written about the document. It is asked once, and in order. */
+  ownLinesOf(path: string): (line: string, index: number) => boolean;
+  /** Whether its rival stands beside it, and is no older. Then even its own text may mean either. */
+  isDoubled: boolean;
+  folders: OtherFolders;
 }
 
 export interface Plan {
@@ -31,20 +36,25 @@ export function planRenumbering(situation: Situation, to: string): Plan {
   const rivalsFiles = new Set(rivals.flatMap(({ files }) => files));
   const { moves, names } = movesOf(situation, rivals, to);
   const { number: from, written } = document;
-  const rewriter = rewriterFor({ from, to: unpadded(to), written, words: citingWords(sequence), names });
+  const move = { from, to: unpadded(to), written, words: citingWords(sequence), names };
+  const { folders, isDoubled } = situation;
 
-  function rewritten(path: string, text: string): string {
-    if (moves.has(path) && isProse(path)) return rewriter.document(text);
-    const isInherited = tallyOf(situation.inherited(path));
-    const place = isIndexOf(sequence, path) ? "index" : isProse(path) ? "prose" : "code";
-    const isOurs = (line: string) => line.includes(from) && !rivalsFiles.has(path) && !isInherited(line);
+  function rewritten(path: string, text: string, rewriter: Rewriter): string {
+    const isOwnLine = situation.ownLinesOf(path);
+    if (moves.has(path) && isProse(path)) return rewriter.document(text, (index) => !isDoubled || isOwnLine("", index));
+    const place = isIndexOf(sequence.dir, path) ? "index" : isProse(path) ? "prose" : "code";
+    const mayCite = !rivalsFiles.has(path) && folders.isAtHome(path);
+    const isOurs = (line: string, index: number) => line.includes(from) && mayCite && isOwnLine(line, index);
     const lines = text.split("\n");
-    return lines.map((line) => (isOurs(line) ? rewriter.own(line, place) : rewriter.foreign(line))).join("\n");
+    return lines
+      .map((line, index) => (isOurs(line, index) ? rewriter.own(line, place) : rewriter.foreign(line)))
+      .join("\n");
   }
 
   const plan: Plan = { moves, texts: new Map(), left: [] };
   for (const [path, before] of situation.texts) {
-    const text = rewritten(path, before);
+    const rewriter = rewriterFor({ ...move, leadsHere: (folder) => folders.leadsHere(path, folder) });
+    const text = rewritten(path, before, rewriter);
     if (text !== before) plan.texts.set(path, text);
     if (rivalsFiles.has(path)) continue;
     for (const [index, line] of text.split("\n").entries()) {
@@ -76,26 +86,4 @@ function movesOf({ sequence, document, added, othersFiles }: Situation, rivals: 
     names.set(name.prefix + name.written + rest, name.prefix + to + rest);
   }
   return { moves, names };
-}
-
-function citingWords({ kind, prefix, dir }: Sequence): string[] {
-  const candidates = [prefix.replace(/[-_ ]+$/, ""), nameOf(dir).replace(/s$/, "")];
-  const words = candidates.filter((word) => /^[A-Za-z][\w-]+$/.test(word));
-  return kind === "adr" || words.length === 0 ? ["adr", ...words] : words;
-}
-
-const isIndexOf = ({ dir }: Sequence, path: string): boolean =>
-  [dir, parentOf(dir)].includes(parentOf(path)) && /^_?(readme|index|toc|summary)\b/i.test(nameOf(path));
-
-/** Says yes once for each of `lines`. Spacing does not count: a formatter realigns a whole table for one new row. */
-function tallyOf(lines: readonly string[]): (line: string) => boolean {
-  const keyOf = (line: string) => line.replace(/\s+/g, "");
-  const left = new Map<string, number>();
-  for (const key of lines.map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);
-  return (line) => {
-    const key = keyOf(line);
-    const amount = left.get(key) ?? 0;
-    left.set(key, amount - 1);
-    return amount > 0;
-  };
 }

@@ -6,13 +6,15 @@ import { broken, misuse, refused } from "../../core/problem.ts";
 import { type Finding, info, ok, type Report, report, warn } from "../../core/report.ts";
 import { count, excerpt, listed, shellWord } from "../../core/text.ts";
 import { absolutePath, type Repository, requireCheckout } from "../../git/repository.ts";
+import { typedPath } from "../../git/typed-paths.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { type View, viewFrom } from "../../holders/view.ts";
 import { entryAt, exists } from "../../system/read.ts";
 import { finishInterrupted, updateFiles } from "../../system/transaction.ts";
-import { describeClaim } from "../claims.ts";
-import { isPlaceholder } from "../documents.ts";
+import { type Claim, describeClaim } from "../claims.ts";
+import { type Document, isPlaceholder } from "../documents.ts";
 import { numberedFoldersAbove, openSequence } from "../folders.ts";
+import { isIndexOf, rowConflicts } from "../indexes.ts";
 import { obstacleTo, reserveNext, takeIfFree } from "../reserve.ts";
 import { categoryOf } from "../sequence.ts";
 import { padded, type Survey, survey, surveyFindings } from "../survey.ts";
@@ -64,6 +66,11 @@ export async function renumber(clone: Clone, request: Renumbering): Promise<Repo
   const outcome = `${nameOf(path)}: ${summaryOf(plan)}`;
   // The number that the remote gave to another is the very reason for this.
   const lost = surveyed.lost.filter((each) => each.document !== document.path);
+  const index = edited.find((each) => isIndexOf(sequence.dir, each) && parentOf(each) === sequence.dir);
+  const isHere = (claim: Claim) => sequence.here.some((each) => each.path === claim.path);
+  const unseen = surveyed.claims.filter(
+    (claim) => claim.number === document.number && claim.path && !claim.isWithdrawn && !isHere(claim),
+  );
   const findings = [
     ...surveyFindings({ ...surveyed, lost }),
     ...taken.findings,
@@ -75,6 +82,7 @@ export async function renumber(clone: Clone, request: Renumbering): Promise<Repo
         `change it by hand where it means ${nameOf(path)}`,
       ),
     ),
+    ...(index && !situation.isDoubled ? await rowConflicts(repo, index, unseen.slice(0, 1).map(describeClaim)) : []),
     ...plan.left.map((place) => info("mention", place, `keeps ${from}, which may mean another document`)),
     dryRun
       ? info(category, document.path, `would become ${outcome}`)
@@ -85,7 +93,7 @@ export async function renumber(clone: Clone, request: Renumbering): Promise<Repo
   return report(findings, { from, number, path, moves, edited, mentions: plan.left, dry_run: dryRun, base });
 }
 
-/** The document that the request names, if it is this branch's to move. */
+/** The document that the request names, if this branch added it, or the base has another at its number. */
 async function movableDocument({ clone, head }: View, request: Renumbering) {
   const { repo, base } = clone;
   const { path } = request;
@@ -98,19 +106,27 @@ async function movableDocument({ clone, head }: View, request: Renumbering) {
     throw misuse(path, "is no numbered document in this checkout", remedy);
   }
   if (sequence.kind === "migrations") {
-    throw misuse(
-      path,
-      "is a migration, whose framework picks the number",
-      `drop it, git rebase ${shellWord(base.name)}, and generate it again`,
-    );
+    const remedy = `majordomus number check ${shellWord(typedPath(repo, dir))} gives the commands that mend a clash`;
+    throw misuse(path, "is a migration, whose framework picks the number", remedy);
   }
-  if (document.files.some((file) => atFork.has(file))) {
-    const message = `is already in the base ${base.name}, where others cite it`;
+  const isDoubledIn = (documents: readonly Document[]) =>
+    documents.filter(({ number }) => number === document.number).length > 1 &&
+    documents.some(({ stem }) => stem === document.stem);
+  if (
+    document.files.some((file) => atFork.has(file)) &&
+    !(isDoubledIn(sequence.inBase) && isDoubledIn(sequence.here))
+  ) {
+    const catchUp = `git merge ${shellWord(base.name)}`;
+    const remedy = isDoubledIn(sequence.inBase)
+      ? `if the other ${document.written} has been moved here, this one stays; if it is only in the base, first: ${catchUp}`
+      : isDoubledIn(sequence.here)
+        ? `renumber the other ${document.written}, if this branch added it; if the base has moved one since: ${catchUp}`
+        : "renumber only a document that this branch added, or one of two that the base has at one number";
     throw refused(
       categoryOf(sequence),
       document.path,
-      message,
-      "renumber the one that this branch added; if the base has both, git mv the newer one and mend its citations",
+      `is already in the base ${base.name}, where others cite it`,
+      remedy,
     );
   }
   return { sequence, document };

@@ -5,10 +5,10 @@ import { type Mention, mentionFinder, type NumberMove } from "./mentions.ts";
 export interface Rewriter {
   /** A line that this branch added. In an index, a number at its start is a document's; in code, names stay. */
   own(line: string, place: "prose" | "index" | "code"): string;
-  /** Any other line: only a link to the document is certain to mean it. */
+  /** Any other line: only a link to the document is certain to mean it, and the number that opens that link's row. */
   foreign(line: string): string;
   /** The document's own text, whose heading and front matter carry its number too. */
-  document(text: string): string;
+  document(text: string, isOwnLine: (index: number) => boolean): string;
   /** Whether a line still speaks of the old number. */
   mentions(line: string): boolean;
 }
@@ -24,6 +24,12 @@ const opens =
 const opensAHeading = opens(/^(?:title: *["']?)?[#=\s[]*$/i);
 const opensARow = opens(/^[\s|*+>[-]*$/);
 const opensATableRow = opens(/^\s*\|[\s*[]*$/);
+/** The first cell of a row, or all that stands before the link in an item of a list. */
+const labelsARow: Rule = ({ form, index, digits }, line) =>
+  form !== "embedded" &&
+  index <= 20 &&
+  /^\s*[|*+-][\s*]*([a-z]+[-_ #]?)?$/i.test(line.slice(0, index)) &&
+  /^[\s*:.—–-]*[|[]/.test(line.slice(index + digits.length, index + digits.length + 20));
 
 const IDENTITY = /^[-*_|\s]*(?:id|number|num|adr|slug|nav_order|sidebar_position|weight|order)[*_ ]*[:|]/i;
 /** How far below the front matter a line such as "Number: 44" still describes the document. */
@@ -55,13 +61,20 @@ export function rewriterFor(move: NumberMove): Rewriter {
     return rewrite(line, place === "index" ? [isCitation, isPadded, opensATableRow] : [isCitation], mentions);
   }
 
-  function document(text: string): string {
+  function foreign(line: string): string {
+    const mentions = mentionsIn(line);
+    const isItsRow = mentions.find(({ form }) => form === "name")?.owner === "ours";
+    return rewrite(line, isItsRow ? [labelsARow] : [], mentions);
+  }
+
+  function document(text: string, isOwnLine: (index: number) => boolean): string {
     const outline = outlineOf(text);
     const { bodyStart, heading } = outline;
     const lines = outline.lines.map((line, index) => {
       const isTitle = index === heading || (index < bodyStart && /^title:/i.test(line));
       if (isTitle) return rewrite(line, [isCitation, isPadded, opensAHeading]);
-      return index < bodyStart + PREAMBLE && IDENTITY.test(line) ? rewrite(line, [isIdentity]) : own(line, "prose");
+      if (index < bodyStart + PREAMBLE && IDENTITY.test(line)) return rewrite(line, [isIdentity]);
+      return isOwnLine(index) ? own(line, "prose") : foreign(line);
     });
     const hasGrown = (lines[heading]?.length ?? 0) > (outline.lines[heading]?.length ?? 0);
     return outline.join(hasGrown ? withHeading(lines, heading) : lines);
@@ -69,7 +82,7 @@ export function rewriterFor(move: NumberMove): Rewriter {
 
   return {
     own,
-    foreign: (line) => rewrite(line, []),
+    foreign,
     document,
     mentions: (line) =>
       mentionsIn(line).some((each) => each.form === "name" || isCitation(each, line) || isPadded(each, line)),

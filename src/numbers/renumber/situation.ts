@@ -1,6 +1,7 @@
 import { readlinkSync } from "node:fs";
 import { unique } from "../../core/collections.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { isWithin } from "../../core/paths.ts";
 import { refused } from "../../core/problem.ts";
 import { escapeRegExp } from "../../core/text.ts";
 import { filesHolding, filesMatching, linesMatching } from "../../git/grep.ts";
@@ -11,6 +12,8 @@ import { entryAt } from "../../system/read.ts";
 import { readEditable } from "../../system/transaction.ts";
 import { type Document, documentsIn, isProse } from "../documents.ts";
 import { categoryOf, type Sequence } from "../sequence.ts";
+import { readAuthorship } from "./authorship.ts";
+import { otherFolders } from "./other-folders.ts";
 import type { Situation } from "./plan.ts";
 
 /** Whatever names the document, also where a search of the text files would not look. */
@@ -29,8 +32,14 @@ async function filesLinkingTo(repo: Repository, { stem }: Document, present: rea
 }
 
 /** Reads every file that has the document's number in it. `unreadable` says why each of the others cannot be edited. */
-export async function readSituation({ clone: { repo }, head }: View, sequence: Sequence, document: Document) {
-  const [{ present, added, settled }, forks] = await Promise.all([head.files(), head.forks()]);
+export async function readSituation(view: View, sequence: Sequence, document: Document) {
+  const { clone, head } = view;
+  const { repo } = clone;
+  const [{ present, added, settled, atFork }, forks, baseFiles] = await Promise.all([
+    head.files(),
+    head.forks(),
+    clone.baseFiles(),
+  ]);
   const pattern = `(^|[^0-9])0*${escapeRegExp(document.number)}([^0-9]|$)`;
   const [{ paths: mentioning, unopened }, linking, atForks] = await Promise.all([
     filesMatching(repo, pattern),
@@ -62,13 +71,46 @@ export async function readSituation({ clone: { repo }, head }: View, sequence: S
   // A file that this branch renamed is new, but its lines are not.
   const moved = atForks.flatMap((files) => [...files].flatMap(([path, lines]) => (present.has(path) ? [] : lines)));
   const others = documentsIn(sequence, present.keys()).filter(({ stem }) => stem !== document.stem);
+  const inherited = (path: string) => (isAdded.has(path) ? moved : atForks.flatMap((files) => files.get(path) ?? []));
+  const isOld = ({ files }: Document) => files.some((file) => atFork.has(file));
+  const hasLanded = isOld(document);
+  const isDoubled = hasLanded || others.some((other) => other.number === document.number && !isOld(other));
+  const number = new RegExp(pattern);
+  const mentions = new Map(
+    [...(isDoubled ? texts : [])].map(([path, text]) => [
+      path,
+      text.split("\n").flatMap((line, index) => (number.test(line) ? index : [])),
+    ]),
+  );
+  const authorship = isDoubled ? await readAuthorship(view, sequence, document, { mentions, pattern }) : undefined;
+  const isItsOwn = (path: string) =>
+    isWithin(path, sequence.dir) &&
+    (document.files.includes(path) || path.includes(document.stem) || authorship?.isOwnFile(path));
   const situation: Situation = {
     sequence,
     document,
-    added: [...isAdded],
+    added: isDoubled ? [...present.keys()].filter(isItsOwn) : [...isAdded],
     othersFiles: new Set(others.flatMap(({ files }) => files)),
     texts,
-    inherited: (path) => (isAdded.has(path) ? moved : atForks.flatMap((files) => files.get(path) ?? [])),
+    ownLinesOf(path) {
+      const isInherited = tallyOf(hasLanded ? [] : inherited(path));
+      return (line, index) => !isInherited(line) && (authorship?.isOwnLine(path, index) ?? true);
+    },
+    isDoubled,
+    folders: otherFolders(clone, sequence, document, unique([...present.keys(), ...baseFiles.keys()])),
   };
   return { situation, unreadable };
+}
+
+/** Says yes once for each of `lines`. Spacing does not count: a formatter realigns a whole table for one new row. */
+function tallyOf(lines: readonly string[]): (line: string) => boolean {
+  const keyOf = (line: string) => line.replace(/\s+/g, "");
+  const left = new Map<string, number>();
+  for (const key of lines.map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);
+  return (line) => {
+    const key = keyOf(line);
+    const amount = left.get(key) ?? 0;
+    left.set(key, amount - 1);
+    return amount > 0;
+  };
 }

@@ -1,19 +1,22 @@
-import { requireNote } from "../core/limits.ts";
-import { unpadded } from "../core/numbered-name.ts";
-import { childOf, nameOf, shownPath } from "../core/paths.ts";
-import { misuse, refused } from "../core/problem.ts";
-import { ok, report } from "../core/report.ts";
-import { excerpt, oneLine } from "../core/text.ts";
-import { absolutePath, type Repository, requireCheckout } from "../git/repository.ts";
-import type { Clone } from "../holders/clone.ts";
-import { entriesOf, entryAt, readText } from "../system/read.ts";
-import { readEditable } from "../system/transaction.ts";
-import { createFile, removeAbandonedDraftsIn, replaceFile } from "../system/write.ts";
-import { isProse, isTemplate } from "./documents.ts";
-import { type OpenSequence, openSequence, type SequenceChoice } from "./folders.ts";
-import { reserveNext } from "./reserve.ts";
-import type { Sequence } from "./sequence.ts";
-import { modelName, padded, survey, surveyFindings } from "./survey.ts";
+import { requireNote } from "../../core/limits.ts";
+import { unpadded } from "../../core/numbered-name.ts";
+import { childOf, nameOf, shownPath } from "../../core/paths.ts";
+import { ifPossible, misuse, refused } from "../../core/problem.ts";
+import { ok, report } from "../../core/report.ts";
+import { excerpt, oneLine } from "../../core/text.ts";
+import { absolutePath, type Repository, requireCheckout } from "../../git/repository.ts";
+import type { Clone } from "../../holders/clone.ts";
+import { entriesOf, entryAt, readText } from "../../system/read.ts";
+import { readEditable } from "../../system/transaction.ts";
+import { createFile, removeAbandonedDraftsIn, replaceFile } from "../../system/write.ts";
+import { outlineOf, statusIn } from "../decision-text.ts";
+import { isProse, isTemplate, textFileOf } from "../documents.ts";
+import { type OpenSequence, openSequence, type SequenceChoice } from "../folders.ts";
+import { reserveNext } from "../reserve.ts";
+import type { Sequence } from "../sequence.ts";
+import { modelName, padded, survey, surveyFindings } from "../survey.ts";
+import { inHouseStyle, type Neighbour } from "./house-style.ts";
+import { addToIndex } from "./listing.ts";
 import { defaultTemplate, filled, linkTo, slugOf, superseded, withNote } from "./template.ts";
 
 export interface NewDecision extends SequenceChoice {
@@ -33,37 +36,61 @@ export async function newDecision(clone: Clone, request: NewDecision) {
   const result = await survey(clone, { ...request, dir, isAdrFolder: true });
 
   const model = modelName(result);
-  const separator = /^[-_]+/.exec(model?.rest ?? "")?.[0] ?? "-";
+  const separator = /^(?: - |[-_]+)/.exec(model?.rest ?? "")?.[0] ?? "-";
+  const joint = separator.trim().charAt(0);
   const templatePath = templateIn(repo, sequence);
   const extension =
     /\.\w+$/.exec([templatePath, model?.rest].find((name) => name && isProse(name)) ?? "")?.[0] ?? ".md";
-  const slug = slugOf(title, separator.charAt(0));
+  const slug = slugOf(title, joint);
   // A document named like a template would claim no number.
-  const ending = separator + (isTemplate(slug) ? `${slug}${separator}choice` : slug) + extension;
+  const ending = separator + (isTemplate(slug) ? `${slug}${joint}choice` : slug) + extension;
   const pathAt = (number: string) => childOf(dir, (model?.prefix ?? "") + padded(result, number) + ending);
-  const template = (templatePath && readText(absolutePath(repo, templatePath))) || defaultTemplate(extension);
+  const template = templatePath && readText(absolutePath(repo, templatePath));
+  const neighbours = template ? [] : neighboursIn(repo, sequence, extension);
 
   const taken = await reserveNext(result, pathAt);
   const [number, path] = [padded(result, taken.number), pathAt(taken.number)];
-  const draft = filled(template, { number, title, date: today() });
-  const text = old ? withNote(draft, `Supersedes ${linkTo(nameOf(old.path), `ADR ${old.written}`)}`) : draft;
+  const draft = { number, title, date: today() };
+  const fresh = inHouseStyle(neighbours, draft, extension) ?? filled(template || defaultTemplate(extension), draft);
+  const text = old ? withNote(fresh, `Supersedes ${linkTo(nameOf(old.path), `ADR ${old.written}`)}`) : fresh;
   // A run that was killed had another number, so no later write would come across its draft.
   removeAbandonedDraftsIn(absolutePath(repo, dir));
   if (!createFile(absolutePath(repo, path), text)) {
     throw refused("adr", path, "appeared while it was being numbered", "run this again");
   }
   if (old) replaceFile(absolutePath(repo, old.path), superseded(old.text, linkTo(nameOf(path), `ADR ${number}`)));
-  const message = `written${taken.isReserved ? `, and ${number} is reserved` : ""}${old ? `; ${old.path} now links to it` : ""}`;
+  const entry = {
+    ...draft,
+    stem: nameOf(path).slice(0, -extension.length),
+    status: statusIn(outlineOf(text)) ?? "proposed",
+  };
+  const { index, findings } = await addToIndex(result, entry, old?.path);
+  const message = [
+    `written${taken.isReserved ? `, and ${number} is reserved` : ""}`,
+    ...(index ? [`${index} lists it`] : []),
+    ...(old ? [`${old.path} now links to it`] : []),
+  ].join("; ");
   const data = {
     number,
     path,
     title,
     reserved: taken.isReserved,
     supersedes: old?.path ?? null,
+    index: index ?? null,
     base: clone.baseIfAny?.name ?? null,
   };
-  return report([...surveyFindings(result), ...taken.findings, ok("adr", path, message)], data);
+  return report([...surveyFindings(result), ...taken.findings, ...findings, ok("adr", path, message)], data);
 }
+
+const NEIGHBOURS = 5;
+
+/** The newest first. One that cannot be read shows no style. */
+const neighboursIn = (repo: Repository, { here }: OpenSequence, extension: string): Neighbour[] =>
+  here
+    .filter((document) => textFileOf(document).endsWith(extension) && document.number !== "9999")
+    .slice(-NEIGHBOURS)
+    .reverse()
+    .map((name) => ({ name, text: ifPossible(() => readText(absolutePath(repo, textFileOf(name)))) ?? "" }));
 
 /** The local date, as YYYY-MM-DD. */
 const today = (): string => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);

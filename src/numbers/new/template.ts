@@ -1,11 +1,5 @@
-import { isUnderlined, outlineOf, statusLineOf, withHeading } from "./decision-text.ts";
-
-export interface Draft {
-  /** As the file name has it: "0044". */
-  number: string;
-  title: string;
-  date: string;
-}
+import { IS_DATE, IS_STATUS, isUnderlined, outlineOf, stated, withHeading } from "../decision-text.ts";
+import { type Draft, dateLike, statusLike, titledLike } from "./draft.ts";
 
 /** Latin letters lose their accents; other scripts stay readable as they are. */
 export function slugOf(title: string, separator = "-"): string {
@@ -23,7 +17,7 @@ export function slugOf(title: string, separator = "-"): string {
   return slug;
 }
 
-const SECTIONS = [
+export const SECTIONS = [
   ["Status", "Proposed"],
   ["Context", "What forces this decision?"],
   ["Decision", "What will be done?"],
@@ -49,12 +43,13 @@ const PLACEHOLDER = new RegExp(
 );
 
 /** Fills a folder's template in one pass, so that a title which looks like a placeholder stays as it is. */
-export function filled(template: string, { number, title, date }: Draft): string {
-  const { lines, bodyStart, heading, join } = outlineOf(proposed(template));
+export function filled(template: string, draft: Draft): string {
+  const { number, title, date } = draft;
+  const { lines, bodyStart, heading, join } = outlineOf(renewed(template, draft));
   const headingOf = (line: string) => {
     const mark = /^(#+|=) +/.exec(line)?.[0] ?? "";
     const placeholder = NUMBER.exec(line);
-    if (!placeholder) return mark + title;
+    if (!placeholder) return mark + titledLike(line.slice(mark.length), draft);
     const after = /^\]?[\s.:—–-]*/.exec(line.slice(placeholder.index + placeholder[0].length))?.[0] || " ";
     // adr-tools, whose placeholder this is, does not pad the number in a heading.
     return line.slice(0, placeholder.index) + (placeholder[0] === "NUMBER" ? Number(number) : number) + after + title;
@@ -63,7 +58,8 @@ export function filled(template: string, { number, title, date }: Draft): string
     if (index === heading) return headingOf(line);
     if (index < bodyStart && /^title:/i.test(line))
       return `title: ${JSON.stringify(headingOf(line.replace(/^title: *["']?/i, "")))}`;
-    if (index < bodyStart && /^(id|number|adr):/i.test(line)) return line.replace(NUMBER, number);
+    if (index < bodyStart && /^(id|number|adr):/i.test(line))
+      return line.replace(NUMBER.test(line) ? NUMBER : /\d+/, number);
     return line.replace(PLACEHOLDER, (text, isTitle, isDate) =>
       isTitle ? title : isDate ? date : text === "STATUS" ? "Proposed" : number,
     );
@@ -72,12 +68,20 @@ export function filled(template: string, { number, title, date }: Draft): string
   return join(hasTitle ? withHeading(result, heading) : result.toSpliced(bodyStart, 0, `# ${title}`, ""));
 }
 
-/** Where a template lists the statuses to choose from, a new decision is the proposed one. */
-function proposed(template: string): string {
+/** A template's own status and date are not the new decision's. Where it offers proposed or draft, its word is taken. */
+function renewed(template: string, draft: Draft): string {
   const outline = outlineOf(template);
-  const line = statusLineOf(outline);
-  const choice = line && /[|/,]/.test(line.status) && /\b(proposed|draft)\b/i.exec(line.status)?.[0];
-  return choice ? outline.join(outline.lines.with(line.index, line.before + choice + line.after)) : template;
+  const lines = [...outline.lines];
+  for (const { index, before, value, after } of stated(outline, IS_STATUS)) {
+    const offered = /\b(proposed|draft)\b/i.exec(value)?.[0];
+    const isPlaceholder = /^\W*status\W*$/i.test(value);
+    const example = isPlaceholder ? (index < outline.bodyStart ? "a" : "A") : value;
+    if (!offered || /[|/,]|\d/.test(value)) lines[index] = before + (offered ?? statusLike(example)) + after;
+  }
+  for (const { index, before, value, after } of stated(outline, IS_DATE)) {
+    if (/\d{4}/.test(value)) lines[index] = before + dateLike(value, draft) + after;
+  }
+  return outline.join(lines);
 }
 
 export function linkTo(name: string, label: string): string {
@@ -96,12 +100,17 @@ export function withNote(text: string, note: string): string {
 /** Changes the status to superseded, and links to what took its place. */
 export function superseded(text: string, link: string): string {
   const outline = outlineOf(text);
-  const line = statusLineOf(outline);
+  const [line, again] = stated(outline, IS_STATUS);
   const note = `Superseded by ${link}`;
   if (!line) return withNote(text, note);
-  const { index, before, status, after } = line;
-  if (index < outline.bodyStart) return withNote(outline.join(outline.lines.with(index, `${before}superseded`)), note);
+  const isData = line.index < outline.bodyStart;
+  const lines = isData
+    ? outline.lines.with(line.index, line.before + statusLike(line.value, "superseded"))
+    : outline.lines;
+  const prose = isData ? again : line;
+  if (!prose) return withNote(outline.join(lines), note);
+  const { index, before, value: status, after } = prose;
   // A status that says more than one word is someone's prose, and stays.
   const kept = /^[*_]*\p{L}+[*_.]*$/u.test(status) ? "" : ` (was: ${status})`;
-  return outline.join(outline.lines.with(index, before + note + kept + after));
+  return outline.join(lines.with(index, before + note + kept + after));
 }

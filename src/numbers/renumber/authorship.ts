@@ -1,0 +1,129 @@
+// Where a checkout has two documents at one number, which does "ADR-44" mean? The one that its author could see, or was writing.
+
+import { availableParallelism } from "node:os";
+import { entryOf, mapConcurrently, unique } from "../../core/collections.ts";
+import { progress } from "../../core/progress.ts";
+import { type Blamed, blame } from "../../git/blame.ts";
+import { changesSince } from "../../git/changes.ts";
+import { linesMatching } from "../../git/grep.ts";
+import { type Commit, type Edit, walkEdits } from "../../git/history.ts";
+import type { View } from "../../holders/view.ts";
+import { type Document, documentsIn, entryHolding, numberIn } from "../documents.ts";
+import type { Sequence } from "../sequence.ts";
+
+export interface Authorship {
+  /** Whether a line, counted from 0, was certainly written about the document. */
+  isOwnLine(path: string, index: number): boolean;
+  /** Whether a file came with the document, and not with its rival. */
+  isOwnFile(path: string): boolean;
+}
+
+/** One answer, where all that have one agree. */
+const agreed = (answers: readonly (string | undefined)[]): string | undefined => {
+  const given = unique(answers.filter((answer) => answer !== undefined));
+  return given.length === 1 ? given[0] : undefined;
+};
+
+/** `mentions` has the lines of each file that have the number, which `pattern` finds. */
+export async function readAuthorship(
+  { clone: { repo }, head }: View,
+  sequence: Sequence,
+  document: Document,
+  { mentions, pattern }: { mentions: ReadonlyMap<string, readonly number[]>; pattern: string },
+): Promise<Authorship> {
+  progress("reading who wrote each citation");
+  const { present, uncommitted } = await head.files();
+  const isAtNumber = ({ path }: { path: string }) => {
+    const entry = entryHolding(sequence.dir, path);
+    return entry !== undefined && numberIn(sequence, entry)?.number === document.number;
+  };
+  const stemsOf = (paths: Iterable<string>) =>
+    documentsIn(sequence, paths).flatMap(({ number, stem, isAttachment }) =>
+      number === document.number && !isAttachment ? stem : [],
+    );
+  const additions = async (flags: string[]) => {
+    const edits: Edit[] = [];
+    await walkEdits(repo, { revisions: head.commits, flags, paths: [sequence.dir] }, (edit) => edits.push(edit));
+    return edits.filter(({ kind }) => kind === "added");
+  };
+  const tracked = [...mentions].filter(
+    ([path, lines]) => present.has(path) && !uncommitted.has(path) && lines.length > 0,
+  );
+  const [made, landed, blames] = await Promise.all([
+    additions([]),
+    additions(["--first-parent", "--diff-merges=first-parent"]),
+    mapConcurrently(tracked, availableParallelism(), async ([path, lines]) => {
+      const [written, brought] = await Promise.all([
+        blame(repo, path, lines),
+        blame(repo, path, lines, { firstParent: true }),
+      ]);
+      return [path, { written, brought }] as const;
+    }).then((entries) => new Map(entries)),
+  ]);
+  const authors = [...blames].flatMap(
+    ([path, { written }]) => mentions.get(path)?.flatMap((line) => written?.get(line) ?? []) ?? [],
+  );
+  const commits = unique(authors.map(({ id }) => id));
+  const trees = await changesSince(
+    repo,
+    commits.map((tip) => ({ tip, forks: [] })),
+    { paths: [sequence.dir], keep: isAtNumber },
+  );
+  const inSightOf = new Map(commits.map((id, index) => [id, stemsOf((trees[index] ?? []).map(({ path }) => path))]));
+
+  const mains = new Map(
+    documentsIn(sequence, present.keys()).flatMap(({ number, stem, files }) =>
+      number === document.number ? files.map((file) => [file, stem]) : [],
+    ),
+  );
+  const addedBy = (edits: readonly Edit[], isIt: (commit: Commit) => boolean) =>
+    agreed(edits.map(({ commit, path }) => (isIt(commit) ? mains.get(path) : undefined)));
+  const inNoCommit = agreed([...mains].map(([file, stem]) => (uncommitted.has(file) ? stem : undefined)));
+
+  function subjectOf(written: Blamed, brought: Blamed | undefined): string | undefined {
+    const inSight = inSightOf.get(written.id) ?? [];
+    // A rebase gives all the commits of a branch one time.
+    const isRebasedWith = ({ committedAt }: Commit) =>
+      written.authoredAt < committedAt && written.committedAt === committedAt;
+    const atWriting =
+      inSight.length === 1
+        ? inSight[0]
+        : (addedBy(made, ({ id }) => id === written.id) ?? addedBy(made, isRebasedWith));
+    return agreed([atWriting, addedBy(landed, ({ id }) => id === brought?.id)]);
+  }
+
+  // With both in sight, a line that took the place of a citation may be that citation, reworded.
+  const greps = new Map<string, Promise<Map<string, string[]>>>();
+  const linesIn = async (id: string, path: string) =>
+    ((await entryOf(greps, id, () => linesMatching(repo, pattern, id))).get(path) ?? []).map((line) =>
+      line.replace(/\s+/g, ""),
+    );
+  const reworded = new Set<Blamed>();
+  for (const [path, { written, brought }] of blames) {
+    for (const line of mentions.get(path) ?? []) {
+      const author = written?.get(line);
+      if (
+        !author?.parent ||
+        inSightOf.get(author.id)?.length === 1 ||
+        subjectOf(author, brought?.get(line)) !== document.stem
+      )
+        continue;
+      const now = new Set(await linesIn(author.id, author.path));
+      if ((await linesIn(author.parent.id, author.parent.path)).some((each) => !now.has(each))) reworded.add(author);
+    }
+  }
+
+  return {
+    isOwnLine(path, index) {
+      const { written, brought } = blames.get(path) ?? { written: new Map<number, Blamed>() };
+      const author = written?.get(index);
+      const subject = author ? !reworded.has(author) && subjectOf(author, brought?.get(index)) : written && inNoCommit;
+      return subject === document.stem;
+    },
+    isOwnFile(path) {
+      const cameWith = (edits: readonly Edit[]) =>
+        addedBy(edits, ({ id }) => id === edits.find((edit) => edit.path === path)?.commit.id);
+      return (uncommitted.has(path) ? inNoCommit : (cameWith(made) ?? cameWith(landed))) === document.stem;
+    },
+  };
+}
