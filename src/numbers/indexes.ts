@@ -20,5 +20,5 @@ export async function rowConflicts(repo: Repository, index: string, holders: rea
   if (holders.length === 0 || (await withAttribute(repo, [index], { merge: ["union", "derived"] })).size > 0) return [];
   const pattern = `/${index.replace(/[*?[\\]/g, "\\$&").replaceAll(" ", "[[:space:]]")}`;
   const remedy = `when they meet, ${KEEP_BOTH_ROWS}; to have git keep both, at the root: echo ${shellWord(`${pattern} merge=union`)} >> .gitattributes`;
-  return [info("adr", index, `will conflict with a row that is added for ${listed(holders, 3, "; ")}`, remedy)];
+  return [info("adr", index, `will conflict with the row for ${listed(holders, 2)}, if that adds one`, remedy)];
 }

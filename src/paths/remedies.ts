@@ -38,7 +38,7 @@ export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
     if (claim.isMigration && claim.holder.kind === "base" && way.step.kind !== "onto") {
       // A snapshot cannot go without its migration and its entry in the journal.
       return [...way.dropped, ...way.setAside].some(isDrizzleRecord)
-        ? `generate your migration again, with the commands that the number check gives (${reader.program} number check${reader.baseOption})`
+        ? `drop your migration and generate it again, with the commands that the number check gives (${reader.program} number check${reader.baseOption})`
         : `drop your migration (${command}), and generate it again`;
     }
     return `${ACTIONS[way.step.kind]} (${command})${way.dropped.length > 0 && !reader.stopped ? ", which leaves your version in your history" : ""}`;

@@ -51,7 +51,7 @@ function repairOf(ruling: Ruling, migration: MigrationRuling, reader: Reader): s
   if (!isWritten) {
     const after = rivals[0]?.path ? nameOf(rivals[0].path) : "the last one";
     const how = framework?.keysOn === "parents" ? `as the child of ${after}` : `with a version after the last one's`;
-    return `${isBehind ? `${catchingUp(catchUp)}, then ` : ""}generate it${generate}, or write it ${how}`;
+    return `${isBehind ? `${catchingUp(catchUp)}, then ` : ""}generate it again${generate}, or write it ${how}`;
   }
 
   // A rebase would stop at a file of the base's very name, or at the journal, though that is undone afterwards.

@@ -55,6 +55,9 @@ function styleOf({ outline: { lines, heading, bodyStart }, name }: Form): string
   return `${bodyStart > 0} ${heading !== -1} ${lead}`;
 }
 
+const IS_COMMON =
+  /^(status|date|summary|context|problem|background|decision|rationale|considered|options|alternatives|consequences|references|links)\b/i;
+
 /** `neighbours` come newest first. Undefined where none of them has a title to go by. */
 export function inHouseStyle(neighbours: readonly Neighbour[], draft: Draft, extension: string): string | undefined {
   const titled = neighbours
@@ -71,8 +74,11 @@ export function inHouseStyle(neighbours: readonly Neighbour[], draft: Draft, ext
   const preamble = preambleLike(model, draft, (label) =>
     isUsual((form) => form.preamble.some((line) => fieldOn(line)?.label === label)),
   );
-  const shared = model.sections.filter(({ name }) =>
-    isUsual(({ sections }) => sections.some((each) => each.name === name)),
+  // One decision alone does not show which of its sections are its own.
+  const shared = model.sections.filter(
+    ({ name }) =>
+      (forms.length > 1 || IS_COMMON.test(name)) &&
+      isUsual(({ sections }) => sections.some((each) => each.name === name)),
   );
   const opening = [frontMatter, headingLike(model, draft), preamble].filter((lines) => lines.length > 0);
   const hasStatus = stated(outlineOf(opening.flat().join("\n")), IS_STATUS).length > 0;

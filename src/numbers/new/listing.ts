@@ -10,7 +10,6 @@ import { exclusively } from "../../system/lock.ts";
 import { entriesOf, entryAt, readText } from "../../system/read.ts";
 import { readEditable } from "../../system/transaction.ts";
 import { isReadOnly, replaceFile } from "../../system/write.ts";
-import { describeClaim } from "../claims.ts";
 import { isIndexOf, rowConflicts } from "../indexes.ts";
 import type { Survey } from "../survey.ts";
 import { type Entry, withRow } from "./index-row.ts";
@@ -55,7 +54,7 @@ export async function addToIndex(
 
   const newest = documents.at(-1)?.value ?? 0;
   const ahead = result.claims.filter(({ value, path, isWithdrawn }) => value > newest && path && !isWithdrawn);
-  const rivals = uniqueBy(ahead, ({ number }) => number).map(describeClaim);
+  const rivals = uniqueBy(ahead, ({ number }) => number).map(({ name, holder }) => `${name?.written} in ${holder}`);
   return { index, findings: await rowConflicts(repo, index, rivals) };
 }
 

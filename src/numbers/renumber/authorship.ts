@@ -12,8 +12,8 @@ import { type Document, documentsIn, entryHolding, numberIn } from "../documents
 import type { Sequence } from "../sequence.ts";
 
 export interface Authorship {
-  /** Whether a line, counted from 0, was certainly written about the document. */
-  isOwnLine(path: string, index: number): boolean;
+  /** What ties a line, counted from 0, to the document and not to its rival. */
+  tieOf(path: string, index: number): "came with it" | "saw only it" | undefined;
   /** Whether a file came with the document, and not with its rival. */
   isOwnFile(path: string): boolean;
 }
@@ -24,7 +24,7 @@ const agreed = (answers: readonly (string | undefined)[]): string | undefined =>
   return given.length === 1 ? given[0] : undefined;
 };
 
-/** `mentions` has the lines of each file that have the number, which `pattern` finds. */
+/** `mentions` has the lines of each file to ask about, and `pattern` finds a citation of the number. */
 export async function readAuthorship(
   { clone: { repo }, head }: View,
   sequence: Sequence,
@@ -46,9 +46,7 @@ export async function readAuthorship(
     await walkEdits(repo, { revisions: head.commits, flags, paths: [sequence.dir] }, (edit) => edits.push(edit));
     return edits.filter(({ kind }) => kind === "added");
   };
-  const tracked = [...mentions].filter(
-    ([path, lines]) => present.has(path) && !uncommitted.has(path) && lines.length > 0,
-  );
+  const tracked = [...mentions].filter(([path]) => present.has(path) && !uncommitted.has(path));
   const [made, landed, blames] = await Promise.all([
     additions([]),
     additions(["--first-parent", "--diff-merges=first-parent"]),
@@ -80,16 +78,17 @@ export async function readAuthorship(
     agreed(edits.map(({ commit, path }) => (isIt(commit) ? mains.get(path) : undefined)));
   const inNoCommit = agreed([...mains].map(([file, stem]) => (uncommitted.has(file) ? stem : undefined)));
 
-  function subjectOf(written: Blamed, brought: Blamed | undefined): string | undefined {
-    const inSight = inSightOf.get(written.id) ?? [];
+  function tieOf(written: Blamed, brought: Blamed | undefined) {
+    const [inSight, rival] = inSightOf.get(written.id) ?? [];
     // A rebase gives all the commits of a branch one time.
     const isRebasedWith = ({ committedAt }: Commit) =>
       written.authoredAt < committedAt && written.committedAt === committedAt;
-    const atWriting =
-      inSight.length === 1
-        ? inSight[0]
-        : (addedBy(made, ({ id }) => id === written.id) ?? addedBy(made, isRebasedWith));
-    return agreed([atWriting, addedBy(landed, ({ id }) => id === brought?.id)]);
+    const cameWith = [
+      addedBy(made, ({ id }) => id === written.id) ?? addedBy(made, isRebasedWith),
+      addedBy(landed, ({ id }) => id === brought?.id),
+    ];
+    if (agreed([...cameWith, rival ? undefined : inSight]) !== document.stem) return undefined;
+    return cameWith.some(Boolean) ? "came with it" : "saw only it";
   }
 
   // With both in sight, a line that took the place of a citation may be that citation, reworded.
@@ -102,23 +101,19 @@ export async function readAuthorship(
   for (const [path, { written, brought }] of blames) {
     for (const line of mentions.get(path) ?? []) {
       const author = written?.get(line);
-      if (
-        !author?.parent ||
-        inSightOf.get(author.id)?.length === 1 ||
-        subjectOf(author, brought?.get(line)) !== document.stem
-      )
-        continue;
+      if (!author?.parent || inSightOf.get(author.id)?.length === 1 || !tieOf(author, brought?.get(line))) continue;
       const now = new Set(await linesIn(author.id, author.path));
       if ((await linesIn(author.parent.id, author.parent.path)).some((each) => !now.has(each))) reworded.add(author);
     }
   }
 
   return {
-    isOwnLine(path, index) {
-      const { written, brought } = blames.get(path) ?? { written: new Map<number, Blamed>() };
+    tieOf(path, index) {
+      const { written, brought } = blames.get(path) ?? {};
       const author = written?.get(index);
-      const subject = author ? !reworded.has(author) && subjectOf(author, brought?.get(index)) : written && inNoCommit;
-      return subject === document.stem;
+      if (author) return reworded.has(author) ? undefined : tieOf(author, brought?.get(index));
+      const isInNoCommit = written !== undefined || uncommitted.has(path);
+      return isInNoCommit && inNoCommit === document.stem ? "came with it" : undefined;
     },
     isOwnFile(path) {
       const cameWith = (edits: readonly Edit[]) =>

@@ -25,6 +25,8 @@ export interface Mention {
   form: "name" | "citation" | "alone" | "embedded";
   /** Whether a program would read it as one name with the word before it: "adr2", "ADR_2". */
   isIdentifier?: boolean;
+  /** Whether it is as likely an item of some list: "Decision 6", in a folder that writes 0006. */
+  isLoose?: boolean;
   /** Whose it certainly is: a name says so, and so does the target of the link that it labels. */
   owner: "ours" | "rival" | undefined;
   /** In one of our names, what the new name has in its place. */
@@ -81,7 +83,8 @@ export function mentionFinder({ from, written, words, names, leadsHere }: Number
     const isCited = citing.test(line);
     const isJoined = JOINED_AFTER.test(after) || (!isCited && (JOINED_BEFORE.test(before) || /^-\d/.test(after)));
     const form = isJoined ? "embedded" : isCited ? "citation" : "alone";
-    return { index, digits, form, owner: undefined, isIdentifier: /\w$/.test(before) };
+    const isLoose = digits !== written && /decisions?\W{0,3}$/i.test(line.slice(Math.max(0, index - 12), index));
+    return { index, digits, form, isLoose, owner: undefined, isIdentifier: /\w$/.test(before) };
   }
 
   const within = (line: string, start: number, end: number) =>

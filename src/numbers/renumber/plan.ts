@@ -41,7 +41,8 @@ export function planRenumbering(situation: Situation, to: string): Plan {
 
   function rewritten(path: string, text: string, rewriter: Rewriter): string {
     const isOwnLine = situation.ownLinesOf(path);
-    if (moves.has(path) && isProse(path)) return rewriter.document(text, (index) => !isDoubled || isOwnLine("", index));
+    if (moves.has(path) && isProse(path))
+      return rewriter.document(text, (line, index) => !isDoubled || isOwnLine(line, index));
     const place = isIndexOf(sequence.dir, path) ? "index" : isProse(path) ? "prose" : "code";
     const mayCite = !rivalsFiles.has(path) && folders.isAtHome(path);
     const isOurs = (line: string, index: number) => line.includes(from) && mayCite && isOwnLine(line, index);
@@ -62,6 +63,21 @@ export function planRenumbering(situation: Situation, to: string): Plan {
     }
   }
   return plan;
+}
+
+/** For each file, the lines, counted from 0, that change or stay by whom they were written about. */
+export function linesInDoubt(situation: Situation): Map<string, number[]> {
+  const to = String(situation.document.value + 1);
+  const [all, none] = [true, false].map(
+    (isOwn) => planRenumbering({ ...situation, ownLinesOf: () => () => isOwn }, to).texts,
+  );
+  return new Map(
+    [...(all ?? [])].flatMap(([path, text]) => {
+      const other = (none?.get(path) ?? situation.texts.get(path) ?? "").split("\n");
+      const lines = text.split("\n").flatMap((line, index) => (line === other[index] ? [] : index));
+      return lines.length > 0 ? [[path, lines]] : [];
+    }),
+  );
 }
 
 /** The document's files and companions, wherever below the sequence's folder, each with its number replaced. */

@@ -8,7 +8,7 @@ export interface Rewriter {
   /** Any other line: only a link to the document is certain to mean it, and the number that opens that link's row. */
   foreign(line: string): string;
   /** The document's own text, whose heading and front matter carry its number too. */
-  document(text: string, isOwnLine: (index: number) => boolean): string;
+  document(text: string, isOwnLine: (line: string, index: number) => boolean): string;
   /** Whether a line still speaks of the old number. */
   mentions(line: string): boolean;
 }
@@ -37,7 +37,8 @@ const PREAMBLE = 12;
 
 export function rewriterFor(move: NumberMove): Rewriter {
   const mentionsIn = mentionFinder(move);
-  const isCitation: Rule = ({ form }) => form === "citation";
+  const mayCite: Rule = ({ form }) => form === "citation";
+  const isCitation: Rule = ({ form, isLoose }) => form === "citation" && !isLoose;
   const isPadded: Rule = ({ form, digits }) => form === "alone" && digits === move.written && digits.startsWith("0");
   const isIdentity: Rule = ({ form, digits }) => form !== "embedded" || digits === move.written;
 
@@ -67,14 +68,14 @@ export function rewriterFor(move: NumberMove): Rewriter {
     return rewrite(line, isItsRow ? [labelsARow] : [], mentions);
   }
 
-  function document(text: string, isOwnLine: (index: number) => boolean): string {
+  function document(text: string, isOwnLine: (line: string, index: number) => boolean): string {
     const outline = outlineOf(text);
     const { bodyStart, heading } = outline;
     const lines = outline.lines.map((line, index) => {
       const isTitle = index === heading || (index < bodyStart && /^title:/i.test(line));
-      if (isTitle) return rewrite(line, [isCitation, isPadded, opensAHeading]);
+      if (isTitle) return rewrite(line, [mayCite, isPadded, opensAHeading]);
       if (index < bodyStart + PREAMBLE && IDENTITY.test(line)) return rewrite(line, [isIdentity]);
-      return isOwnLine(index) ? own(line, "prose") : foreign(line);
+      return isOwnLine(line, index) ? own(line, "prose") : foreign(line);
     });
     const hasGrown = (lines[heading]?.length ?? 0) > (outline.lines[heading]?.length ?? 0);
     return outline.join(hasGrown ? withHeading(lines, heading) : lines);
@@ -85,6 +86,6 @@ export function rewriterFor(move: NumberMove): Rewriter {
     foreign,
     document,
     mentions: (line) =>
-      mentionsIn(line).some((each) => each.form === "name" || isCitation(each, line) || isPadded(each, line)),
+      mentionsIn(line).some((each) => each.form === "name" || mayCite(each, line) || isPadded(each, line)),
   };
 }

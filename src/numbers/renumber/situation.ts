@@ -10,11 +10,12 @@ import type { View } from "../../holders/view.ts";
 import { mayBeSparse } from "../../project/project.ts";
 import { entryAt } from "../../system/read.ts";
 import { readEditable } from "../../system/transaction.ts";
-import { type Document, documentsIn, isProse } from "../documents.ts";
+import { outlineOf } from "../decision-text.ts";
+import { type Document, documentsIn, isProse, textFileOf } from "../documents.ts";
 import { categoryOf, type Sequence } from "../sequence.ts";
 import { readAuthorship } from "./authorship.ts";
-import { otherFolders } from "./other-folders.ts";
-import type { Situation } from "./plan.ts";
+import { citingWords, otherFolders } from "./other-folders.ts";
+import { linesInDoubt, type Situation } from "./plan.ts";
 
 /** Whatever names the document, also where a search of the text files would not look. */
 async function filesLinkingTo(repo: Repository, { stem }: Document, present: readonly string[]): Promise<Set<string>> {
@@ -75,31 +76,47 @@ export async function readSituation(view: View, sequence: Sequence, document: Do
   const isOld = ({ files }: Document) => files.some((file) => atFork.has(file));
   const hasLanded = isOld(document);
   const isDoubled = hasLanded || others.some((other) => other.number === document.number && !isOld(other));
-  const number = new RegExp(pattern);
-  const mentions = new Map(
-    [...(isDoubled ? texts : [])].map(([path, text]) => [
-      path,
-      text.split("\n").flatMap((line, index) => (number.test(line) ? index : [])),
-    ]),
-  );
-  const authorship = isDoubled ? await readAuthorship(view, sequence, document, { mentions, pattern }) : undefined;
-  const isItsOwn = (path: string) =>
-    isWithin(path, sequence.dir) &&
-    (document.files.includes(path) || path.includes(document.stem) || authorship?.isOwnFile(path));
   const situation: Situation = {
     sequence,
     document,
-    added: isDoubled ? [...present.keys()].filter(isItsOwn) : [...isAdded],
+    added: isDoubled ? document.files : [...isAdded],
     othersFiles: new Set(others.flatMap(({ files }) => files)),
     texts,
     ownLinesOf(path) {
       const isInherited = tallyOf(hasLanded ? [] : inherited(path));
-      return (line, index) => !isInherited(line) && (authorship?.isOwnLine(path, index) ?? true);
+      return (line) => !isInherited(line);
     },
     isDoubled,
     folders: otherFolders(clone, sequence, document, unique([...present.keys(), ...baseFiles.keys()])),
   };
-  return { situation, unreadable };
+  return { situation: isDoubled ? await toldApart(view, situation) : situation, unreadable };
+}
+
+/** Beside a rival, only history says which of the two a line or a picture belongs to. */
+async function toldApart(view: View, situation: Situation): Promise<Situation> {
+  const { sequence, document, texts } = situation;
+  const { present } = await view.head.files();
+  const words = citingWords(sequence).map(escapeRegExp).join("|");
+  const pattern = `((${words})s?[ #_:-]*0*${escapeRegExp(document.number)}|0${escapeRegExp(document.number)})([^0-9]|$)`;
+  const authorship = await readAuthorship(view, sequence, document, { mentions: linesInDoubt(situation), pattern });
+  const isItsOwn = (path: string) =>
+    document.files.includes(path) || path.includes(document.stem) || authorship.isOwnFile(path);
+  // A plan may call its own third point "ADR-3", and so is trusted less than "ADR-0003".
+  const { lines, heading } = outlineOf(texts.get(textFileOf(document)) ?? "");
+  const spellings = [document.written, ...(lines[heading]?.match(/\d+/) ?? [])];
+  const isSpelledAlike = (line: string) =>
+    line.match(/\d+[a-z]?/g)?.some((digits) => spellings.includes(digits)) === true;
+  return {
+    ...situation,
+    added: [...present.keys()].filter((path) => isWithin(path, sequence.dir) && isItsOwn(path)),
+    ownLinesOf(path) {
+      const isNew = situation.ownLinesOf(path);
+      return (line, index) => {
+        const tie = authorship.tieOf(path, index);
+        return isNew(line, index) && (tie === "came with it" || (tie === "saw only it" && isSpelledAlike(line)));
+      };
+    },
+  };
 }
 
 /** Says yes once for each of `lines`. Spacing does not count: a formatter realigns a whole table for one new row. */
