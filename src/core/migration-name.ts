@@ -6,6 +6,8 @@ import { nameOf, parentOf } from "./paths.ts";
 /** "20240105120000_x", and Diesel's "2024-01-05-120000_x". */
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d-\d{6}(?:-\d{4})?|[1-9]\d{7,})([-_.].*)?$/s;
 const COUNTED = /^\d{1,7}[a-z]?[-_.]/;
+/** "1.2.0.sql" is named after a release, and is not the first. */
+const RELEASE = /^\d+\.\d/;
 /** Django loads no module that starts with one of these. */
 const MODULE = /^[^_~.].*\.py$/s;
 
@@ -22,9 +24,10 @@ export function parseMigrationName(name: string): NumberedName | undefined {
     const number = written.replaceAll("-", "");
     return { prefix: "", written, rest, number, value: Number(number), width: number.length, form: "timestamp" };
   }
-  if (!MODULE.test(name) || (COUNTED.test(name) && !isDated(name) && !name.includes("_squashed_"))) return undefined;
-  const stem = name.slice(0, -".py".length);
-  return { prefix: "", written: stem, rest: ".py", number: stem, value: 0, width: 0, form: "name" };
+  const isCounted = COUNTED.test(name) && !isDated(name) && !name.includes("_squashed_");
+  if (!RELEASE.test(name) && (!MODULE.test(name) || isCounted)) return undefined;
+  const stem = name.replace(/\.[a-z]+$/, "");
+  return { prefix: "", written: stem, rest: name.slice(stem.length), number: stem, value: 0, width: 0, form: "name" };
 }
 
 const IS_FOR_MIGRATIONS = /(^|\/)(drizzle|(\w+[-_])?(migrations|migrate)|migration)(\/|$)/i;
@@ -40,7 +43,7 @@ export const isDrizzleRecord = (path: string): boolean => /(^|\/)meta\/(_journal
 
 /** The folder of migrations that `path` belongs to, where its name leaves no doubt. */
 export function migrationFolderOf(path: string): string | undefined {
-  if (!/\.(sql|py|go|rb|exs|[cm]?[jt]s|json|java|kt|cql|cypher)$/i.test(path)) return undefined;
+  if (!/\.(sql|py|go|rb|exs|[cm]?[jt]s|json|java|kt|(up|down)\.\w+)$/i.test(path)) return undefined;
   const [name, dir] = [nameOf(path), parentOf(path)];
   if (isDrizzleRecord(path)) return parentOf(dir);
   if (FLYWAY.test(name)) return /\.(sql|java|kt)$/i.test(name) ? dir : undefined;
@@ -48,16 +51,19 @@ export function migrationFolderOf(path: string): string | undefined {
   if (nameOf(dir) === "versions" && MODULE.test(name))
     return /alembic|migrat/i.test(dir) || ALEMBIC_ID.test(name) || /^\d{3,}_/.test(name) ? dir : undefined;
   const isStamped = TIMESTAMP.test(name);
-  if ((!isStamped && parseNumberedName(name)?.prefix !== "") || isMigrationTest(name)) return undefined;
+  if ((!isStamped && parseNumberedName(name)?.prefix !== "") || RELEASE.test(name) || isMigrationTest(name))
+    return undefined;
   if (/\.(up|down)\.\w+$/.test(name) || /^\d{4}_.*\.sql$/.test(name)) return dir;
-  return IS_FOR_MIGRATIONS.test(dir) && (isStamped ? KEYED_BY_VERSION : SOURCE).test(name) ? dir : undefined;
+  // Further down, "1-before.ts" is more often a sample.
+  const isPlaced = IS_FOR_MIGRATIONS.test(/^\d{3}|\.(sql|py)$/.test(name) ? dir : nameOf(dir));
+  return isPlaced && (isStamped ? KEYED_BY_VERSION : SOURCE).test(name) ? dir : undefined;
 }
 
 /** "002_orders/up.sql". */
 function isInItsOwnFolder(name: string, dir: string): boolean {
   const folder = nameOf(dir);
   const isStamped = TIMESTAMP.test(folder);
-  if (!isStamped && (isDated(folder) || !/^\d{1,7}[-_]/.test(folder))) return false;
+  if (!isStamped && (isDated(folder) || !/^\d{1,7}[-_](?!\d+[-_.]\d)/.test(folder))) return false;
   if (/^(up|down)\.sql$/.test(name)) return true;
   return !isStamped && /(^|\/)migrations$/i.test(parentOf(dir)) && SOURCE.test(name) && !COUNTED.test(name);
 }

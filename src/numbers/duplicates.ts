@@ -74,15 +74,13 @@ export async function duplicatesIn(
         ? { number: first.written, what: `${first.written} more than once`, alike, repair: undefined }
         : [];
     });
-    const others = (doubled.length > 0 ? [] : faults).flatMap((fault) => {
+    const others = (doubled.length > 0 ? [] : faults).map((fault) => {
       const alike = documents.filter(({ path }) => fault.paths.includes(path));
       const repair =
         framework && fault.kind === "heads"
           ? joining(framework, settingOf(sequence.dir, home), fault, reader)
           : undefined;
-      return fault.kind === "heads" || fault.kind === "twice"
-        ? { number: undefined, what: fault.text, alike, repair }
-        : [];
+      return { number: undefined, what: fault.text, alike, repair };
     });
     return [...doubled, ...others].map((each) => ({ ...each, sequence }));
   });

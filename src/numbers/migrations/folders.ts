@@ -110,7 +110,17 @@ export async function judgeBase(clone: Clone, sequences: readonly Sequence[]) {
   return new Map(
     folders.map(({ sequence, sources, read }) => {
       const { framework, faultsIn } = judgeOf(sequence, read, readingOf, around);
-      return [sequence, { framework, faults: faultsIn(sources), home: homeOf(framework, sequence, around()) }];
+      const faults = faultsIn(sources);
+      // A migration that is not understood leaves its parent looking like a head.
+      const isWhole = faults.every(({ kind }) => kind !== "unread");
+      return [
+        sequence,
+        {
+          framework,
+          faults: faults.filter(({ kind }) => kind === "twice" || (kind === "heads" && isWhole)),
+          home: homeOf(framework, sequence, around()),
+        },
+      ];
     }),
   );
 }
