@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { repository } from "../support/repository.ts";
-import { decisions, filesIn, next, withOneDecision } from "./support.ts";
+import { decisions, next, undated, withOneDecision } from "./support.ts";
 
 async function write(repo, title, ...flags) {
   const { data } = await repo.json(["adr", "new", "--offline", ...flags, "--", title]);
-  return { path: data.path, text: repo.read(data.path).replace(/\d{4}-\d\d-\d\d/g, "TODAY") };
+  return { path: data.path, text: undated(repo.read(data.path)) };
 }
 
 test("any title gives a readable name and an exact heading", async () => {
-  const repo = await withOneDecision();
+  const repo = await repository({ "docs/adr/0001-start.md": "# 0001. Start\n" });
   for (const [title, name] of [
     ["R&D | plan", "0002-r-d-plan"],
     ["Příliš žluťoučký kůň", "0003-prilis-zlutoucky-kun"],
@@ -50,6 +50,12 @@ test.each([
     '---\nid: adr-0002\ntitle: "ADR0002: Use: queues"\n---\n\n## Context\n',
   ],
   [
+    "one with a date and a status of its own",
+    "0000-adr-template.md",
+    '---\ntitle: "0. Record decisions"\nstatus: Implemented\n---\n\n# 0. Record decisions\n\nDate: 2022-06-17\n\n## Status\n\nImplemented\n\nSince 2021-01-01.\n',
+    '---\ntitle: "2. Use: queues"\nstatus: Proposed\n---\n\n# 2. Use: queues\n\nDate: TODAY\n\n## Status\n\nProposed\n\nSince 2021-01-01.\n',
+  ],
+  [
     "reStructuredText",
     "template.rst",
     "=====\nTitle\n=====\n\nText\n",
@@ -62,7 +68,7 @@ test.each([
 });
 
 test("a new decision is named like the folder's others, and passes the check", async () => {
-  const repo = await repository(filesIn("adr", "ADR_007_use_x.adoc"));
+  const repo = await repository({ "adr/ADR_007_use_x.adoc": "No title\n" });
   expect(await write(repo, "Use y")).toEqual({ path: "adr/ADR_008_use_y.adoc", text: expect.stringMatching(/^= 008/) });
   await repo.start("named-later");
   expect(await repo.json("adr check")).toMatchObject({ exit: 0, warning: [] });
@@ -121,4 +127,30 @@ test("adr list gives number, status, title and holder, of unmerged decisions too
     ["0004", "-", "no-heading", "mine"],
     [""],
   ]);
+});
+
+test("adr list shows each holder of one file name, and each branch that shares a decision", async () => {
+  const repo = await withOneDecision();
+  await repo.branch("memory", { "docs/adr/0002-cache.md": "# 2. In memory\n" });
+  await repo.git("branch stacked memory");
+  await repo.commitOn("stacked", { "docs/adr/0002-cache.md": "# 2. In memory\n\nMore.\n" });
+  await repo.branch("disk", { "docs/adr/0002-cache.md": "# 2. On disk\n" });
+  const rows = async () =>
+    (await repo.json("adr list")).data.decisions.slice(1).map(({ title, holders }) => `${title}: ${holders.sort()}`);
+  expect((await rows()).sort()).toEqual(["In memory: memory,stacked", "On disk: disk"]);
+  await repo.squash("disk");
+  await repo.git("branch -D stacked");
+  expect(await rows()).toEqual(["On disk: main", "In memory: memory"]);
+});
+
+test.each([
+  "= ADR-1: Use X\n:status: accepted\n",
+  "// Licence\n[[adr-1]]\n= 1. Use X\n\n== Status\n\n[.green]#Accepted#\n",
+  "////\n= Old\n////\n== ADR 1: Use X\n\n=== Status\n\n// one of three\nAccepted\n",
+  "\uFEFF= Use X\r\n\r\nStatus:: Accepted\r\n",
+  "= Use X\n\n|===\n|Status\n|Accepted\n|===\n",
+  ":doctitle: Use X\n\n*Status:* Accepted +\n\n== Context\n",
+])("adr list reads AsciiDoc: %j", async (text) => {
+  const repo = await repository({ "docs/adr/0001-x.adoc": text });
+  expect((await repo.json("adr list")).data.decisions).toMatchObject([{ title: "Use X", status: "accepted" }]);
 });

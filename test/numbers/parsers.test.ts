@@ -71,12 +71,19 @@ const names = new Map([
   ["0044", "0057"],
   ["0044-队列", "0057-队列"],
 ]);
-const rewriter = rewriterFor({ from: "44", to: "57", written: "0044", words: ["adr"], names });
+const rewriter = rewriterFor({
+  from: "44",
+  to: "57",
+  written: "0044",
+  words: ["adr", "decision"],
+  names,
+  leadsHere: () => true,
+});
 const PIECES = ["ADR", " ", "-", "[", "](", ")", "|", "# ", ".md", "id: ", "0", "-queue", "-cache", "x", "\r"];
 const everyWay = (line) => [
   ...["prose", "index", "code"].map((place) => rewriter.own(line, place)),
   rewriter.foreign(line),
-  rewriter.document(line),
+  rewriter.document(line, () => true),
 ];
 
 test("the rewriter never changes a line without the number", () => {
@@ -103,6 +110,7 @@ test.each([
   ["ADR-44, adr044 and ADR 0044.", "ADR-57, adr057 and ADR 0057."],
   ["44 ms, v1.44, ADR 440, ADR 44a, ADR 44.1, RFC 0044", undefined],
   ["[44. Allow 44 tries](0044-queue.md#why)", "[57. Allow 44 tries](0057-queue.md#why)"],
+  ["Decision 0044, but not Decision 44 of the plan", "Decision 0057, but not Decision 44 of the plan"],
   ["[ADR-0044]: 0044-queue", "[ADR-0057]: 0057-queue"],
   ["| ADR-0044 | [Cache](0044-cache.md) |", undefined],
   ["![](0044/a.png) ![](0044-%E9%98%9F%E5%88%97.png)", "![](0057/a.png) ![](0057-%E9%98%9F%E5%88%97.png)"],

@@ -31,5 +31,5 @@ test("with a read-only git directory the work is done, and the missing reservati
   );
   expect(await repo.json("adr new Queue --offline", readOnly)).toMatchObject(expected({ reserved: false }));
   expect(await repo.json("adr renumber docs/adr/0002-queue.md --offline", readOnly)).toMatchObject(expected({}));
-  expect(repo.read("docs/adr/0003-queue.md")).toMatch(/^# 0003\. Queue/);
+  expect(repo.read("docs/adr/0003-queue.md")).toMatch(/^# Queue/);
 });

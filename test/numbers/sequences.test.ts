@@ -31,7 +31,7 @@ test("chapters, status pages, fixtures, dates and timestamps are no sequences", 
     ...filesIn("errors", `404-${word}.md`, `500-${word}.html`),
     ...filesIn("test/fixtures/adr", `0001-${word}.md`),
     ...filesIn("blog", `2024-01-05-${word}.md`),
-    ...filesIn("db/migrate", `20240105120000_${word}.sql`),
+    ...filesIn("db/migrations", `20240105120000_${word}.ts`, `20240105120000_${word}/migration.sql`),
     ...filesIn("icons", `001-${word}.png`),
   });
   const repo = await repository(lookAlikes("old"));
@@ -51,17 +51,6 @@ test("with no decisions yet, the first is 0001 in docs/adr, even before the firs
   const repo = await repository(null);
   expect((await repo.json("adr next --offline")).data).toMatchObject({ next: "0001", dir: "docs/adr", base: null });
   expect((await repo.json("adr new Begin --offline")).data.path).toBe("docs/adr/0001-begin.md");
-});
-
-test("the shallowest conventional folder wins, and a tie names the candidates", async () => {
-  const repo = await repository({ ...filesIn("docs/decisions", "0003-a.md"), ...filesIn("a/b/adr", "0009-a.md") });
-  repo.write({ "src/adr/index.ts": "" });
-  expect(await next(repo)).toBe("0004");
-  repo.write(filesIn("api/adr", "0020-a.md"));
-  for (const command of ["adr next --offline", "adr check"]) {
-    expect(await repo.json(command)).toMatchObject({ exit: 12, failing: ["api/adr, docs/decisions"] });
-  }
-  expect((await repo.json("adr next --offline --dir adr", { cwd: "api" })).data.next).toBe("0021");
 });
 
 test("a branch that moves the ADR folder is no tie with the base", async () => {

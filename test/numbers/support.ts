@@ -45,3 +45,9 @@ export async function snapshot(repo) {
     .filter((path) => path && repo.exists(path));
   return Object.fromEntries(paths.map((path) => [path, repo.read(path)]));
 }
+
+/** With today's date, in any time zone, as TODAY. */
+export const undated = (text) =>
+  text.replace(/\d{4}-\d\d-\d\d/g, (date) =>
+    Math.abs(Date.parse(date) - Date.now()) < 2 * 86_400_000 ? "TODAY" : date,
+  );
