@@ -39,6 +39,26 @@ test.each([
     "# Use a|b\n\n| Field | Value |\n| --- | --- |\n| Number | 0003 |\n| Status | Proposed |\n| Team |  |\n\n## Options\n",
   ],
   [
+    "a table with its labels on top",
+    "md",
+    (n, word) =>
+      `# ${word}\n\n| Status | Date | Team |\n|---|---|---|\n| Accepted | 2020-01-0${n} | ${word} |\n\n## Options\n`,
+    "# Use a|b\n\n| Status | Date | Team |\n|---|---|---|\n| Proposed | TODAY |  |\n\n## Options\n",
+  ],
+  [
+    "front matter in TOML",
+    "md",
+    (n, word) =>
+      `+++\ntitle = "${n}. ${word}"\nstatus = "accepted"\nweight = ${n}\ntags = ["${word}"]\n+++\n\n## Options\n`,
+    '+++\ntitle = "3. Use a|b"\nstatus = "proposed"\nweight = 3\ntags = []\n+++\n\n## Options\n',
+  ],
+  [
+    "another language",
+    "md",
+    (n, word) => `# ADR-000${n}：${word}\n\nDatum: 2020-01-0${n}\nStatus: Angenommen\n\n## Kontext\n`,
+    "# ADR-0003：Use a|b\n\nDatum: TODAY\nStatus: Proposed\n\n## Kontext\n",
+  ],
+  [
     "AsciiDoc",
     "adoc",
     (n, word) => `= ADR ${n}: ${word}\n:status: accepted\n:toc: left\n\n== Context\n\n${word}\n`,
@@ -94,6 +114,9 @@ test.each([
     "- [ADR-0003](0003-use-a-b.md) - Use a\\|b (proposed)",
   ],
   ["a list with summaries", (n, s, t) => `${n}. [${t}](000${n}-${s}.md): why ${t}`, "3. [Use a\\|b](0003-use-a-b.md)"],
+  ["a list that strikes out", (n, s, t) => `- ~~[${t}](000${n}-${s}.md)~~ (gone)`, "- [Use a\\|b](0003-use-a-b.md)"],
+  ["a table with days in words", (n, _, t) => `| ${n} | ${n} Jan 2020 | ${t} |`, "| 3 | TODAY | Use a\\|b |"],
+  ["a toctree with titles", (n, s, t) => `   ${t} <000${n}-${s}>`, "   Use a\\|b <0003-use-a-b>"],
   ["AsciiDoc", (n, s, t) => `* xref:000${n}-${s}.md[${t}]`, "* xref:0003-use-a-b.md[Use a\\|b]"],
   ["a toctree", (n, s) => `   000${n}-${s}`, "   0003-use-a-b"],
 ])("the index gains a row like its last: %s", async (_name, row, expected) => {
@@ -155,4 +178,62 @@ test("rows that will conflict are named, with what mends it", async () => {
   expect(other.read("docs/adr/README.md")).toMatch(/0004-.*\n.*0003-/);
   await one.commit(decisions("0009-ahead"));
   expect(await advice(other)).toBeUndefined();
+});
+
+test("a row has a link of its own where the others have references, and stays out of what was rejected", async () => {
+  const text = (row) => `## Accepted\n\n- [A][1]\n${row}\n## Rejected\n\n- [B][2]\n\n[1]: 0001-a.md\n[2]: 0002-b.md\n`;
+  const repo = await withIndex(text(""));
+  await add(repo);
+  expect(repo.read("docs/adr/README.md")).toBe(text("- [Use a\\|b](0003-use-a-b.md)\n"));
+});
+
+test("an index whose rows cannot be followed is named, and stays", async () => {
+  const repo = await withIndex("|===\n|1\n|link:0001-a.md[A]\n\n|2\n|link:0002-b.md[B]\n|===\n", "docs/adr/index.adoc");
+  expect([(await add(repo)).warning, await repo.git("diff --name-only")]).toEqual([["docs/adr/index.adoc"], ""]);
+});
+
+test("where each decision is a folder, so is the new one", async () => {
+  const repo = await repository({
+    "docs/adr/0001-a/README.md": "# 1. A\n\nStatus: Accepted\n",
+    "docs/adr/README.md": "- [A](0001-a/)\n",
+  });
+  const { path } = (await add(repo, "--supersedes", "1")).data;
+  expect([path, repo.read("docs/adr/README.md")]).toEqual([
+    "docs/adr/0002-use-a-b/README.md",
+    "- [A](0001-a/)\n- [Use a\\|b](0002-use-a-b/)\n",
+  ]);
+  expect(repo.read(path)).toContain("(../0001-a/README.md)");
+  expect(repo.read("docs/adr/0001-a/README.md")).toContain("(../0002-use-a-b/README.md)");
+  expect(await repo.json("adr check")).toMatchObject({ exit: 0, warning: [] });
+});
+
+test.each([
+  [
+    "md",
+    "# A\n\n| Status | Date | Team |\n|-|-|-|\n| Accepted | then | x |\n",
+    "# A\n\n| Status | Date | Team |\n|-|-|-|\n| Superseded by LINK | then | x |\n",
+  ],
+  [
+    "md",
+    '+++\ntitle = "A"\nstatus = "accepted"\n+++\n\nText\n',
+    '+++\ntitle = "A"\nstatus = "superseded"\n+++\n\nSuperseded by LINK\n\nText\n',
+  ],
+  ["md", "# A\n\n```\nstatus: 200\n```\n", "# A\n\nSuperseded by LINK\n\n```\nstatus: 200\n```\n"],
+  [
+    "adoc",
+    "= A\n:status: accepted\n:toc:\n\nText\n",
+    "= A\n:status: superseded\n:toc:\n\nSuperseded by LINK\n\nText\n",
+  ],
+])("superseding keeps the form of a %s file: %j", async (extension, before, after) => {
+  const path = `docs/adr/0001-a.${extension}`;
+  const repo = await repository({ [path]: before });
+  await add(repo, "--supersedes", "1");
+  expect(repo.read(path).replace(/\[ADR 0002\]\(\S+\)|link:\S+\[ADR 0002\]/, "LINK")).toBe(after);
+});
+
+test("a template's code, comments and other days stay", async () => {
+  const rest =
+    "\n<!-- days are YYYY-MM-DD -->\nReview by: YYYY-MM-DD\n\n```sql\ncreate table x (d DATE, n NUMBER)\n```\n";
+  const repo = await repository({ "docs/adr/template.md": `# TITLE\n\nDate: YYYY-MM-DD${rest}` });
+  expect(undated(repo.read((await add(repo)).data.path))).toBe(`# Use a|b\n\nDate: TODAY${rest}`);
 });

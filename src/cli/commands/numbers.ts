@@ -82,7 +82,7 @@ export const numberCommands: Command[] = [
   {
     usage: "adr list",
     summary: "every decision, unmerged ones too",
-    options: { ...BASE_OPTION, ...DIR },
+    options: { ...BASE_OPTION, ...DIR, "--offline": "changes nothing: the list never asks the network" },
     examples: ["adr list"],
     runInClone: (clone, call) =>
       listDecisions(clone, {

@@ -12,7 +12,7 @@ export interface Draft {
 /** "ADR-0044: " before a title. Of a `model`, only its own number counts. */
 export function leadOf(text: string, model?: NumberedName) {
   const [lead, before = "", digits = "", after = ""] =
-    /^([[*_`\s]*(?:[\p{L} -]{0,40}?(?:adr|decision|record)[\p{L} -]{0,20}?[-_ #:]*|#)?)(\d+)(?!\d)[a-z]?\b([\]*_`]*[\s.:—–)-]*)/iu.exec(
+    /^([[*_`\s]*(?:[\p{L} -]{0,40}?(?:adr|decision|record)[\p{L} -]{0,20}?[-_ #:]*|#)?)(\d+)(?!\d)[a-z]?\b([\]*_`]*[\s.:：—–)-]*)/iu.exec(
       text,
     ) ?? [];
   if (lead === undefined || (model && Number(digits) !== model.value)) return undefined;
@@ -27,7 +27,7 @@ export function leadOf(text: string, model?: NumberedName) {
 
 export function titledLike(text: string, draft: Draft, model?: NumberedName): string {
   const lead = leadOf(text, model)?.renumbered(draft) ?? /^(adr|decision)\s*[:—–-]\s+/i.exec(text)?.[0] ?? "";
-  return lead + (/[\d\]]$/.test(lead) ? ": " : /\S$/.test(lead) ? " " : "") + draft.title;
+  return lead + (/[\d\]]$/.test(lead) ? ": " : /[^\s：]$/.test(lead) ? " " : "") + draft.title;
 }
 
 /** `status` in the letter case, the quotes and the emphasis of `example`. */

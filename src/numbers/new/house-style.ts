@@ -2,19 +2,8 @@
 
 import { groupBy } from "../../core/collections.ts";
 import type { NumberedName } from "../../core/numbered-name.ts";
-import {
-  type Field,
-  fieldOn,
-  IS_DATE,
-  IS_STATUS,
-  isUnderlined,
-  type Outline,
-  outlineOf,
-  type Section,
-  sectionsOf,
-  stated,
-  withHeading,
-} from "../decision-text.ts";
+import { columnsOn, type Field, fieldOn, IS_DATE, IS_STATUS, isTableRule, stated } from "../decision-fields.ts";
+import { isUnderlined, type Outline, outlineOf, type Section, sectionsOf, withHeading } from "../decision-text.ts";
 import { type Draft, dateLike, leadOf, statusLike, titledLike } from "./draft.ts";
 import { defaultTemplate, filled, SECTIONS } from "./template.ts";
 
@@ -38,9 +27,11 @@ function formOf({ name, text }: Neighbour): Form {
   const { lines, bodyStart, heading } = outline;
   const frontMatter: Form["frontMatter"] = [];
   for (const line of lines.slice(1, Math.max(1, bodyStart - 1))) {
-    const [, before, label, value = ""] = /^(([\w-]+):\s*)(.*)/.exec(line) ?? [];
+    const [, before, label, value = ""] = /^(([\w-]+) *[:=]\s*)(.*)/.exec(line) ?? [];
     if (before && label) frontMatter.push({ label, before, value: value.trim(), after: "", more: [] });
-    else if (/^[\s-]/.test(line)) frontMatter.at(-1)?.more.push(line);
+    // A table of TOML holds the rest.
+    else if (line.startsWith("[")) break;
+    else if (/^[\s\]-]/.test(line)) frontMatter.at(-1)?.more.push(line);
   }
   const headings = sectionsOf(outline);
   const start = heading === -1 ? bodyStart : heading + (isUnderlined(lines, heading) ? 2 : 1);
@@ -104,9 +95,12 @@ function headingLike({ outline: { lines, heading }, name }: Form, draft: Draft):
 }
 
 /** The new decision's own value for a field, where it has one. */
-function valueFor({ label, value }: Field, { name }: Form, draft: Draft): string | undefined {
+function valueFor({ label, value }: Field, { name, outline }: Form, draft: Draft): string | undefined {
   if (IS_STATUS.test(label)) return statusLike(value);
-  if (IS_DATE.test(label)) return dateLike(value, draft);
+  // In another language, the first day that it names is the day on which it was written.
+  const day = /\b\d{4}-\d\d-\d\d\b/;
+  const isFirstDay = /^\W*[\d-]{10}\W*$/.test(value) && outline.lines.find((line) => day.test(line))?.includes(label);
+  if (IS_DATE.test(label) || isFirstDay) return dateLike(value, draft);
   const [, quote = "", bare = value] = /^(["'])(.*)\1$/.exec(value) ?? [];
   const lead = /^(id|number|num|no|adr|slug|.*(order|position)|weight)$/i.test(label) ? leadOf(bare, name) : undefined;
   return lead?.rest === "" ? quote + lead.renumbered(draft) + quote : undefined;
@@ -126,31 +120,37 @@ function frontMatterLike(
 ): string[] {
   const lines = model.frontMatter.flatMap((field) => {
     const { label, value, more } = field;
+    const key = field.before.replace(/\s*$/, " ");
     const inOther = (form: Form) => form.frontMatter.find((each) => each.label === label);
     if (!isUsual((form) => inOther(form) !== undefined)) return [];
     if (IS_TITLE.test(label)) {
       const title = titledLike(value.replace(/^["']/, ""), draft, model.name);
       const isPlain = !/^["']/.test(value) && /^\p{L}[^:#]* [^:#]*$/u.test(title);
-      return `${label}: ${isPlain ? title : JSON.stringify(title)}`;
+      return key + (isPlain ? title : JSON.stringify(title));
     }
     const own = valueFor(field, model, draft);
-    if (own !== undefined) return `${label}: ${own}`;
+    if (own !== undefined) return key + own;
     const isConstant =
       forms.length > 1 &&
       forms.every((form) => [inOther(form)?.value, inOther(form)?.more].join() === [value, more].join());
     if (isConstant && !IS_PERSONAL.test(label)) return [field.before + value, ...more];
     if (IS_ADDRESS.test(label)) return [];
-    return `${label}:${value.startsWith("[") || /^\s*- /.test(more[0] ?? "") ? " []" : ' ""'}`;
+    return key + (value.startsWith("[") || /^\s*- /.test(more[0] ?? "") ? "[]" : '""');
   });
-  return lines.length > 0 ? ["---", ...lines, "---"] : [];
+  const fence = model.outline.lines[0]?.trim() ?? "";
+  return lines.length > 0 ? [fence, ...lines, fence] : [];
 }
 
 /** Its usual fields, and the frame of a table that holds them. */
 function preambleLike(model: Form, draft: Draft, isUsual: (label: string) => boolean): string[] {
-  const isRule = (line = "") => /^\s*\|[-=:| ]+$/.test(line);
   const lines = model.preamble.flatMap((line, index, all) => {
     if (line.trim() === "") return "";
-    if (isRule(line) || (isRule(all[index + 1]) && !IS_STATUS.test(fieldOn(line)?.label ?? ""))) return line;
+    const columns = columnsOn(all, index);
+    if (columns.length > 0) return `| ${columns.map((column) => valueFor(column, model, draft) ?? "").join(" | ")} |`;
+    const isHeader =
+      columnsOn(all, index + 2).length > 0 ||
+      (isTableRule(all[index + 1]) && !IS_STATUS.test(fieldOn(line)?.label ?? ""));
+    if (isTableRule(line) || isHeader) return line;
     const field = fieldOn(line);
     if (!field || !isUsual(field.label)) return [];
     const { label, before, value, after } = field;
@@ -162,7 +162,7 @@ function preambleLike(model: Form, draft: Draft, isUsual: (label: string) => boo
     .join("\n")
     .replace(/\n{3,}/g, "\n\n")
     .replace(/^\n+|\n+$/g, "");
-  return lines.some((line) => !isRule(line) && fieldOn(line)) ? text.split("\n") : [];
+  return lines.some((line) => !isTableRule(line) && fieldOn(line)) ? text.split("\n") : [];
 }
 
 function sectionLike(model: Form, { index, start, name }: Section, draft: Draft): string[] {

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { unique, uniqueBy } from "../../core/collections.ts";
 import { childOf, parentOf } from "../../core/paths.ts";
-import { tolerating } from "../../core/problem.ts";
+import { ifPossible, tolerating } from "../../core/problem.ts";
 import { type Finding, warn } from "../../core/report.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
 import { exclusively } from "../../system/lock.ts";
@@ -12,7 +12,8 @@ import { readEditable } from "../../system/transaction.ts";
 import { isReadOnly, replaceFile } from "../../system/write.ts";
 import { isIndexOf, rowConflicts } from "../indexes.ts";
 import type { Survey } from "../survey.ts";
-import { type Entry, withRow } from "./index-row.ts";
+import type { Entry } from "./index-row.ts";
+import { withRow } from "./index-text.ts";
 
 /** The decision is written by now, so an index that cannot be edited only warns. */
 export async function addToIndex(
@@ -25,25 +26,26 @@ export async function addToIndex(
   const documents = sequence.here.filter(({ isAttachment, value }) => !isAttachment && value !== 9999);
   const old = documents.find(({ path }) => path === superseded);
   const edited = (text: string | undefined) => (text === undefined ? undefined : withRow(text, documents, entry, old));
-  const index = unique([sequence.dir, parentOf(sequence.dir)])
+  const pages = unique([sequence.dir, parentOf(sequence.dir)])
     .flatMap((dir) => entriesOf(absolutePath(repo, dir)).map(({ name }) => childOf(dir, name)))
     .filter((path) => isIndexOf(sequence.dir, path))
     .sort((one, other) => parentOf(other).length - parentOf(one).length || one.length - other.length)
-    .find((path) => {
-      const text = tolerating(
-        () => readText(absolutePath(repo, path)),
-        () => undefined,
-      );
-      // Above the folder, a number alone may be anything's.
-      return (parentOf(path) === sequence.dir || text?.includes(documents.at(-1)?.stem ?? "\0")) && edited(text);
-    });
+    .map((path) => ({ path, text: ifPossible(() => readText(absolutePath(repo, path))) ?? "" }))
+    // Above the folder, a number alone may be anything's.
+    .filter(({ path, text }) => parentOf(path) === sequence.dir || text.includes(documents.at(-1)?.stem ?? "\0"));
+  const namesMost = (text: string) =>
+    documents.filter(({ stem }) => text.includes(stem)).length > Math.max(1, documents.length / 2);
+  const index = (pages.find(({ text }) => edited(text)) ?? pages.find(({ text }) => namesMost(text)))?.path;
   if (!index) return { findings: [] };
 
   const file = absolutePath(repo, index);
   const edit = () => {
-    const text = entryAt(file)?.isFile() ? edited(readEditable(file)) : undefined;
-    if (text !== undefined) replaceFile(file, text);
-    return text === undefined ? "is a link or not UTF-8" : undefined;
+    const before = entryAt(file)?.isFile() ? readEditable(file) : undefined;
+    const text = edited(before);
+    if (text === undefined)
+      return before === undefined ? "is a link or not UTF-8" : "has no line that could be followed";
+    replaceFile(file, text);
+    return undefined;
   };
   const obstacle = await tolerating(
     () => alone(repo, edit),

@@ -1,6 +1,7 @@
+import { posix } from "node:path";
 import { requireNote } from "../../core/limits.ts";
 import { unpadded } from "../../core/numbered-name.ts";
-import { childOf, nameOf, shownPath } from "../../core/paths.ts";
+import { childOf, nameOf, parentOf, shownPath } from "../../core/paths.ts";
 import { ifPossible, misuse, refused } from "../../core/problem.ts";
 import { ok, report } from "../../core/report.ts";
 import { excerpt, oneLine } from "../../core/text.ts";
@@ -9,7 +10,8 @@ import type { Clone } from "../../holders/clone.ts";
 import { entriesOf, entryAt, readText } from "../../system/read.ts";
 import { readEditable } from "../../system/transaction.ts";
 import { createFile, removeAbandonedDraftsIn, replaceFile } from "../../system/write.ts";
-import { outlineOf, statusIn } from "../decision-text.ts";
+import { statusIn } from "../decision-fields.ts";
+import { outlineOf } from "../decision-text.ts";
 import { isProse, isTemplate, textFileOf } from "../documents.ts";
 import { type OpenSequence, openSequence, type SequenceChoice } from "../folders.ts";
 import { reserveNext } from "../reserve.ts";
@@ -39,29 +41,37 @@ export async function newDecision(clone: Clone, request: NewDecision) {
   const separator = /^(?: - |[-_]+)/.exec(model?.rest ?? "")?.[0] ?? "-";
   const joint = separator.trim().charAt(0);
   const templatePath = templateIn(repo, sequence);
+  // Where each decision is a folder, the name of the text in it.
+  const last = sequence.here.findLast(({ isAttachment }) => !isAttachment);
+  const inner = last && textFileOf(last) !== last.path ? nameOf(textFileOf(last)) : undefined;
   const extension =
-    /\.\w+$/.exec([templatePath, model?.rest].find((name) => name && isProse(name)) ?? "")?.[0] ?? ".md";
+    /\.\w+$/.exec([templatePath, inner, model?.rest].find((name) => name && isProse(name)) ?? "")?.[0] ?? ".md";
   const slug = slugOf(title, joint);
   // A document named like a template would claim no number.
-  const ending = separator + (isTemplate(slug) ? `${slug}${joint}choice` : slug) + extension;
+  const ending = separator + (isTemplate(slug) ? `${slug}${joint}choice` : slug) + (inner ? "" : extension);
   const pathAt = (number: string) => childOf(dir, (model?.prefix ?? "") + padded(result, number) + ending);
   const template = templatePath && readText(absolutePath(repo, templatePath));
   const neighbours = template ? [] : neighboursIn(repo, sequence, extension);
 
   const taken = await reserveNext(result, pathAt);
-  const [number, path] = [padded(result, taken.number), pathAt(taken.number)];
+  const [number, place] = [padded(result, taken.number), pathAt(taken.number)];
+  const path = inner
+    ? childOf(place, `${/^(index|readme|adr|decision)\./i.exec(inner)?.[1] ?? "README"}${extension}`)
+    : place;
+  const way = (from: string, to: string) => posix.relative(`/${parentOf(from)}`, `/${to}`);
   const draft = { number, title, date: today() };
   const fresh = inHouseStyle(neighbours, draft, extension) ?? filled(template || defaultTemplate(extension), draft);
-  const text = old ? withNote(fresh, `Supersedes ${linkTo(nameOf(old.path), `ADR ${old.written}`)}`) : fresh;
+  const text = old ? withNote(fresh, `Supersedes ${linkTo(way(path, old.file), `ADR ${old.written}`)}`) : fresh;
   // A run that was killed had another number, so no later write would come across its draft.
   removeAbandonedDraftsIn(absolutePath(repo, dir));
   if (!createFile(absolutePath(repo, path), text)) {
     throw refused("adr", path, "appeared while it was being numbered", "run this again");
   }
-  if (old) replaceFile(absolutePath(repo, old.path), superseded(old.text, linkTo(nameOf(path), `ADR ${number}`)));
+  if (old)
+    replaceFile(absolutePath(repo, old.file), superseded(old.text, linkTo(way(old.file, path), `ADR ${number}`)));
   const entry = {
     ...draft,
-    stem: nameOf(path).slice(0, -extension.length),
+    stem: inner ? nameOf(place) : nameOf(path).slice(0, -extension.length),
     status: statusIn(outlineOf(text)) ?? "proposed",
   };
   const { index, findings } = await addToIndex(result, entry, old?.path);
@@ -97,7 +107,7 @@ const today = (): string => new Date(Date.now() - new Date().getTimezoneOffset()
 
 function decisionNumbered(repo: Repository, sequence: OpenSequence, typed: string) {
   const [document, another] = sequence.here.filter(
-    ({ number, path }) => number === unpadded(typed.replace(/^adr[-_ #]*/i, "")) && isProse(path),
+    (each) => each.number === unpadded(typed.replace(/^adr[-_ #]*/i, "")) && isProse(textFileOf(each)),
   );
   const subject = `--supersedes ${excerpt(typed)}`;
   if (!document) throw misuse(subject, `is no decision in ${shownPath(sequence.dir)} here`, "majordomus adr list");
@@ -107,7 +117,7 @@ function decisionNumbered(repo: Repository, sequence: OpenSequence, typed: strin
       `is both ${document.path} and ${another.path}`,
       "leave it out, and link the right one by hand",
     );
-  const file = absolutePath(repo, document.path);
+  const file = absolutePath(repo, textFileOf(document));
   const text = entryAt(file)?.isFile() ? readEditable(file) : undefined;
   if (text === undefined)
     throw refused(
@@ -116,7 +126,7 @@ function decisionNumbered(repo: Repository, sequence: OpenSequence, typed: strin
       "is a link or not UTF-8, so it cannot be edited safely",
       "save it as a UTF-8 file",
     );
-  return { ...document, text };
+  return { ...document, file: textFileOf(document), text };
 }
 
 /** Of several, the plainest name: `adr-template.md` before `adr-template-minimal.md`. */

@@ -1,4 +1,5 @@
-import { IS_DATE, IS_STATUS, isUnderlined, outlineOf, stated, withHeading } from "../decision-text.ts";
+import { fieldOn, IS_DATE, IS_STATUS, stated } from "../decision-fields.ts";
+import { codeIn, isUnderlined, outlineOf, TITLE_KEY, withHeading } from "../decision-text.ts";
 import { type Draft, dateLike, statusLike, titledLike } from "./draft.ts";
 
 /** Latin letters lose their accents; other scripts stay readable as they are. */
@@ -54,17 +55,23 @@ export function filled(template: string, draft: Draft): string {
     // adr-tools, whose placeholder this is, does not pad the number in a heading.
     return line.slice(0, placeholder.index) + (placeholder[0] === "NUMBER" ? Number(number) : number) + after + title;
   };
+  const code = codeIn(lines);
   const result = lines.map((line, index) => {
     if (index === heading) return headingOf(line);
-    if (index < bodyStart && /^title:/i.test(line))
-      return `title: ${JSON.stringify(headingOf(line.replace(/^title: *["']?/i, "")))}`;
-    if (index < bodyStart && /^(id|number|adr):/i.test(line))
+    const key = index < bodyStart ? TITLE_KEY.exec(line)?.[0] : undefined;
+    if (key) return key.replace(/:$/, ": ") + JSON.stringify(headingOf(line.slice(key.length).replace(/^["']/, "")));
+    if (index < bodyStart && /^(id|number|adr) *[:=]/i.test(line))
       return line.replace(NUMBER.test(line) ? NUMBER : /\d+/, number);
-    return line.replace(PLACEHOLDER, (text, isTitle, isDate) =>
-      isTitle ? title : isDate ? date : text === "STATUS" ? "Proposed" : number,
-    );
+    if (code.has(index) || /^\s*<!--/.test(line)) return line;
+    // "Review by: YYYY-MM-DD" asks for another day.
+    const isAnotherDay =
+      /\b(by|until|due|deadline|expir\w*|review\w*)\b/i.test(fieldOn(line)?.label ?? "") && !/DATE|\{date/.test(line);
+    return line.replace(PLACEHOLDER, (text, isTitle, isDate) => {
+      if (isDate) return isAnotherDay ? text : date;
+      return isTitle ? title : text === "STATUS" ? "Proposed" : number;
+    });
   });
-  const hasTitle = heading !== -1 || lines.slice(0, bodyStart).some((line) => /^title:/i.test(line));
+  const hasTitle = heading !== -1 || lines.slice(0, bodyStart).some((line) => TITLE_KEY.test(line));
   return join(hasTitle ? withHeading(result, heading) : result.toSpliced(bodyStart, 0, `# ${title}`, ""));
 }
 
@@ -75,10 +82,13 @@ function renewed(template: string, draft: Draft): string {
   for (const { index, before, value, after } of stated(outline, IS_STATUS)) {
     const offered = /\b(proposed|draft)\b/i.exec(value)?.[0];
     const isPlaceholder = /^\W*status\W*$/i.test(value);
-    const example = isPlaceholder ? (index < outline.bodyStart ? "a" : "A") : value;
-    if (!offered || /[|/,]|\d/.test(value)) lines[index] = before + (offered ?? statusLike(example)) + after;
+    const isData = index < outline.bodyStart;
+    const quote = /^["']/.exec(before.includes("=") ? value : "")?.[0] ?? "";
+    const example = isPlaceholder ? quote + (isData ? "a" : "A") : value;
+    if (!offered || /[|/,]|\d/.test(value))
+      lines[index] = before + (offered ? quote + offered + quote : statusLike(example)) + after;
   }
-  for (const { index, before, value, after } of stated(outline, IS_DATE)) {
+  for (const { index, before, value, after } of stated({ ...outline, lines }, IS_DATE)) {
     if (/\d{4}/.test(value)) lines[index] = before + dateLike(value, draft) + after;
   }
   return outline.join(lines);
@@ -93,7 +103,10 @@ export function linkTo(name: string, label: string): string {
 /** Adds a paragraph under the heading. */
 export function withNote(text: string, note: string): string {
   const { lines, bodyStart, heading, join } = outlineOf(text);
-  const below = heading === -1 ? bodyStart : heading + (isUnderlined(lines, heading) ? 2 : 1);
+  const next = heading === -1 ? bodyStart : heading + (isUnderlined(lines, heading) ? 2 : 1);
+  // AsciiDoc's header goes on to the first blank line.
+  const blank = [...lines, ""].findIndex((line, index) => index >= next && line.trim() === "");
+  const below = lines[heading]?.startsWith("= ") ? blank : next;
   return join(lines.toSpliced(below, 0, ...(below > 0 ? [""] : []), note, ...(lines[below]?.trim() ? [""] : [])));
 }
 
@@ -103,7 +116,7 @@ export function superseded(text: string, link: string): string {
   const [line, again] = stated(outline, IS_STATUS);
   const note = `Superseded by ${link}`;
   if (!line) return withNote(text, note);
-  const isData = line.index < outline.bodyStart;
+  const isData = line.index < outline.bodyStart || line.before.startsWith(":");
   const lines = isData
     ? outline.lines.with(line.index, line.before + statusLike(line.value, "superseded"))
     : outline.lines;

@@ -1,4 +1,4 @@
-import { outlineOf, withHeading } from "../decision-text.ts";
+import { outlineOf, TITLE_KEY, withHeading } from "../decision-text.ts";
 import { type Mention, mentionFinder, type NumberMove } from "./mentions.ts";
 
 /** Changes the digits of one number, and never any other character of a line. */
@@ -21,7 +21,7 @@ const opens =
   ({ form, index }, line) =>
     form === "alone" && index <= 20 && lead.test(line.slice(0, index));
 
-const opensAHeading = opens(/^(?:title: *["']?)?[#=\s[]*$/i);
+const opensAHeading = opens(/^(?:title *[:=] *["']?)?[#=\s[]*$/i);
 const opensARow = opens(/^[\s|*+>[-]*$/);
 const opensATableRow = opens(/^\s*\|[\s*[]*$/);
 /** The first cell of a row, or all that stands before the link in an item of a list. */
@@ -31,7 +31,7 @@ const labelsARow: Rule = ({ form, index, digits }, line) =>
   /^\s*[|*+-][\s*]*([a-z]+[-_ #]?)?$/i.test(line.slice(0, index)) &&
   /^[\s*:.—–-]*[|[]/.test(line.slice(index + digits.length, index + digits.length + 20));
 
-const IDENTITY = /^[-*_|\s]*(?:id|number|num|adr|slug|nav_order|sidebar_position|weight|order)[*_ ]*[:|]/i;
+const IDENTITY = /^[-*_|\s]*(?:id|number|num|adr|slug|nav_order|sidebar_position|weight|order)[*_ ]*[:|=]/i;
 /** How far below the front matter a line such as "Number: 44" still describes the document. */
 const PREAMBLE = 12;
 
@@ -72,7 +72,7 @@ export function rewriterFor(move: NumberMove): Rewriter {
     const outline = outlineOf(text);
     const { bodyStart, heading } = outline;
     const lines = outline.lines.map((line, index) => {
-      const isTitle = index === heading || (index < bodyStart && /^title:/i.test(line));
+      const isTitle = index === heading || (index < bodyStart && TITLE_KEY.test(line));
       if (isTitle) return rewrite(line, [mayCite, isPadded, opensAHeading]);
       if (index < bodyStart + PREAMBLE && IDENTITY.test(line)) return rewrite(line, [isIdentity]);
       return isOwnLine(line, index) ? own(line, "prose") : foreign(line);
