@@ -6,8 +6,8 @@ import { nameOf, parentOf } from "./paths.ts";
 /** "20240105120000_x", and Diesel's "2024-01-05-120000_x". */
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d-\d{6}(?:-\d{4})?|[1-9]\d{7,})([-_.].*)?$/s;
 const COUNTED = /^\d{1,7}[a-z]?[-_.]/;
-/** "1.2.0.sql" is named after a release, and is not the first. */
-const RELEASE = /^\d+\.\d/;
+/** "1.2.0.sql" and "01-02-2024-x.sql" are named after a release or a day, and neither is the first. */
+const UNCOUNTED = /^(\d+\.\d|\d\d?[-_]\d\d?[-_](\d\d?|20\d\d)(?![\da-z]))/i;
 /** Django loads no module that starts with one of these. */
 const MODULE = /^[^_~.].*\.py$/s;
 
@@ -25,7 +25,7 @@ export function parseMigrationName(name: string): NumberedName | undefined {
     return { prefix: "", written, rest, number, value: Number(number), width: number.length, form: "timestamp" };
   }
   const isCounted = COUNTED.test(name) && !isDated(name) && !name.includes("_squashed_");
-  if (!RELEASE.test(name) && (!MODULE.test(name) || isCounted)) return undefined;
+  if (!UNCOUNTED.test(name) && (!MODULE.test(name) || isCounted)) return undefined;
   const stem = name.replace(/\.[a-z]+$/, "");
   return { prefix: "", written: stem, rest: name.slice(stem.length), number: stem, value: 0, width: 0, form: "name" };
 }
@@ -48,10 +48,12 @@ export function migrationFolderOf(path: string): string | undefined {
   if (isDrizzleRecord(path)) return parentOf(dir);
   if (FLYWAY.test(name)) return /\.(sql|java|kt)$/i.test(name) ? dir : undefined;
   if (isInItsOwnFolder(name, dir)) return parentOf(dir);
+  const above = /^(.*(?:alembic|migrat)[^/]*\/versions)\/./is.exec(dir)?.[1];
+  if (above && MODULE.test(name)) return above;
   if (nameOf(dir) === "versions" && MODULE.test(name))
     return /alembic|migrat/i.test(dir) || ALEMBIC_ID.test(name) || /^\d{3,}_/.test(name) ? dir : undefined;
   const isStamped = TIMESTAMP.test(name);
-  if ((!isStamped && parseNumberedName(name)?.prefix !== "") || RELEASE.test(name) || isMigrationTest(name))
+  if ((!isStamped && parseNumberedName(name)?.prefix !== "") || UNCOUNTED.test(name) || isMigrationTest(name))
     return undefined;
   if (/\.(up|down)\.\w+$/.test(name) || /^\d{4}_.*\.sql$/.test(name)) return dir;
   // Further down, "1-before.ts" is more often a sample.
@@ -63,7 +65,8 @@ export function migrationFolderOf(path: string): string | undefined {
 function isInItsOwnFolder(name: string, dir: string): boolean {
   const folder = nameOf(dir);
   const isStamped = TIMESTAMP.test(folder);
-  if (!isStamped && (isDated(folder) || !/^\d{1,7}[-_](?!\d+[-_.]\d)/.test(folder))) return false;
+  const isCounted = /^\d{1,7}[-_]/.test(folder) && !isDated(folder) && !UNCOUNTED.test(folder);
+  if (!(isStamped || isCounted) || folder.endsWith(".orig")) return false;
   if (/^(up|down)\.sql$/.test(name)) return true;
   return !isStamped && /(^|\/)migrations$/i.test(parentOf(dir)) && SOURCE.test(name) && !COUNTED.test(name);
 }

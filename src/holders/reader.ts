@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { shellWord } from "../core/text.ts";
 import { stoppedOperationIn } from "../git/checkouts.ts";
 import { isAway, typedPath } from "../git/typed-paths.ts";
+import { exists } from "../system/read.ts";
 import type { Clone } from "./clone.ts";
 import type { Head } from "./head.ts";
 
@@ -19,6 +21,8 @@ export interface Reader {
   program: string;
   /** A path as they would type it after either of those. */
   inside: (path: string) => string;
+  /** Whether the head's checkout has something at a path. */
+  isTaken: (path: string) => boolean;
   /** The merge, rebase or pick that has stopped in the head's checkout. */
   stopped: string | undefined;
   verbose?: boolean | undefined;
@@ -38,6 +42,7 @@ export function readerOf(clone: Clone, role: Reader["role"] = "person", verbose?
     enter,
     program: root && !branch ? `majordomus --repo ${shellWord(root)}` : `${enter}majordomus`,
     inside: (path) => typedPath(root ? { ...repo, cwd: repo.root } : repo, path),
+    isTaken: (path) => exists(join(head?.checkout?.root ?? repo.root, path)),
     stopped: gitDir && stoppedOperationIn(gitDir),
     verbose,
   };

@@ -58,20 +58,22 @@ export async function canRebase({ clone, head }: View): Promise<boolean> {
 export const givesWay = ({ dropped, setAside }: GivingWay): number => dropped.length + setAside.length;
 
 /** A migration leaves its folder, and takes a folder of its own along: some frameworks read every file there. */
-function placesAside({ setAside, dropped }: GivingWay): Map<string, string> {
+function placesAside({ setAside, dropped }: GivingWay, isTaken: Reader["isTaken"]): Map<string, string> {
+  const free = (path: string): string => (isTaken(`${path}.orig`) ? free(`${path}.orig`) : `${path}.orig`);
   return new Map(
     setAside.map((path) => {
       const [dir, folder] = [migrationFolderOf(path), parentOf(path)];
-      if (dir === undefined) return [path, `${path}.orig`];
-      const isWhole = folder !== dir && nameOf(folder) !== "meta" && !dropped.some((each) => isWithin(each, folder));
+      if (dir === undefined) return [path, free(path)];
+      const isWhole =
+        parentOf(folder) === dir && /^\d+[-_]/.test(nameOf(folder)) && !dropped.some((each) => isWithin(each, folder));
       const moved = isWhole ? folder : path;
-      return [moved, childOf(parentOf(dir), `${nameOf(moved)}.orig`)];
+      return [moved, free(childOf(parentOf(dir), nameOf(moved)))];
     }),
   );
 }
 
 /** What to paste; or, while git has stopped midway, what has to come first. */
-export function commandOf(way: WayOut, { enter, inside, stopped }: Reader): string {
+export function commandOf(way: WayOut, { enter, inside, isTaken, stopped }: Reader): string {
   if (stopped) return `first ${enter}git ${stopped} --continue, or --abort; then ask again`;
   const { unsaved, dropped, setAside, restored, movedBack = new Map<string, string>(), startsBranch, step } = way;
   const word = (path: string) => shellWord(inside(path));
@@ -85,7 +87,7 @@ export function commandOf(way: WayOut, { enter, inside, stopped }: Reader): stri
   const steps = [
     ...(startsBranch ? [`git switch -c ${shellWord(startsBranch)}`] : []),
     ...(setAside.length > 0 ? [`git reset -q -- ${pathspecs(setAside)}`] : []),
-    ...[...placesAside(way)].map(([path, aside]) => `mv -n ${word(path)} ${word(aside)}`),
+    ...[...placesAside(way, isTaken)].map(([path, aside]) => `mv -n ${word(path)} ${word(aside)}`),
     ...committing("add", unsaved, "Keep my version"),
     ...(restored ? [`git checkout -q ${restored.revision.slice(0, 12)} -- ${pathspecs(restored.paths)}`] : []),
     ...committing(

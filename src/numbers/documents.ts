@@ -117,11 +117,14 @@ export function documentsIn(naming: Naming, paths: Iterable<string>): Document[]
     );
     const folders = atNumber.filter(({ entry }) => entry.isFolder);
     const isAttachment = texts.length + folders.length === 0;
-    const byStem = groupBy(texts.length > 0 ? texts : isAttachment ? atNumber : folders, ({ entry }) =>
-      stemOf(naming, entry),
+    // "2_create_x.up.sql" and "2_drop_x.down.sql" are one.
+    const [up, down] = ["up", "down"].map((way) => texts.find(({ entry }) => entry.name.includes(`.${way}.`)));
+    const pair = texts.length === 2 && down ? up : undefined;
+    const byStem = groupBy(texts.length > 0 ? texts : isAttachment ? atNumber : folders, (each) =>
+      stemOf(naming, (pair ?? each).entry),
     );
     return [...byStem].slice(0, isAttachment ? 1 : undefined).flatMap(([stem, parts]): Document[] => {
-      const [main] = parts.sort((one, other) => one.entry.name.length - other.entry.name.length);
+      const [main] = pair ? [pair] : parts.sort((one, other) => one.entry.name.length - other.entry.name.length);
       const files = parts.flatMap(({ entry }) => entry.files);
       return main ? [{ ...main.name, path: childOf(naming.dir, main.entry.name), stem, files, isAttachment }] : [];
     });

@@ -10,7 +10,7 @@ import type { Reader } from "../holders/reader.ts";
 import { type Document, documentsIn } from "./documents.ts";
 import { isNumberedPath, sequencesAmong } from "./folders.ts";
 import { joining, settingOf } from "./migrations/findings.ts";
-import { isVersionUnique, judgeBase } from "./migrations/folders.ts";
+import { isVersionUnique, judgeBase, sharesVersions } from "./migrations/folders.ts";
 import { categoryOf, type Sequence } from "./sequence.ts";
 
 export interface Duplicate {
@@ -66,6 +66,7 @@ export async function duplicatesIn(
   const found = sequences.flatMap((sequence) => {
     const { framework, faults = [], home = "" } = judged.get(sequence) ?? {};
     const documents = documentsIn(sequence, basePaths);
+    if (sequence.kind === "migrations" && sharesVersions(framework, documents)) return [];
     const doubled = [...groupBy(documents, ({ number }) => number).values()].flatMap((alike) => {
       const [first, second] = alike;
       // Where the runner is unknown, one timestamp twice shows that it does not mind.

@@ -54,7 +54,7 @@ function evidentAmong(project: Project, paths: readonly string[], touchedBy: rea
   const seen = new Set<string>();
   const withMigrations = new Set<string | undefined>();
   for (const file of paths) {
-    if (folders.has(parentOf(file)) || folders.has(parentOf(parentOf(file))))
+    if (folders.has(parentOf(file)) || folders.has(parentOf(parentOf(file))) || file.includes("/versions/"))
       withMigrations.add(migrationFolderOf(file));
     for (let path = file; path && !seen.has(path); path = parentOf(path)) {
       seen.add(path);

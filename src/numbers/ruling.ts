@@ -71,6 +71,10 @@ export interface MigrationRuling {
   isBehind: boolean;
   /** The head's migrations that have to be generated again with this one, in order. */
   redone: readonly Document[];
+  /** Whether an agent is only about to write it. */
+  isUnwritten?: boolean;
+  /** The base's migrations that the head has removed or renamed. */
+  removed: readonly string[];
 }
 
 export const isRefused = ({ rivals, use, migration }: Ruling): boolean =>

@@ -79,3 +79,26 @@ test("a labelled branch is meant to have a head, and the remedy joins only the t
   expect((await repo.sh("cd api; alembic upgrade core@head; alembic heads")).stdout.match(/\(head\)/g)).toHaveLength(2);
   expect((await repo.run("gate adr-collision")).exit).toBe(0);
 });
+
+for (const [setting, parent, exit] of [
+  ["true", "a", 10],
+  ["true", "t", 0],
+  ["false", "a", 0],
+]) {
+  test(`with recursive_version_locations = ${setting}, they agree on a child of ${parent} in a subfolder`, async () => {
+    const repo = await project();
+    const ini = repo
+      .read("api/alembic.ini")
+      .replace("[alembic]", `[alembic]\nrecursive_version_locations = ${setting}`);
+    await repo.commit({ "api/alembic.ini": ini, ...versions({ a: alembic("a", []) }) });
+    await repo.start("mine", versions({ "2026/m": alembic("m", [parent]) }));
+    await repo.commitOn("main", versions({ t: alembic("t", ["a"]) }));
+    expect([await passesMerged(repo, UPGRADE), (await repo.run("gate adr-collision")).exit]).toEqual([
+      exit === 0,
+      exit,
+    ]);
+    if (exit === 0) return;
+    await followRemedy(repo);
+    expect([await passesMerged(repo, UPGRADE), (await repo.run("gate adr-collision")).exit]).toEqual([true, 0]);
+  });
+}

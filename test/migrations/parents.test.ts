@@ -39,13 +39,15 @@ test("an unmerged rival warns, committed or not, and one that follows this branc
 });
 
 test("the commit hook, the push and status refuse two heads too", async () => {
-  const repo = await diverged(START, THEIRS, {});
+  const repo = await diverged({ ...START, "site/manage.py": "" }, THEIRS, {});
   repo.write({ [at("0003_mine")]: django(["0001_a"]) });
   await repo.git("add -A");
   expect((await repo.json("doctor --staged")).failing).toEqual([at("0003_mine")]);
   await repo.commit();
   const { concerns } = (await repo.json("status")).data;
-  expect(concerns).toMatchObject([{ urgent: true, remedy: expect.stringContaining("makemigrations --merge") }]);
+  expect(concerns).toMatchObject([
+    { urgent: true, remedy: expect.stringContaining("cd site && python3 manage.py makemigrations --merge") },
+  ]);
   expect((await repo.run("finish --check --committed")).exit).toBe(0);
   await repo.git("rebase -q main");
   expect((await repo.run("finish --check --committed")).exit).toBe(10);
@@ -61,6 +63,25 @@ test("two heads that the base already has only warn, with the command that joins
   ]);
   await repo.start("mine", { [at("0004_mine")]: django(["0003_other"]) });
   expect(await repo.json("gate adr-collision")).toMatchObject({ exit: 0, warning: ["shop/migrations"] });
+});
+
+test("an app's label is its own, whatever its folder is called", async () => {
+  const first = { "apps/auth/migrations/0001_initial.py": django([["auth", "0012_names"]]) };
+  expect((await (await diverged(START, {}, first)).run("number check")).exit).toBe(0);
+  const labelled = {
+    ...START,
+    "shop/apps.py": "class Config:\n    label = 'store'\n",
+    [at("0002_b")]: django([["store", "0001_a"]]),
+  };
+  const repo = await diverged(labelled, { [at("0002_b")]: null }, { [at("0003_c")]: django([["store", "0002_b"]]) });
+  expect((await refusalOf(repo)).message).toContain("a parent that is not there (0002_b)");
+});
+
+test("a migration of the base that was renamed is to be brought back, not dropped", async () => {
+  const renamed = { [at("0001_a")]: null, [at("0001_nice")]: django([]) };
+  expect((await refusalOf(await diverged(START, THEIRS, renamed))).remedy).toMatch(
+    /^bring back shop.migrations.0001_a.py/,
+  );
 });
 
 test("Flask-Migrate has a command of its own", async () => {

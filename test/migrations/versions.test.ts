@@ -137,3 +137,50 @@ test("the next timestamp is the time now, or follows a later one", async () => {
     12,
   ]);
 });
+
+const inMigrations = (names) => Object.fromEntries(names.map((name) => [`migrations/${name}`, name]));
+
+test.each([
+  [["1_0_0.sql", "1_1_0.sql"], ["1_2_0.sql"]],
+  [["16-0-0/a.ts", "16-1-0/a.ts"], ["16-2-0/a.ts"]],
+  [["01-02-2024-a.sql", "15-03-2024-b.sql"], ["01-04-2024-c.sql"]],
+  [
+    ["001_a.up.sql", "001_a.down.sql"],
+    ["002_create.up.sql", "002_drop.down.sql"],
+  ],
+  [
+    [`${OLD}_a.mysql.up.sql`, `${OLD}_a.sqlite.up.sql`],
+    [`${NOON}_b.mysql.up.sql`, `${NOON}_b.sqlite.up.sql`],
+  ],
+  [
+    ["001_a_mysql.sql", "001_a_sqlite.sql"],
+    ["002_b_mysql.sql", "002_b_sqlite.sql"],
+  ],
+  [["001_01_a.sql", "001_02_b.sql"], ["001_03_c.sql"]],
+])("a folder that goes on as it began is no clash: %j, then %j", async (start, mine) => {
+  const repo = await diverged(inMigrations(start), {}, inMigrations(mine));
+  expect(await repo.json("gate adr-collision")).toMatchObject({ exit: 0, warning: [] });
+});
+
+test("there, a number that both sides have taken anew still is", async () => {
+  const pair = (name) => inMigrations([`${name}_mysql.sql`, `${name}_sqlite.sql`]);
+  expect((await refusalOf(await diverged(pair("001_a"), pair("002_tags"), pair("002_mine")))).message).toContain(
+    "002_tags",
+  );
+});
+
+test("a stray file goes alone, and past a copy that was set aside before", async () => {
+  const repo = await diverged({ "migrations/001_a.sql": "a" }, {}, inMigrations(["002_b.sql", "003_c.sql"]));
+  for (const text of ["first", "second"]) {
+    repo.write({ "migrations/002_stray.sql": text });
+    await pasted(repo, commandsIn((await refusalOf(repo)).remedy)[0]);
+  }
+  expect((await repo.sh("ls migrations; cat *.orig")).stdout).toBe("001_a.sql\n002_b.sql\n003_c.sql\nfirstsecond");
+});
+
+test("Rails' dump of the schema goes back with the migration", async () => {
+  const side = (version, name) => ({ [`db/migrate/${version}_${name}.rb`]: name, "db/schema.rb": name });
+  const repo = await diverged(side(OLD, "start"), side(NOON, "tags"), side(NOON, "prices"));
+  await pasted(repo, commandsIn((await refusalOf(repo)).remedy)[0]);
+  expect([repo.read("db/schema.rb"), (await repo.run("number check")).exit]).toEqual(["tags", 0]);
+});

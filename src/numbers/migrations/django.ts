@@ -14,6 +14,13 @@ export const django: Framework<Migration> = {
   files: /\.py$/,
   mark: /^class\s+Migration\s*\(\s*[\w.]*migrations\.Migration\b|^(from|import) django\.db\b.*\bmigrations\b/m,
   home: /(^|\/)manage\.py$/,
+  settings: {
+    file: "apps.py",
+    read(text) {
+      const [first, second] = text.matchAll(/^[ \t]+label\s*(?::\s*str\s*)?=\s*["'](\w+)["']/gm);
+      return second ? undefined : first?.[1];
+    },
+  },
   keysOn: "parents",
   read,
   faultsIn: (folder) => faultsOfGraph(revisionsIn(folder)),
@@ -82,8 +89,11 @@ function revisionsIn(folder: MigrationFolder<Migration>): Revision[] {
   });
 }
 
-/** The app's folder names it, unless its migrations know each other by a label that is no other app's folder. */
-function labelOf({ dir, files, around }: MigrationFolder<Migration>): string {
+const BUILT_IN = ["admin", "auth", "contenttypes", "flatpages", "redirects", "sessions", "sites"];
+
+/** Where apps.py does not say, the app's folder names it, unless its migrations know each other by a label that is no other app's. */
+function labelOf({ dir, files, settings, around }: MigrationFolder<Migration>): string | undefined {
+  if (settings && parentOf(settings.path) === parentOf(dir)) return settings.value;
   const usual = nameOf(nameOf(dir) === "migrations" ? parentOf(dir) : dir);
   const names = new Set([...files.keys()].map(idOf));
   const votes = new Map([[usual, 0]]);
@@ -94,5 +104,7 @@ function labelOf({ dir, files, around }: MigrationFolder<Migration>): string {
   const isAnothers = (label: string) =>
     label !== usual && around().some((path) => `/${path}`.includes(`/${label}/migrations/`));
   const ranked = [...votes].sort(([, one], [, other]) => other - one);
-  return ranked.find(([label, score]) => (score > 0 || label === usual) && !isAnothers(label))?.[0] ?? usual;
+  return ranked.find(
+    ([label, score]) => (score > 0 || (label === usual && !BUILT_IN.includes(label))) && !isAnothers(label),
+  )?.[0];
 }

@@ -35,17 +35,20 @@ function messageOn(
 }
 
 function repairOf(ruling: Ruling, migration: MigrationRuling, reader: Reader): string {
-  const { view, sequence, document, rivals, givingWay, catchUp } = ruling;
-  const { framework, fault, home, isBehind, redone } = migration;
+  const { sequence, document, rivals, givingWay, catchUp } = ruling;
+  const { framework, fault, home, isBehind, redone, removed } = migration;
   const setting = settingOf(sequence.dir, home);
-  const isWritten = redone.some(({ path }) => path === document.path) && !view.head.texts?.has(document.path);
+  const isWritten = !migration.isUnwritten;
   const catchingUp = (kind: "merge" | "rebase", way = NOTHING_GIVES_WAY) =>
     `catch up with the base (${commandOf({ ...way, step: { kind, revision: reader.base } }, reader)})`;
   const first = isBehind ? `${catchingUp("merge")}, then ` : "";
 
-  if (fault?.kind === "heads" && framework?.join && (isWritten || ruling.isInBase))
+  if (fault?.kind === "order" && removed.length > 0)
+    return `bring back ${listed(removed)}, which this branch has removed or renamed: other migrations follow it`;
+  if (fault?.kind === "heads" && framework?.join && isWritten)
     return `${first}add a merge migration (${joining(framework, setting, fault, reader)}), and commit it`;
-  if (ruling.isInBase) return "undo that change, or make what follows it follow another migration";
+  if (isWritten && givesWay(givingWay) === 0)
+    return "undo that change, or make what follows it follow another migration";
   const draft = draftOf(redone[0] ?? document, setting);
   const generate = framework?.generate ? ` (${shown(framework.generate(draft), home, reader)})` : "";
   if (!isWritten) {
@@ -62,8 +65,7 @@ function repairOf(ruling: Ruling, migration: MigrationRuling, reader: Reader): s
   const [what, it] =
     redone.length > 1 ? [`this branch's ${redone.length} migrations`, "them"] : ["this migration", "it"];
   const kept = givingWay.dropped.length > 0 ? "stays in the branch's history" : "is kept as .orig";
-  const text = givesWay(givingWay) > 0 ? `; what you wrote by hand ${kept}` : "";
-  return `drop ${what} and ${catchingUp(kind, givingWay)}, then generate ${it} again${generate}${text}`;
+  return `drop ${what} and ${catchingUp(kind, givingWay)}, then generate ${it} again${generate}; what you wrote by hand ${kept}`;
 }
 
 export const settingOf = (dir: string, home: string): Setting => ({

@@ -1,9 +1,9 @@
 // A folder of migrations as the base has it, and as a merge would leave it.
 
 import { posix } from "node:path";
-import { once, unique } from "../../core/collections.ts";
+import { groupBy, once, unique } from "../../core/collections.ts";
 import { isDrizzleRecord, possibleMigrationFolderOf } from "../../core/migration-name.ts";
-import { isWithin, nameOf, parentOf } from "../../core/paths.ts";
+import { childOf, foldersAbove, isWithin, nameOf, parentOf } from "../../core/paths.ts";
 import type { Clone } from "../../holders/clone.ts";
 import type { HeadFiles } from "../../holders/head.ts";
 import { type Document, documentsIn, numberIn } from "../documents.ts";
@@ -17,25 +17,35 @@ export type Sources = ReadonlyMap<string, Source>;
 
 export const mayNameParents = ({ path }: Pick<Document, "path">): boolean => path.endsWith(".py");
 
-/** The files that say how migrations follow each other, where the head has changed or removed them. */
-export const changedRecords = ({ atFork, present }: HeadFiles): string[] =>
-  [...atFork].flatMap(([path, blob]) =>
-    present.get(path) !== blob &&
-    (mayNameParents({ path }) || isDrizzleRecord(path)) &&
-    possibleMigrationFolderOf(path) !== undefined
-      ? path
-      : [],
+/** The files that say how migrations follow each other, where the head has added, changed or removed them. */
+export const changedRecords = ({ atFork, present, added }: HeadFiles): string[] =>
+  [...added, ...[...atFork].flatMap(([path, blob]) => (present.get(path) === blob ? [] : path))].filter(
+    (path) => (mayNameParents({ path }) || isDrizzleRecord(path)) && possibleMigrationFolderOf(path) !== undefined,
   );
 
 export const storedIn = ({ dir }: Sequence, files: ReadonlyMap<string, string | undefined>): Map<string, Source> =>
   new Map([...files].flatMap(([path, blob]) => (isWithin(path, dir) ? [[path, { path, blob }]] : [])));
 
-export const isRecordOf = (sequence: Sequence, path: string): boolean =>
-  isDrizzleRecord(path)
-    ? parentOf(parentOf(path)) === sequence.dir
-    : mayNameParents({ path }) &&
-      parentOf(path) === sequence.dir &&
-      numberIn(sequence, { name: nameOf(path), isFolder: false }) !== undefined;
+function isRecordOf(sequence: Sequence, path: string): boolean {
+  if (isDrizzleRecord(path)) return parentOf(parentOf(path)) === sequence.dir;
+  const isPlaced = parentOf(path) === sequence.dir || possibleMigrationFolderOf(path) === sequence.dir;
+  return (
+    mayNameParents({ path }) && isPlaced && numberIn(sequence, { name: nameOf(path), isFolder: false }) !== undefined
+  );
+}
+
+/** Each framework's nearest file of settings above the migrations. */
+export function settingsAbove(
+  { dir }: Sequence,
+  files: ReadonlyMap<string, string | undefined>,
+  root?: string,
+): Source[] {
+  const folders = ["", ...foldersAbove(dir)].reverse();
+  return FRAMEWORKS.flatMap(({ settings }) => {
+    const path = settings && folders.map((folder) => childOf(folder, settings.file)).find((each) => files.has(each));
+    return path ? { path, blob: files.get(path), root: files.get(path) ? undefined : root } : [];
+  });
+}
 
 /** What has to be read of a tree: every record, and enough of the rest to recognise the framework. */
 export function worthReading(sequence: Sequence, sources: Sources): Source[] {
@@ -65,6 +75,10 @@ export function judgeOf(
   const framework = FRAMEWORKS.find(({ name }) => seen.has(name));
   const factsOf = (source: Source | undefined) =>
     source && readingOf(source).framework === framework?.name ? readingOf(source).facts : undefined;
+  const [settings] = read.flatMap((source) => {
+    const value = nameOf(source.path) === framework?.settings?.file && readingOf(source).setting;
+    return value ? { path: source.path, value } : [];
+  });
   // Where nothing but names suggests the framework, and no file bears that out, the names are all that is judged.
   const isBorneOut = !framework?.read || framework.mark || read.some(factsOf);
   return {
@@ -76,7 +90,9 @@ export function judgeOf(
       );
       const files = new Map(records.map((source) => [source.path, facts?.get(source.path) ?? factsOf(source)]));
       return (
-        (isBorneOut && framework?.faultsIn?.({ dir: sequence.dir, files, paths: [...sources.keys()], around })) || []
+        (isBorneOut &&
+          framework?.faultsIn?.({ dir: sequence.dir, files, paths: [...sources.keys()], settings, around })) ||
+        []
       );
     },
   };
@@ -95,13 +111,22 @@ export function isVersionUnique(
   return !isOnlyADay && unique(merged.map(({ number }) => number)).length === merged.length;
 }
 
+/** Whether several files at one version are the folder's habit: one for each database, or the steps of a release. */
+export function sharesVersions(framework: Framework | undefined, merged: readonly Document[]): boolean {
+  const versions = [...groupBy(merged, ({ number }) => number).values()];
+  return (
+    (!framework || framework.isAGuess === true) &&
+    versions.filter((alike) => alike.length > 1).length * 2 > versions.length
+  );
+}
+
 /** For each of `sequences`, its framework and what that refuses in the base itself. */
 export async function judgeBase(clone: Clone, sequences: readonly Sequence[]) {
   const baseFiles = await clone.baseFiles();
   const around = once(() => [...baseFiles.keys()]);
   const folders = sequences.map((sequence) => {
     const sources = storedIn(sequence, baseFiles);
-    return { sequence, sources, read: worthReading(sequence, sources) };
+    return { sequence, sources, read: [...worthReading(sequence, sources), ...settingsAbove(sequence, baseFiles)] };
   });
   const readingOf = await readSources(
     clone,

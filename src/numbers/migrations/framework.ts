@@ -20,6 +20,8 @@ export interface MigrationFolder<Facts> {
   files: ReadonlyMap<string, Facts | undefined>;
   /** Every path of the folder. */
   paths: readonly string[];
+  /** What its `settings` file says, with that file's path. */
+  settings?: { path: string; value: string } | undefined;
   /** Every path of the repository. */
   around(): readonly string[];
 }
@@ -55,8 +57,14 @@ export interface Framework<Facts = unknown> {
   mark?: RegExp;
   /** A file beside which its commands are run. */
   home?: RegExp;
+  /** The nearest such file above the migrations has a say in how they are read. */
+  settings?: { file: string; read(text: string): string | undefined };
+  /** A file beside the migrations' folder that it writes anew after each one. */
+  dump?: RegExp;
   /** What no two migrations may share. With "parents", that is for `faultsIn` alone to say. */
   keysOn: "version" | "name" | "parents";
+  /** Whether other runners have files of the same form, and may allow what this one refuses. */
+  isAGuess?: boolean;
   /** What it does about a timestamp that is older than one which has run. Most just run it. */
   late?: "refuses" | "objects";
   /** What one of its `files` says, as JSON. Every one is then read. */

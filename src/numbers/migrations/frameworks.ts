@@ -25,6 +25,7 @@ export const FRAMEWORKS: readonly Framework[] = [
     name: "Rails",
     files: /\.rb$/,
     home: /(^|\/)Gemfile$/,
+    dump: /^(schema\.rb|structure\.sql)$/,
     keysOn: "version",
     faultsIn: namesTwice,
     generate: ({ name }) => ({ words: ["bin/rails", "generate", "migration", name] }),
@@ -58,12 +59,13 @@ export const FRAMEWORKS: readonly Framework[] = [
     name: "dbmate",
     files: /\.sql$/,
     mark: /^--\s*migrate:up\b/m,
+    dump: /^schema\.sql$/,
     keysOn: "version",
     generate: ({ folder, name }) => ({ words: ["dbmate", "--migrations-dir", folder, "new", name] }),
   },
   { name: "Flyway", files: /(^|\/)[VU]\d[\d._]*__[^/]*$/, keysOn: "version", late: "objects" },
   // Others write these pairs too, so no command is given.
-  { name: "golang-migrate", files: /\.(up|down)\.\w+$/, keysOn: "version", late: "objects" },
+  { name: "golang-migrate", files: /\.(up|down)\.\w+$/, isAGuess: true, keysOn: "version", late: "objects" },
   // Prisma, Knex, Sequelize, TypeORM, Laravel, Entity Framework.
-  { name: "its framework", files: /\.([cm]?[jt]s|php|cs)$|\/migration\.sql$/, keysOn: "name" },
+  { name: "its framework", files: /\.([cm]?[jt]s|php|cs)$|\/migration\.sql$/, isAGuess: true, keysOn: "name" },
 ];

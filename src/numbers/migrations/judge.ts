@@ -8,7 +8,7 @@ import { NOTHING_GIVES_WAY } from "../../holders/way-out.ts";
 import type { Claim } from "../claims.ts";
 import { documentsIn } from "../documents.ts";
 import { type Docket, isRefused, type MigrationRuling, type Ruling } from "../ruling.ts";
-import { isVersionUnique, type Judge, judgeOf, worthReading } from "./folders.ts";
+import { isVersionUnique, type Judge, judgeOf, settingsAbove, sharesVersions, worthReading } from "./folders.ts";
 import type { Fault } from "./framework.ts";
 import { faultsOfMerge, type Merge, mergeOf, rivalryIn } from "./merge.ts";
 import { readSources } from "./reading.ts";
@@ -24,14 +24,15 @@ export async function ruleOnMigrations(
   const dockets = [...byNumber.keys()].filter(({ sequence }) => sequence.kind === "migrations");
   if (dockets.length === 0) return found;
   const merges = await Promise.all(dockets.map((docket) => mergeOf(docket, unmergedIn(docket))));
-  const wanted = merges.map(({ docket: { sequence }, base, merged }) =>
-    unique([base, merged].flatMap((sources) => worthReading(sequence, sources))),
-  );
+  const wanted = merges.map(({ docket: { sequence, view }, everywhere, base, merged }) => [
+    ...unique([base, merged].flatMap((sources) => worthReading(sequence, sources))),
+    ...settingsAbove(sequence, everywhere, view.head.checkout?.root ?? clone.repo.root),
+  ]);
   const others = merges.flatMap(({ elsewhere }) => elsewhere.flat().map(({ source }) => source));
   const readingOf = await readSources(clone, [...wanted.flat(), ...others]);
   for (const [index, merge] of merges.entries()) {
-    const { docket, files } = merge;
-    const around = once(() => [...files.present.keys()]);
+    const { docket, everywhere } = merge;
+    const around = once(() => [...everywhere.keys()]);
     const judge = judgeOf(docket.sequence, wanted[index] ?? [], readingOf, around);
     const { faults, unread } = faultsOfMerge(merge, judge, readingOf);
     const rulings = rulingsOn(merge, judge, byNumber.get(docket) ?? [], faults);
@@ -47,12 +48,17 @@ function rulingsOn(merge: Merge, judge: Judge, byNumber: readonly Ruling[], faul
   const { sequence, view } = docket;
   const { framework } = judge;
   const inBase = documentsIn(sequence, base.keys());
-  const migration: MigrationRuling = { framework, home: "", isBehind: gained.length > 0, redone: [] };
+  // Where versions are shared, only one that both sides have taken anew is a clash.
+  const isShared = sharesVersions(framework, inBase);
+  const atFork = new Set(documentsIn(sequence, isShared ? merge.files.atFork.keys() : []).map(({ number }) => number));
+  const migration: MigrationRuling = { framework, home: "", isBehind: gained.length > 0, redone: [], removed: [] };
   const rulings = new Map(
     byNumber.map((ruling): [string, Ruling] => {
       const { document, rivals } = ruling;
-      const counts = isVersionUnique(framework, document, inBase);
-      const kept = rivals.filter(({ written }) => counts || written?.document.stem === document.stem);
+      const counts = isVersionUnique(framework, document, inBase) && !(isShared && atFork.has(document.number));
+      const kept = rivals.filter(
+        ({ written, isOwn }) => (counts && !(isShared && isOwn)) || written?.document.stem === document.stem,
+      );
       return [document.path, { ...ruling, rivals: kept, migration }];
     }),
   );

@@ -16,6 +16,8 @@ import type { Reading, Source } from "./reading.ts";
 export interface Merge {
   docket: Docket;
   files: HeadFiles;
+  /** Every file of the head or the base: `status` knows of a head only its sequences. */
+  everywhere: ReadonlyMap<string, string | undefined>;
   base: Sources;
   merged: Sources;
   /** The paths that the head has added, changed or removed. */
@@ -45,9 +47,11 @@ export async function mergeOf(docket: Docket, unmerged: readonly Claim[]): Promi
     if (source) merged.set(path, { ...source, root, text: head.texts?.get(path) });
     else merged.delete(path);
   }
-  const gained = documentsIn(sequence, base.keys()).flatMap(({ path, files: [file = path] }) =>
-    atFork.has(file) || ours.has(file) ? [] : path,
-  );
+  const isGained = (path: string) => !atFork.has(path) && !ours.has(path);
+  const gained = unique([
+    ...documentsIn(sequence, base.keys()).flatMap(({ path, files: [file = path] }) => (isGained(file) ? path : [])),
+    ...[...base.keys()].filter((path) => mayNameParents({ path }) && isGained(path)),
+  ]);
   const theirs = (documents.some(mayNameParents) ? unmerged : []).flatMap((claim) => {
     const { side, document } = claim.written ?? {};
     const version = document && !merged.has(document.path) ? side?.versions.get(document.path) : undefined;
@@ -56,7 +60,16 @@ export async function mergeOf(docket: Docket, unmerged: readonly Claim[]): Promi
       : [];
   });
   const elsewhere = [...groupBy(theirs, ({ claim }) => claim.written?.side).values()];
-  return { docket, files, base, merged, touched, gained, elsewhere };
+  return {
+    docket,
+    files,
+    everywhere: new Map([...baseFiles, ...files.present]),
+    base,
+    merged,
+    touched,
+    gained,
+    elsewhere,
+  };
 }
 
 const isWorse = (before: readonly Fault[]) => (fault: Fault) =>

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { uniqueBy } from "../../core/collections.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { nameOf } from "../../core/paths.ts";
 import { type Content, contentOnDisk, type Unread, withContents } from "../../git/contents.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { FRAMEWORKS } from "./frameworks.ts";
@@ -19,11 +20,15 @@ export interface Reading {
   /** The name of the framework that it looks like. */
   framework?: string;
   facts?: unknown;
+  /** Of a framework's `settings` file. */
+  setting?: string | undefined;
   obstacle?: Unread;
 }
 
 function readingOf(path: string, content: Content): Reading {
   const text = typeof content === "string" ? "" : content.text;
+  const settings = FRAMEWORKS.find((each) => each.settings?.file === nameOf(path))?.settings;
+  if (settings) return { setting: settings.read(text) };
   const framework = FRAMEWORKS.find(({ files, mark }) => files.test(path) && (!mark || mark.test(text)));
   return {
     ...(framework && { framework: framework.name, facts: framework.read?.(text) }),
