@@ -19,7 +19,7 @@ const SECTION = /^\W*(status|context|decision|summary|problem|background)( and .
 export function outlineOf(text: string): Outline {
   const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   // Where line ends are mixed, each CR stays on its line.
-  const lineEnd = text.includes("\r\n") && !/(?<!\r)\n/.test(text) ? "\r\n" : "\n";
+  const lineEnd = /(?<!\r)\n/.test(text) ? "\n" : (/\r\n/.exec(text) ?? /\r/.exec(text) ?? ["\n"])[0];
   const lines = text.slice(mark.length).split(lineEnd);
   const fence = /^(---|\+\+\+)\s*$/.exec(lines[0] ?? "")?.[1];
   const bodyStart = fence ? lines.findIndex((line, index) => index > 0 && line.trim() === fence) + 1 : 0;

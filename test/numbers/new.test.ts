@@ -148,6 +148,7 @@ test.each([
   "// Licence\n[[adr-1]]\n= 1. Use X\n\n== Status\n\n[.green]#Accepted#\n",
   "////\n= Old\n////\n== ADR 1: Use X\n\n=== Status\n\n// one of three\nAccepted\n",
   "\uFEFF= Use X\r\n\r\nStatus:: Accepted\r\n",
+  "= Use X\r\r== Status\r\rAccepted\r",
   "= Use X\n\n|===\n|Status\n|Accepted\n|===\n",
   ":doctitle: Use X\n\n*Status:* Accepted +\n\n== Context\n",
 ])("adr list reads AsciiDoc: %j", async (text) => {
