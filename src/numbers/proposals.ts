@@ -6,10 +6,11 @@ import { count, quoted } from "../core/text.ts";
 import { isSetUp, type PullRequestListing } from "../forge/pull-requests.ts";
 import type { Clone } from "../holders/clone.ts";
 import { isPullRequestOf } from "../holders/pull-requests.ts";
+import { adrFoldersAmong } from "./adr-folder.ts";
 import type { Claim, Source } from "./claims.ts";
-import { documentsIn, isPlaceholder } from "./documents.ts";
+import { type Document, documentsIn, entriesIn, isPlaceholder } from "./documents.ts";
 import type { OpenSequence } from "./folders.ts";
-import { isCountedIn } from "./sequence.ts";
+import { isCountedIn, sequenceAt } from "./sequence.ts";
 
 const CITATION = /(?<![a-z\d])adrs?[\s#_:/.-]{0,3}(\d{1,8})(?!\d)/gi;
 
@@ -23,29 +24,45 @@ export function numbersCitedIn(text: string): number[] {
 
 const FARTHEST_CLAIM = 1000;
 
-/** Those of them that claim a number: not one whose document is already written, nor one far beyond every file. */
-export const numbersClaimedIn = (text: string, written: readonly { value: number }[], highestFile: number): number[] =>
-  numbersCitedIn(text).filter(
-    (cited) =>
-      cited > 0 &&
-      cited !== 9999 &&
-      cited <= highestFile + FARTHEST_CLAIM &&
-      !written.some(({ value }) => value === cited),
+/** In a monorepo, "ADR 63" may be of another package's folder. */
+function decisionsElsewhere(clone: Clone, { dir }: OpenSequence, paths: readonly string[]): Document[] {
+  return [...adrFoldersAmong(clone, paths).keys()].flatMap((other) =>
+    other === dir
+      ? []
+      : documentsIn(sequenceAt(other, entriesIn(other, paths), clone.policy, { isAdrFolder: true }), paths),
   );
+}
+
+/**
+ * Tells the numbers that a text claims: not one whose document is already written, in any folder of decisions, nor one far
+ * beyond every file. `addedPaths` come with the text.
+ */
+export async function claimsOfTexts(clone: Clone, sequence: OpenSequence, highestFile: number) {
+  const basePaths = clone.baseIfAny ? [...(await clone.baseFiles()).keys()] : [];
+  const known = [...sequence.here, ...sequence.inBase, ...decisionsElsewhere(clone, sequence, basePaths)];
+  return (text: string, addedPaths: readonly string[] = []): number[] =>
+    numbersCitedIn(text).filter(
+      (cited) =>
+        cited > 0 &&
+        cited !== 9999 &&
+        cited <= highestFile + FARTHEST_CLAIM &&
+        ![...known, ...decisionsElsewhere(clone, sequence, addedPaths)].some(({ value }) => value === cited),
+    );
+}
 
 /** The numbers in the added files, titles and branch names of other people's pull requests. Bodies only cite. */
-export function pullRequestSource(
+export async function pullRequestSource(
   clone: Clone,
   sequence: OpenSequence,
   answer: PullRequestListing | undefined,
   highestFile: number,
-): Source {
+): Promise<Source> {
   const unreached = { name: "pull requests" as const, claims: [], extent: "", isReached: false };
   if (!answer) return { ...unreached, extent: "offline", gap: "skipped while offline" };
   if (!answer.reached) return { ...unreached, gap: answer.reason, isAbsent: !isSetUp(answer) };
 
-  const written = [...sequence.here, ...sequence.inBase];
-  const stems = new Set(written.map(({ stem }) => stem));
+  const stems = new Set([...sequence.here, ...sequence.inBase].map(({ stem }) => stem));
+  const claimedIn = sequence.kind === "adr" ? await claimsOfTexts(clone, sequence, highestFile) : () => [];
   const claims = answer.pullRequests.flatMap((pullRequest): Claim[] => {
     if (isPullRequestOf(pullRequest, clone.listing.here ?? {}, clone.listing)) return [];
     const { label, title, branch, addedPaths } = pullRequest;
@@ -53,8 +70,7 @@ export function pullRequestSource(
     const files = documentsIn(sequence, addedPaths)
       .filter((document) => isCountedIn(sequence, document) && !isPlaceholder(document) && !stems.has(document.stem))
       .map((name) => ({ ...proposed, number: name.number, value: name.value, path: name.path, name }));
-    const spoken =
-      sequence.kind === "adr" ? [title, branch].flatMap((text) => numbersClaimedIn(text, written, highestFile)) : [];
+    const spoken = [title, branch].flatMap((text) => claimedIn(text, addedPaths));
     return [...files, ...spoken.map((value) => ({ ...proposed, number: String(value), value }))];
   });
   const extent = count(answer.pullRequests.length, "pull request");

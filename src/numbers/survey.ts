@@ -47,7 +47,7 @@ export async function survey(clone: Clone, choice: SequenceChoice & Pick<Caller,
     ),
   );
   const reserved = reservationSource(clone, sequence);
-  const sources = [...files, reserved, pullRequestSource(clone, sequence, pullRequests, highestFile)];
+  const sources = [...files, reserved, await pullRequestSource(clone, sequence, pullRequests, highestFile)];
 
   const basePaths = new Set(sequence.inBase.map(({ path }) => path));
   const holder = `the base ${clone.baseIfAny?.name}`;

@@ -129,6 +129,18 @@ for (const [client, mock] of [
     expect(forge.requests).toEqual([]);
   });
 
+  testWith(client)(`through ${client}, a title that speaks of another package's decision claims nothing`, async () => {
+    const repo = await withOneDecision({ "apps/web/docs/adr/0063-use-vite.md": "# 63. Use Vite\n" });
+    const forge = await mock(repo, [
+      { number: 1, title: "Carry out ADR 63" },
+      { number: 2, title: "ADR 64: drop IE", files: ["apps/web/docs/adr/0064-drop-ie.md"] },
+    ]);
+    const nextIn = async (dir) => (await repo.json(`adr next --dir ${dir}`)).data.next;
+    expect([await nextIn("docs/adr"), await nextIn("apps/web/docs/adr")]).toEqual(["0002", "0065"]);
+    forge.pullRequests = [{ number: 3, title: "ADR 2: use queues" }];
+    expect(await nextIn("docs/adr")).toBe("0003");
+  });
+
   testWith(client)(`an unreadable reply to ${client} fails nothing, and is said once`, async () => {
     const repo = await withOneDecision();
     (await mock(repo)).fail("garbage");

@@ -18,10 +18,16 @@ export type Sources = ReadonlyMap<string, Source>;
 export const mayNameParents = ({ path }: Pick<Document, "path">): boolean => path.endsWith(".py");
 
 /** The files that say how migrations follow each other, where the head has added, changed or removed them. */
-export const changedRecords = ({ atFork, present, added }: HeadFiles): string[] =>
-  [...added, ...[...atFork].flatMap(([path, blob]) => (present.get(path) === blob ? [] : path))].filter(
+export function changedRecords({ atFork, present, added }: HeadFiles): string[] {
+  const changed = [...added];
+  // Every commit pays for this walk over all files, so it builds no pair for each.
+  atFork.forEach((blob, path) => {
+    if (present.get(path) !== blob) changed.push(path);
+  });
+  return changed.filter(
     (path) => (mayNameParents({ path }) || isDrizzleRecord(path)) && possibleMigrationFolderOf(path) !== undefined,
   );
+}
 
 export const storedIn = ({ dir }: Sequence, files: ReadonlyMap<string, string | undefined>): Map<string, Source> =>
   new Map([...files].flatMap(([path, blob]) => (isWithin(path, dir) ? [[path, { path, blob }]] : [])));

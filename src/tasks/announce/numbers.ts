@@ -11,7 +11,7 @@ import { viewFrom } from "../../holders/view.ts";
 import { describeClaim } from "../../numbers/claims.ts";
 import { docketsOf, ruleOn } from "../../numbers/dockets.ts";
 import { findingsOn, nextCommand } from "../../numbers/findings.ts";
-import { numbersCitedIn, numbersClaimedIn } from "../../numbers/proposals.ts";
+import { claimsOfTexts, numbersCitedIn } from "../../numbers/proposals.ts";
 import { takeIfFree } from "../../numbers/reserve.ts";
 import { isRefused, type Ruling } from "../../numbers/ruling.ts";
 import { categoryOf } from "../../numbers/sequence.ts";
@@ -54,9 +54,7 @@ export async function reserveAnnounced(
       const result = await survey(clone, { dir, offline: offline || outcome.isRemoteDown });
       outcome.isRemoteDown = clone.policy.board.remote !== undefined && result.exchanged.remote === undefined;
       const claimed =
-        dir === undefined
-          ? numbersClaimedIn(intent, [...result.sequence.here, ...result.sequence.inBase], result.highestFile)
-          : [];
+        dir === undefined ? (await claimsOfTexts(clone, result.sequence, result.highestFile))(intent) : [];
       const taken = surveyFindings(result);
       const values = unique([...named, ...claimed]);
       const refused = await refusalsAt(result, values);
