@@ -187,10 +187,11 @@ function rulingsOn(docket: Docket, files: HeadFiles, { written, facts, reserved 
   });
 }
 
-/** Once its document is written, by its branch or as the head's own, the document speaks for a reservation. */
+/** Once its document is written, by anyone, the document speaks for a reservation. */
 const isWritten = ({ reservation }: Claim, claims: readonly Claim[], head: Side, path: string): boolean =>
   claims.some(
     ({ written }) =>
       written?.side.holder.branch === reservation?.branch ||
+      written?.document.path === reservation?.document ||
       (reservation?.document === path && head.versions.has(path)),
   );

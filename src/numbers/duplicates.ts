@@ -98,7 +98,7 @@ export async function duplicatesIn(
     const renumber = `${reader.program} ${category} renumber ${shellWord(reader.inside(latest?.path ?? ""))}${reader.baseOption}`;
     const remedy =
       sequence.kind === "migrations"
-        ? repair && `add a merge migration: ${repair}`
+        ? repair && `add a merge migration (${repair})`
         : hasJustLanded
           ? renumber
           : `move whichever came later, as in: ${renumber}`;

@@ -104,7 +104,7 @@ async function ask(view: View, mode: Mode, paths: string[], options: PathOptions
     const trunks = view.clone.trunks.map(({ name }) => name).join(" or ");
     const notes =
       settled.size > 0
-        ? [info("settled", count(settled.size, "path"), `judged on their way into ${trunks}, and not again`)]
+        ? [info("settled", count(settled.size, "path"), `judged on the way into ${trunks}, and not again`)]
         : [];
     return { subject: `${count(added.length, "path")} added by ${view.head.name}`, paths: added, check, notes };
   }

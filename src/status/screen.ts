@@ -1,7 +1,7 @@
 import { groupBy } from "../core/collections.ts";
 import { clipped, padded, table, widthOf, wrapped } from "../core/columns.ts";
 import type { Finding } from "../core/report.ts";
-import { count } from "../core/text.ts";
+import { count, oneLine } from "../core/text.ts";
 import { span } from "../core/time.ts";
 import { type CheckoutRow, type Concern, doingOf, type Picture } from "./picture.ts";
 
@@ -84,12 +84,18 @@ function itemLines(items: readonly Item[], verbose: boolean): string[] {
   });
 }
 
+/** In a remedy, a command stands first, after a colon, or in brackets. */
+const COMMAND = /(?<=^Next: |: )(majordomus|git|cd) .*|\([^()]*\)/g;
+
 /** A command that is broken over several lines can still be pasted. */
 function remedyLines(remedy: string, room: number): string[] {
-  if (!/^(majordomus|git|cd) /.test(remedy)) return wrapped(`Next: ${remedy}`, room);
-  const command = `Next: ${remedy.replace(/ {2}# .*/, "")}`;
-  const lines = wrapped(command, widthOf(command) <= room ? room : room - 2);
-  return lines.map((line, index) => (index < lines.length - 1 ? `${line} \\` : line));
+  const text = oneLine(`Next: ${remedy.replace(/ {2}# .*/, "")}`);
+  const commands = [...text.matchAll(COMMAND)];
+  let end = -1;
+  return wrapped(text, commands.length > 0 && widthOf(text) > room ? room - 2 : room).map((line) => {
+    end += line.length + 1;
+    return commands.some(({ index, 0: { length } }) => index < end && end < index + length) ? `${line} \\` : line;
+  });
 }
 
 const age = (time: string | null): string => (time ? span(Date.now() - Date.parse(time)) : "-");

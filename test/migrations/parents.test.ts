@@ -61,6 +61,8 @@ test("two heads that the base already has only warn, with the command that joins
     0,
     { level: "WARN", remedy: expect.stringContaining("makemigrations --merge") },
   ]);
+  const screen = (await repo.run("status")).stdout;
+  expect(screen).toMatch(/makemigrations \\\n +--merge --noinput\)\n/);
   await repo.start("mine", { [at("0004_mine")]: django(["0003_other"]) });
   expect(await repo.json("gate adr-collision")).toMatchObject({ exit: 0, warning: ["shop/migrations"] });
 });

@@ -93,6 +93,19 @@ test("a reservation covers any title on its branch, refuses others, and yields t
   expect((await mine.run("adr check")).exit).toBe(10);
 });
 
+test("a reservation whose document has landed is not named beside it", async () => {
+  const repo = await withOneDecision();
+  await repo.start("other");
+  await repo.run("adr new Theirs --offline");
+  await repo.commit();
+  await repo.git("switch -q main");
+  await repo.start("mine", decisions("0002-mine"));
+  await repo.git("branch -f main other");
+  expect((await verdict(repo)).message).toBe(
+    "in mine shares 0002 with docs/adr/0002-theirs.md in the base main; the other came first, so this one moves",
+  );
+});
+
 test("a detached checkout holds its own reservation", async () => {
   const repo = await withOneDecision();
   const other = await repo.worktree("other");

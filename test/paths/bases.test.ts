@@ -74,7 +74,7 @@ describe("a release of the policy's base", () => {
     const repo = await releasing();
     const { exit, findings } = await repo.json("gate collision-check adr-collision --base main");
     expect(exit).toBe(0);
-    expect(findings.map(({ message }) => message).join()).toContain("judged on their way into dev");
+    expect(findings.map(({ message }) => message).join()).toContain("judged on the way into dev");
   });
 
   test("answers for what a release branch adds on top, and for a number that the base has taken", async () => {
