@@ -29,7 +29,7 @@ test("a commit that takes a used number is refused, however it is made", async (
   ).toBe(1);
 });
 
-test("an older collision stops no unrelated commit, merge or push", async () => {
+test("an older collision stops no commit or merge, and no push until the branch has both documents", async () => {
   const { repo, teammate } = await adopted();
   repo.write({ "docs/adr/0002-caches.md": "# 2. Caches\n" });
   await repo.sh(UNGUARDED);
@@ -38,7 +38,11 @@ test("an older collision stops no unrelated commit, merge or push", async () => 
   await repo.git("fetch -q");
   expect((await repo.run("doctor")).exit).toBe(10);
   await repo.commit({ "docs/adr/0003-logs.md": "# 3. Logs\n" });
-  expect(await repo.sh("git merge --no-edit origin/main && git push origin feature")).toMatchObject({ exit: 0 });
+  expect(await repo.sh("git push origin feature && git merge --no-edit origin/main")).toMatchObject({ exit: 0 });
+  expect(await repo.sh("git push origin feature")).toMatchObject({
+    exit: 1,
+    output: expect.stringContaining("adr renumber docs/adr/0002-caches.md"),
+  });
 });
 
 test("a push outside the scope is refused, and what is uncommitted only warns", async () => {
