@@ -172,6 +172,10 @@ export class Clone implements Project {
       async () => new Map((await filesInCommit(this.repo, commit)).map(({ path, blob }) => [path, blob])),
     );
 
+  async basePathsIfAny(): Promise<string[]> {
+    return this.baseIfAny ? [...(await this.baseFiles()).keys()] : [];
+  }
+
   /** Has it landed? One walk of the history of the base, or of a trunk, answers for all of `paths`. */
   async landingsAt(paths: readonly string[], base = this.base): Promise<Landings> {
     const [files, edits] = await Promise.all([

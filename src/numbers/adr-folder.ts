@@ -47,9 +47,8 @@ export async function adrFolderOf(clone: Clone, paths: readonly string[]): Promi
   const declared = declaredAdrFolder(clone);
   if (declared !== undefined) return declared;
   const from = pathInside(clone.repo.root, clone.repo.cwd) ?? "";
-  const inBase = async () => (clone.baseIfAny ? [...(await clone.baseFiles()).keys()] : []);
   const here = adrFoldersAmong(clone, paths);
-  const held = here.size > 0 ? here : adrFoldersAmong(clone, await inBase());
+  const held = here.size > 0 ? here : adrFoldersAmong(clone, await clone.basePathsIfAny());
   const [first = DEFAULT_ADR_FOLDER, ...close] = likeliestAmong(clone, held, from);
   if (close.length === 0) return first;
   const remedy = "choose with --dir, or name it in .adr-dir, or as the only kind: adr under the policy's sequences";

@@ -1,6 +1,6 @@
 // The numbers that are only spoken for: by an open pull request, or in an announced intent.
 
-import { unique } from "../core/collections.ts";
+import { once, unique } from "../core/collections.ts";
 import { isDated } from "../core/numbered-name.ts";
 import { count, quoted } from "../core/text.ts";
 import { isSetUp, type PullRequestListing } from "../forge/pull-requests.ts";
@@ -34,20 +34,20 @@ function decisionsElsewhere(clone: Clone, { dir }: OpenSequence, paths: readonly
 }
 
 /**
- * Tells the numbers that a text claims: not one whose document is already written, in any folder of decisions, nor one far
- * beyond every file. `addedPaths` come with the text.
+ * Tells the numbers that some texts claim: not one whose document is already written, in any folder of decisions, nor one far
+ * beyond every file. `addedPaths` come with the texts.
  */
 export async function claimsOfTexts(clone: Clone, sequence: OpenSequence, highestFile: number) {
-  const basePaths = clone.baseIfAny ? [...(await clone.baseFiles()).keys()] : [];
-  const known = [...sequence.here, ...sequence.inBase, ...decisionsElsewhere(clone, sequence, basePaths)];
-  return (text: string, addedPaths: readonly string[] = []): number[] =>
-    numbersCitedIn(text).filter(
-      (cited) =>
-        cited > 0 &&
-        cited !== 9999 &&
-        cited <= highestFile + FARTHEST_CLAIM &&
-        ![...known, ...decisionsElsewhere(clone, sequence, addedPaths)].some(({ value }) => value === cited),
-    );
+  const basePaths = await clone.basePathsIfAny();
+  const known = once(() => [...sequence.here, ...sequence.inBase, ...decisionsElsewhere(clone, sequence, basePaths)]);
+  return (texts: readonly string[], addedPaths: readonly string[] = []): number[] => {
+    const cited = texts
+      .flatMap(numbersCitedIn)
+      .filter((number) => number > 0 && number !== 9999 && number <= highestFile + FARTHEST_CLAIM);
+    if (cited.length === 0) return [];
+    const written = [...known(), ...decisionsElsewhere(clone, sequence, addedPaths)];
+    return cited.filter((number) => !written.some(({ value }) => value === number));
+  };
 }
 
 /** The numbers in the added files, titles and branch names of other people's pull requests. Bodies only cite. */
@@ -70,7 +70,7 @@ export async function pullRequestSource(
     const files = documentsIn(sequence, addedPaths)
       .filter((document) => isCountedIn(sequence, document) && !isPlaceholder(document) && !stems.has(document.stem))
       .map((name) => ({ ...proposed, number: name.number, value: name.value, path: name.path, name }));
-    const spoken = [title, branch].flatMap((text) => claimedIn(text, addedPaths));
+    const spoken = claimedIn([title, branch], addedPaths);
     return [...files, ...spoken.map((value) => ({ ...proposed, number: String(value), value }))];
   });
   const extent = count(answer.pullRequests.length, "pull request");

@@ -54,7 +54,7 @@ export async function reserveAnnounced(
       const result = await survey(clone, { dir, offline: offline || outcome.isRemoteDown });
       outcome.isRemoteDown = clone.policy.board.remote !== undefined && result.exchanged.remote === undefined;
       const claimed =
-        dir === undefined ? (await claimsOfTexts(clone, result.sequence, result.highestFile))(intent) : [];
+        dir === undefined ? (await claimsOfTexts(clone, result.sequence, result.highestFile))([intent]) : [];
       const taken = surveyFindings(result);
       const values = unique([...named, ...claimed]);
       const refused = await refusalsAt(result, values);
