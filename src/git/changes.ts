@@ -76,13 +76,3 @@ export async function walkChangedPaths(
     { input },
   );
 }
-
-/** The blob that each of `commits` has at each of `paths`, in one process. */
-export async function blobsAt(repo: Repository, commits: readonly string[], paths: ReadonlySet<string>) {
-  const departures = unique(commits).map((tip) => ({ tip, forks: [] }));
-  const listings = await changesSince(repo, departures, { paths: [...paths], keep: ({ path }) => paths.has(path) });
-  const blobs = new Map(
-    departures.map(({ tip }, index) => [tip, new Map(listings[index]?.map(({ path, blob }) => [path, blob]))]),
-  );
-  return (commit: string | undefined, path: string): string | undefined => blobs.get(commit ?? "")?.get(path);
-}

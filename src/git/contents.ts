@@ -40,6 +40,22 @@ export async function withContents<Item>(
   });
 }
 
+/** What `digest` makes of each of the blobs that is here and is a text. */
+export async function readTexts<Value>(
+  place: Place,
+  blobs: Iterable<string | undefined>,
+  digest: (text: string) => Value,
+): Promise<Map<string | undefined, Value>> {
+  const values = new Map<string | undefined, Value>();
+  await withContents(
+    place,
+    unique(blobs).filter(Boolean),
+    (blob) => [blob],
+    (blob, [content]) => typeof content === "object" && values.set(blob, digest(content.text)),
+  );
+  return values;
+}
+
 /** A symbolic link is not followed, and says nothing. Nor does a submodule. */
 export function contentOnDisk(file: string, limit: number = LIMITS.compared): Content {
   const read = (): Content => {

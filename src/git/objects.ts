@@ -1,3 +1,4 @@
+import { entryOf } from "../core/collections.ts";
 import { digest } from "../system/digest.ts";
 import { answerOf, asLines, git, gitBytes, linesOf, type Place, tryGit, UNCONNECTED } from "./run.ts";
 
@@ -13,16 +14,25 @@ export const EMPTY_TREE = {
 
 const BATCH = ["cat-file", "--batch", "--buffer"];
 
-function objectsIn(output: Buffer): Map<string, Buffer> {
-  const objects = new Map<string, Buffer>();
+interface Answer {
+  id: string;
+  content: Buffer;
+}
+
+/** One for each name that was asked, in order; undefined for "NAME missing". */
+function answersIn(output: Buffer): (Answer | undefined)[] {
+  const answers: (Answer | undefined)[] = [];
   for (let start = 0; start < output.length; ) {
     const contentStart = output.indexOf("\n", start) + 1;
-    const [id = "", , size] = output.toString("latin1", start, contentStart - 1).split(" ");
-    if (size !== undefined) objects.set(id, output.subarray(contentStart, contentStart + Number(size)));
-    start = size === undefined ? contentStart : contentStart + Number(size) + 1;
+    const [, id, size] = /^(\w+) \w+ (\d+)$/.exec(output.toString("latin1", start, contentStart - 1)) ?? [];
+    answers.push(id ? { id, content: output.subarray(contentStart, contentStart + Number(size)) } : undefined);
+    start = id ? contentStart + Number(size) + 1 : contentStart;
   }
-  return objects;
+  return answers;
 }
+
+const objectsIn = (output: Buffer): Map<string, Buffer> =>
+  new Map(answersIn(output).flatMap((answer) => (answer ? [[answer.id, answer.content]] : [])));
 
 /** The content of each object that is present, by its id. */
 export const readObjects = async (place: Place, ids: readonly string[]): Promise<Map<string, Buffer>> =>
@@ -32,6 +42,32 @@ export const readObjects = async (place: Place, ids: readonly string[]): Promise
 export async function readObjectsIfAny(place: Place, ids: readonly string[]): Promise<Map<string, Buffer>> {
   if (ids.length === 0) return new Map();
   return objectsIn((await tryGit(place, BATCH, { input: asLines(ids) })).stdout);
+}
+
+/** For each "commit:folder/" that is there, what gives the id of a file in it by name. No blob is needed for that. */
+export async function readFolders(place: Place, names: readonly string[]) {
+  // Git answers a line at a time, and repeats a name that it cannot find.
+  const asked = names.filter((name) => !/[\r\n]/.test(name));
+  const answers = asked.length > 0 ? answersIn(await gitBytes(place, BATCH, { input: asLines(asked) })) : [];
+  const trees = new Map<string, ReturnType<typeof filesInTree>>();
+  return new Map(
+    answers.map((tree, index) => [asked[index], tree && entryOf(trees, tree.id, () => filesInTree(tree))]),
+  );
+}
+
+/** A tree object is a run of entries, each "<mode> <name>\0<id>", where a folder has the mode 40000. */
+function filesInTree({ id, content }: Answer): (name: string) => string | undefined {
+  const [text, idLength] = [content.toString("latin1"), id.length / 2];
+  const starts = new Map<string, number>();
+  for (let start = 0, end = text.indexOf("\0"); end !== -1; end = text.indexOf("\0", start)) {
+    const space = text.indexOf(" ", start);
+    if (!text.endsWith("40000", space)) starts.set(text.slice(space + 1, end), end + 1);
+    start = end + 1 + idLength;
+  }
+  return (name) => {
+    const start = starts.get(Buffer.from(name).toString("latin1"));
+    return start === undefined ? undefined : content.toString("hex", start, start + idLength);
+  };
 }
 
 /** One fact about each named object, in order. For a name that it cannot find, git answers "NAME missing". */

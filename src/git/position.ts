@@ -1,5 +1,6 @@
+import { unique } from "../core/collections.ts";
 import { branchBeingRebased } from "./checkouts.ts";
-import { askAbout } from "./objects.ts";
+import { readFolders } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 import { answerOf, asLines, git, linesOf, type Place } from "./run.ts";
 
@@ -64,10 +65,10 @@ export async function commitsSince(
   });
 }
 
-/** The blob that each `commit:path` names; undefined where there is none. */
+/** The blob that each id or `commit:path` names, also where a partial clone lacks it; undefined where there is none. */
 export async function blobsNamed(place: Place, names: readonly string[]): Promise<Map<string, string | undefined>> {
-  // Git answers a line at a time, and repeats a name that it cannot find.
-  const asked = names.filter((name) => !/[\r\n]/.test(name));
-  const answers = await askAbout(place, asked, "objectname");
-  return new Map(asked.map((name, index) => [name, /^\w+$/.exec(answers[index] ?? "")?.[0]]));
+  const folderOf = (name: string) => name.slice(0, Math.max(name.indexOf(":"), name.lastIndexOf("/")) + 1);
+  const folders = await readFolders(place, unique(names.map(folderOf)).filter(Boolean));
+  const blobIn = (folder: string, name: string) => (folder ? folders.get(folder)?.(name.slice(folder.length)) : name);
+  return new Map(names.map((name) => [name, blobIn(folderOf(name), name)]));
 }

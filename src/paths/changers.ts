@@ -132,16 +132,24 @@ async function landingsSince({ repo, merged }: Clone, time: number, paths: Reado
 }
 
 async function withMoves(clone: Clone, changers: readonly Changer[], forks: readonly string[]): Promise<Changer[]> {
-  const deleters = changers.flatMap(({ holder, theirs }) => (theirs.kind === "deleted" ? holder : []));
-  const additions = await readWork(clone, unique(deleters), {
-    paths: [""],
-    forks,
-    keep: ({ kind }) => kind === "added",
-  });
+  const deletions = changers.filter(({ theirs }) => theirs.kind === "deleted");
+  const [additions, blobs] = await Promise.all([
+    readWork(clone, unique(deletions.map(({ holder }) => holder)), {
+      paths: [""],
+      forks,
+      keep: ({ kind }) => kind === "added",
+    }),
+    blobsNamed(
+      clone.repo,
+      deletions.map(({ before }) => before),
+    ),
+  ]);
   const addedBy = new Map(additions.map(({ holder, changes }) => [holder, changes]));
   return mapConcurrently(changers, 4, async (changer) => {
     const added = changer.theirs.kind === "deleted" && addedBy.get(changer.holder);
-    return added ? { ...changer, movedTo: await successorOf(clone, changer, added) } : changer;
+    return added
+      ? { ...changer, movedTo: await successorOf(clone, changer, blobs.get(changer.before), added) }
+      : changer;
   });
 }
 
@@ -180,12 +188,14 @@ async function editingOnDisk({ repo }: Clone, holders: readonly Holder[], paths:
 const MOST_HASHED = 200;
 
 /** The new file that has a deleted one's bytes, or else its name. */
-async function successorOf(clone: Clone, { holder, subject, before }: Changer, added: readonly Change[]) {
+async function successorOf(
+  clone: Clone,
+  { holder, subject }: Changer,
+  deleted: string | undefined,
+  added: readonly Change[],
+) {
   const unhashed = added.flatMap(({ path, uncommitted }) => (uncommitted ? path : [])).slice(0, MOST_HASHED);
-  const [blobs, onDisk] = await Promise.all([
-    blobsNamed(clone.repo, [before]),
-    clone.blobsOnDisk(holder.checkout?.root ?? "", unhashed),
-  ]);
-  const same = added.find(({ path, blob }) => (onDisk.get(path) ?? blob) === (blobs.get(before) ?? before));
+  const onDisk = await clone.blobsOnDisk(holder.checkout?.root ?? "", unhashed);
+  const same = deleted ? added.find(({ path, blob }) => (onDisk.get(path) ?? blob) === deleted) : undefined;
   return (same ?? added.find(({ path }) => nameOf(path) === nameOf(subject)))?.path;
 }

@@ -2,10 +2,10 @@
 
 import { bothWays, unique } from "../../core/collections.ts";
 import { tolerating } from "../../core/problem.ts";
-import { blobsAt } from "../../git/changes.ts";
-import { withContents } from "../../git/contents.ts";
+import { readTexts } from "../../git/contents.ts";
 import type { UnmergedGraph } from "../../git/graph.ts";
 import { wordsAmong } from "../../git/grep.ts";
+import { blobsNamed } from "../../git/position.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { nameFor } from "../../system/digest.ts";
 import type { Step } from "../effort.ts";
@@ -83,27 +83,16 @@ async function areInherited(
     start,
     net: netLinesOf(start ? steps.filter(({ commit }) => commit) : []),
   }));
-  const paths = new Set(asked.flatMap(({ net }) => [...net].flatMap(([path, marks]) => (marks.size > 0 ? path : []))));
-  const blobAt = await blobsAt(
+  const blobs = await blobsNamed(
     clone.repo,
-    asked.flatMap(({ start }) => start ?? []),
-    paths,
+    asked.flatMap(({ net, start }) => [...net].flatMap(([path, marks]) => (marks.size > 0 ? `${start}:${path}` : []))),
   );
-  const marksIn = new Map<string | undefined, Set<number>>();
-  const blobs = unique(asked.flatMap(({ net, start }) => [...net.keys()].flatMap((path) => blobAt(start, path) ?? [])));
-  await withContents(
-    clone.repo,
-    blobs,
-    (blob) => [blob],
-    (blob, [content]) => {
-      if (typeof content === "object") marksIn.set(blob, new Set(wordyLines(content.text).map(markOf)));
-    },
-  );
+  const marksIn = await readTexts(clone.repo, blobs.values(), (text) => new Set(wordyLines(text).map(markOf)));
   return asked.map(({ steps, start, net }) => {
     // Where both began from one version of a file, a line that was there anyway proves nothing.
     const began = new Map(steps.flatMap(({ edits }) => edits.map(({ path, before }) => [path, before] as const)));
     const { share } = shareOf(net, (path, mark, isAdded) => {
-      const blob = blobAt(start, path);
+      const blob = blobs.get(`${start}:${path}`);
       return blob !== began.get(path) && (marksIn.get(blob)?.has(mark) ?? false) === isAdded;
     });
     const hasMore = steps.some(({ commit }) => !commit);

@@ -4,9 +4,9 @@ import { unique } from "../../core/collections.ts";
 import { nameOf } from "../../core/paths.ts";
 import { progress } from "../../core/progress.ts";
 import { generatedAmong } from "../../git/attributes.ts";
-import { blobsAt } from "../../git/changes.ts";
 import { readCommits } from "../../git/commits.ts";
 import type { Unread } from "../../git/contents.ts";
+import { blobsNamed } from "../../git/position.ts";
 import type { Clone } from "../../holders/clone.ts";
 import type { Filter } from "../../holders/filter.ts";
 import { editsOf, type FileEdit, isGeneratedByName, type Step, withoutSilent } from "../effort.ts";
@@ -81,26 +81,22 @@ async function withSteps(clone: Clone, listed: readonly Listed[]): Promise<Opene
     return { ids, isCut: latest.length > MOST_COMMITS, room: shareOf(MOST_NAMED, listed.length) };
   });
   const owners = new Map(histories.flatMap((history) => history.ids.map((id) => [id, history])));
-  const dirty = listed.filter(({ loose }) => loose.length > 0);
-  const changed = dirty
-    .flatMap(({ loose }) => loose.flatMap(({ edits }) => edits))
-    .filter(({ root, kind }) => root && kind !== "added");
-  const [commits, blobAt] = await Promise.all([
+  const versionIn = ({ effort }: Listed, { path }: FileEdit) => `${effort.checkout?.commit}:${path}`;
+  const changed = listed.flatMap((each) =>
+    editsOf({ steps: each.loose }).flatMap((edit) => (edit.root && edit.kind !== "added" ? versionIn(each, edit) : [])),
+  );
+  const [commits, blobs] = await Promise.all([
     readCommits(clone.repo, [...owners.keys()], (commit) => {
       const [step, owner] = [withRenames(stepOf(commit)), owners.get(commit.id) ?? { room: 0 }];
       const edits = step.edits.slice(0, Math.max(owner.room, REFORMAT));
       owner.room -= edits.length;
       return { ...step, edits, isCut: step.isCut || edits.length < step.edits.length };
     }),
-    blobsAt(
-      clone.repo,
-      dirty.flatMap(({ effort }) => effort.checkout?.commit ?? []),
-      new Set(changed.map(({ path }) => path)),
-    ),
+    blobsNamed(clone.repo, changed),
   ]);
   return listed.map((each, index) => {
     const { ids = [], isCut } = histories[index] ?? {};
-    const withBefore = (edit: FileEdit) => ({ ...edit, before: blobAt(each.effort.checkout?.commit, edit.path) });
+    const withBefore = (edit: FileEdit) => ({ ...edit, before: blobs.get(versionIn(each, edit)) });
     const loose = each.loose.map((step) => withRenames({ ...step, edits: step.edits.map(withBefore) }));
     const steps = [...loose, ...ids.flatMap((id) => commits.get(id) ?? [])];
     const omissions = new Set<Omission>(isCut ? ["older commits"] : []);
