@@ -1,7 +1,8 @@
 // Commits with their messages and the files that they changed, in bounded memory whatever a commit holds.
 
-import { changeOf, type FileChange, RAW } from "./raw-diff.ts";
+import { changeOf, type FileChange, MOST_PATHSPECS, RAW_LOG } from "./raw-diff.ts";
 import { asLines, git, gitBytes, linesOf, type Place } from "./run.ts";
+import { pathspec } from "./trees.ts";
 
 export interface LoggedCommit {
   id: string;
@@ -20,21 +21,7 @@ const MOST_CHANGES = 300;
 const SUBMODULE = /^:(?:\d+ )?160000/;
 
 // No message can hold a NUL, so nothing in one can pass for the next field.
-const LOG = [
-  ...[
-    "-c",
-    "log.follow=false",
-    "log",
-    "--no-merges",
-    "--root",
-    "--no-show-signature",
-    "--no-color",
-    "--no-notes",
-    "--no-use-mailmap",
-    "--encoding=UTF-8",
-  ],
-  ...["--format=%H %at %ct%x00%B", "--stdin", ...RAW],
-];
+const LOG = [...RAW_LOG, "--no-merges", "--format=%H %at %ct%x00%B"];
 
 interface Walk {
   revisions: readonly string[];
@@ -71,6 +58,20 @@ export async function walkCommits(
   };
   await gitBytes(place, [...LOG, ...flags], { input: asLines(revisions), onOutput: fieldParser(onField) });
   if (commit) take(commit);
+}
+
+/** What the history of `tips` has done to `paths` since `time`, newest first. It is where unmerged work would have landed. */
+export async function walkCommitsSince(
+  place: Place,
+  { tips, time, paths }: { tips: readonly string[]; time: number; paths: ReadonlySet<string> },
+  take: (commit: LoggedCommit) => void,
+): Promise<void> {
+  if (paths.size === 0) return;
+  const flags = [
+    `--max-age=${Math.max(0, Math.floor(time / 1000))}`,
+    ...(paths.size <= MOST_PATHSPECS ? ["--full-history", ...pathspec([...paths])] : []),
+  ];
+  await walkCommits(place, { revisions: tips, flags, keep: (path) => paths.has(path) }, take);
 }
 
 /** Reads `-z` output in chunks cut anywhere, and keeps the start of each field. */

@@ -1,5 +1,5 @@
 import { entryOf, unique } from "../core/collections.ts";
-import { coarsened, coarsePathspec, type FileChange, MOST_PATHSPECS, RAW, streamRaw } from "./raw-diff.ts";
+import { coarsened, coarsePathspec, type FileChange, MOST_PATHSPECS, RAW_LOG, streamRaw } from "./raw-diff.ts";
 import { asLines, type Place } from "./run.ts";
 
 export interface Commit {
@@ -17,18 +17,7 @@ export interface Edit extends FileChange {
 }
 
 // A merge shows only the files that differ from every parent: those that were written in the merge itself.
-const LOG = [
-  "-c",
-  "log.follow=false",
-  "log",
-  "--full-history",
-  "--root",
-  "-c",
-  "--no-show-signature",
-  "--no-color",
-  "--no-use-mailmap",
-  ...RAW,
-];
+const LOG = [...RAW_LOG, "--full-history", "-c", "--format=%H %at %ct %S %s"];
 
 export interface Walk {
   /** Sent on standard input, so any number of them. */
@@ -46,7 +35,7 @@ export async function walkEdits(
   let commit: Commit;
   await streamRaw(
     place,
-    [...LOG, "--encoding=UTF-8", "--format=%H %at %ct %S %s", "--stdin", ...flags, ...coarsePathspec(paths)],
+    [...LOG, ...flags, ...coarsePathspec(paths)],
     {
       onHeader: (header) => {
         commit = commitOf(header);

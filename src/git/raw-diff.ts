@@ -26,6 +26,12 @@ export const RAW = [
   "-O/dev/null",
 ];
 
+/** The same for `git log`, which takes its revisions on standard input. */
+export const RAW_LOG = [
+  ...["-c", "log.follow=false", "log", "--stdin", "--root", "--encoding=UTF-8", ...RAW],
+  ...["--no-show-signature", "--no-color", "--no-notes", "--no-use-mailmap"],
+];
+
 export const MOST_PATHSPECS = 48;
 
 /** At most `most` paths that cover all of `paths`: the deepest give way to their folders. */

@@ -8,11 +8,11 @@ import { isLockFile, nameOf } from "../core/paths.ts";
 import { DAY } from "../core/time.ts";
 import { derivedAmong } from "../git/attributes.ts";
 import { isMidway } from "../git/checkouts.ts";
-import { listCommits, subjectsSquashedInto, walkCommits, without } from "../git/commits.ts";
+import { listCommits, subjectsSquashedInto, walkCommitsSince, without } from "../git/commits.ts";
 import { type Edit, readEdits } from "../git/history.ts";
 import { objectId } from "../git/objects.ts";
 import { blobsNamed } from "../git/position.ts";
-import { coarsePathspec, type FileChange } from "../git/raw-diff.ts";
+import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
 import { filterOf } from "../holders/filter.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
@@ -118,12 +118,7 @@ async function changersAmong({ clone, head }: View, works: readonly Work[]): Pro
 /** What the base has made of each of `paths` since `time`, oldest first. */
 async function landingsSince({ repo, merged }: Clone, time: number, paths: ReadonlySet<string>) {
   const landings: (Pick<FileChange, "path" | "blob"> & { time: number; squashed: string[] })[] = [];
-  const walk = {
-    revisions: merged,
-    flags: [`--max-age=${Math.floor(time / 1000)}`, "--full-history", ...coarsePathspec([...paths])],
-    keep: (path: string) => paths.has(path),
-  };
-  await walkCommits(repo, walk, ({ committedAt, message, changes }) => {
+  await walkCommitsSince(repo, { tips: merged, time, paths }, ({ committedAt, message, changes }) => {
     // Many commits are called "fix tests".
     const squashed = subjectsSquashedInto(message).filter((subject) => subject.split(" ").length > 2);
     for (const { path, blob } of changes) landings.push({ path, blob, time: committedAt, squashed });

@@ -1,9 +1,8 @@
 // Which unmerged commits have reached the base under another id: squashed, rebased or picked.
 
 import { entryOf, groupBy } from "../../core/collections.ts";
-import { type LoggedCommit, subjectOf, subjectsSquashedInto, walkCommits } from "../../git/commits.ts";
-import { type FileChange, MOST_PATHSPECS } from "../../git/raw-diff.ts";
-import { pathspec } from "../../git/trees.ts";
+import { type LoggedCommit, subjectOf, subjectsSquashedInto, walkCommitsSince } from "../../git/commits.ts";
+import type { FileChange } from "../../git/raw-diff.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { wordsOfTitle } from "../traits.ts";
 
@@ -58,17 +57,10 @@ async function readFates({ repo, merged }: Clone, commits: readonly Trace[]): Pr
     for (const version of commit.versions) entryOf(byVersion, version, () => []).push(commit);
   const paths = new Set(commits.flatMap((commit) => commit.paths));
   const oldest = commits.reduce((least, { authoredAt }) => Math.min(least, authoredAt), Number.POSITIVE_INFINITY);
-  const walk = {
-    revisions: paths.size > 0 ? merged : [],
-    flags: [
-      `--max-age=${Math.max(0, Math.floor(oldest / 1000))}`,
-      ...(paths.size <= MOST_PATHSPECS ? ["--full-history", ...pathspec([...paths])] : []),
-    ],
-    keep: (path: string) => paths.has(path),
-  };
+  const walk = { tips: merged, time: oldest, paths };
 
   const fates = new Map(commits.map(({ id }): [string, Fate] => [id, {}]));
-  await walkCommits(repo, walk, ({ id, authoredAt, committedAt, message, changes }) => {
+  await walkCommitsSince(repo, walk, ({ id, authoredAt, committedAt, message, changes }) => {
     const fateOf = (commit: Trace) => (commit.authoredAt <= committedAt && fates.get(commit.id)) || {};
     for (const change of changes) {
       const version = versionOf(change);
