@@ -1,6 +1,6 @@
 import { once, unique, uniqueBy } from "../core/collections.ts";
 import { attempt, misuse, unmeasured } from "../core/problem.ts";
-import { asWarning, Exit, info, lineOf, type Report, report } from "../core/report.ts";
+import { asWarning, Exit, type Finding, info, isFailure, lineOf, type Report, report } from "../core/report.ts";
 import { excerpt, shellWord } from "../core/text.ts";
 import { type CiEvent, ciEvent } from "../forge/ci-event.ts";
 import { annotationsOf, appendSummary, disarmed } from "../forge/ci-output.ts";
@@ -77,12 +77,20 @@ async function runGates(repo: Repository, request: GateRequest, event: CiEvent |
   const none = results.length === 0 ? [info("gates", LAYER.gates, "lists no gate, so nothing was checked")] : [];
   return {
     exit: results.find(({ exit }) => exit !== Exit.ok)?.exit ?? Exit.ok,
-    findings: uniqueBy(
-      [...policy.warnings, ...listed.warnings, ...none, ...results.flatMap(({ findings }) => findings)],
-      lineOf,
-    ),
+    findings: saidOnce([
+      ...policy.warnings,
+      ...listed.warnings,
+      ...none,
+      ...results.flatMap(({ findings }) => findings),
+    ]),
     data: { gates: results.map(({ name, exit, data }) => ({ name, exit, data })) },
   };
+}
+
+/** Several gates may meet one obstacle. Where one of them fails on it, the others need not warn. */
+function saidOnce(findings: readonly Finding[]): Finding[] {
+  const failures = new Set(findings.filter(isFailure).map(asWarning).map(lineOf));
+  return uniqueBy(findings, lineOf).filter((finding) => !failures.has(lineOf(finding)));
 }
 
 /** In CI the rules come from the default branch, so that a pull request cannot excuse itself. */

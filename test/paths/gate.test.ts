@@ -217,3 +217,9 @@ test("a pull request that deletes .adr-dir or the manifest is judged as if it ha
   ]);
   expect((await runner.json("gate")).data.gates.map(({ exit }) => exit)).toEqual([0, 10, 10, 0]);
 });
+
+test.each(["gate", "gate similar collision-check"])("%s says once that there is only one branch", async (command) => {
+  const { exit, findings } = await (await repository()).json(command);
+  expect(exit).toBe(12);
+  expect(findings.filter(({ category }) => category === "branches")).toMatchObject([{ level: "FAIL" }]);
+});
