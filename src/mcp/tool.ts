@@ -103,7 +103,8 @@ export function offerTool(server: McpServer, declared: McpTool, home: Home): voi
       return {
         content: [{ type: "text", text: textWithinLimit(report) }],
         structuredContent: toDocument(withinLimit(report)),
-        isError: report.exit === Exit.fault,
+        // The protocol counts input that a tool refuses as an error, so that the model corrects it.
+        isError: report.exit === Exit.fault || report.exit === Exit.usage,
       };
     },
   );

@@ -18,7 +18,7 @@ export async function connect(
       name: `majordomus_${name}`,
       arguments: input,
     });
-    expect(isError, content[0].text).toBe(false);
+    expect(isError, content[0].text).toBe(structuredContent?.exit === 2);
     return structuredContent;
   }
   return { client, tools, call };
