@@ -80,7 +80,10 @@ export function mergingCommits(repo: Pick<Repository, "gitDir" | "indexFile">): 
 export function lastMoveOf({ gitDir }: Pick<Checkout, "gitDir">): number {
   if (!gitDir) return 0;
   const timeOf = (name: string) => entryAt(join(gitDir, name))?.mtimeMs ?? 0;
-  // A reftable has no log file. A linked worktree has tables of its own; the main checkout's change with every branch.
-  const tables = timeOf("commondir") ? timeOf("reftable/tables.list") : 0;
-  return timeOf("logs/HEAD") || tables || Math.max(timeOf("COMMIT_EDITMSG"), timeOf("rebase-merge"));
+  const logged = timeOf("logs/HEAD");
+  if (logged) return logged;
+  // A reftable has no log file. A linked worktree has tables of its own. The main checkout's change with every branch,
+  // so they count only as far as its index has changed too.
+  const tables = Math.min(timeOf("reftable/tables.list"), timeOf("commondir") ? Infinity : timeOf("index"));
+  return Math.max(tables, timeOf("COMMIT_EDITMSG"), timeOf("rebase-merge"));
 }
