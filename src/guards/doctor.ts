@@ -31,7 +31,9 @@ import { type Project, policyOfCheckout } from "../project/project.ts";
 import { exists, spelledAsOnDisk } from "../system/read.ts";
 import { catchUpSpare, lacksSpare } from "../tasks/spare.ts";
 import { caveatsOf } from "../wiring/agents/inspect.ts";
+import { fetchingCallers } from "../wiring/callers.ts";
 import { inspectWiring } from "../wiring/inspect.ts";
+import { areHooksOff, isGitHookOff } from "../wiring/off-switch.ts";
 import { renewLossyWiring } from "../wiring/upgrade.ts";
 import { judgeAdditions } from "./doctor-additions.ts";
 
@@ -47,6 +49,7 @@ export async function doctor(
   repo: Repository,
   { staged = false, strict = false, base }: DoctorRequest,
 ): Promise<Report> {
+  if (await isGitHookOff()) return report([], { staged, strict, warnings: 0 });
   requireCheckout(repo);
   const listing = once(async () => {
     const [stored, changes] = await Promise.all([filesInIndex(repo), readUncommitted(repo, { untracked: !staged })]);
@@ -68,7 +71,8 @@ export async function doctor(
     // Git hands an index only to its hooks. A commit comes before the rebase or the push that would lose it.
     if (staged && repo.indexFile) renewed.push(...(await renewLossyWiring(repo, before)));
     const config = renewed.length > 0 ? await readConfig(repo) : before;
-    return report([...(await inspectWiring(project, config)), ...(staged ? [] : danglingIn(project, config))], {});
+    const whenAsked = staged ? [] : [...fetchingCallers(repo, config), ...danglingIn(project, config)];
+    return report([...inspectWiring(project, config), ...whenAsked], {});
   };
   // What should be generated depends on the policy.
   const [files, ...parts] = await Promise.all([
@@ -79,6 +83,9 @@ export async function doctor(
   const older =
     exists(absolutePath(repo, `${LAYER.legacy}/policy.yaml`)) || exists(absolutePath(repo, `${LAYER.legacy}/state`));
   const findings = [
+    ...(areHooksOff()
+      ? [warn("wiring", "MAJORDOMUS=0", "is set, which turns every hook off", "unset MAJORDOMUS")]
+      : []),
     ...ofPolicy,
     ...trackedLocalState(repo, staged, files),
     ...renewed,

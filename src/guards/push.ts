@@ -17,11 +17,14 @@ import { rivalsAmong } from "../numbers/ruling.ts";
 import { openProject } from "../project/project.ts";
 import { checkCommitted } from "../tasks/task/check.ts";
 import { PUSHED } from "../wiring/git-hooks/block.ts";
+import { isGitHookOff } from "../wiring/off-switch.ts";
 import { renewBeforePush } from "../wiring/upgrade.ts";
 
 export async function checkBeforePush(repo: Repository): Promise<Report> {
   // Git sets this for its hooks.
   const renewed = process.env.GIT_EXEC_PATH ? await renewBeforePush(repo, await readConfig(repo)) : [];
+  // Not even the switch lets a push go without its large files.
+  if (await isGitHookOff()) return report(renewed, {});
   const [{ findings, data, exit }, numbers] = await Promise.all([
     checkCommitted(repo),
     tolerating(() => judgeNumbers(repo, pushedIn(process.env[PUSHED])), warningsOf),

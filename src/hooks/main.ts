@@ -7,6 +7,7 @@ import { errorMessage, misuse, reportOfError } from "../core/problem.ts";
 import { asWarning, lineOf } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
 import { readInput } from "../system/read.ts";
+import { areHooksOff } from "../wiring/off-switch.ts";
 import { answer, SILENCE } from "./answer.ts";
 import { eventOf } from "./event.ts";
 
@@ -20,6 +21,8 @@ export async function main(client: string | undefined, directory: string): Promi
 }
 
 async function replyTo(name: string | undefined, directory: string): Promise<Reply> {
+  // A client may take a pipe that closes on its event for a failure.
+  if (areHooksOff()) return readInput(LIMITS.hookPayload).then(() => SILENCE);
   const client = AGENTS.find((agent) => agent.name === name);
   if (!client) throw unread(`needs one of ${AGENT_NAMES.join(", ")}`);
   const event = eventOf(client, await readPayload(), directory);

@@ -9,13 +9,15 @@ export const flawed = (flaw: string): CallState => ({ kind: "flawed", flaw });
 export const bestOf = (states: readonly CallState[]): CallState =>
   states.find(({ kind }) => kind === "live") ?? states.find(({ kind }) => kind === "flawed") ?? ABSENT;
 
-const PROGRAM = String.raw`(?:\bmajordomus(?:\.cmd)?|\bbin\.cjs|\$\{?MAJORDOMUS\w*\}?)["']?\s+(?:--\s+|--repo\s+\S+\s+|--\w+\s+)*`;
+const PROGRAM = String.raw`(?:\bmajordomus(?:\.cmd|@\S+)?|\bbin\.cjs|\$\{?MAJORDOMUS\w*\}?)["']?\s+(?:--\s+|--repo\s+\S+\s+|--\w+\s+)*`;
 
 /** Matches a call however it reaches majordomus. `args` is a regular expression. */
 export const callPattern = (args: string): RegExp => new RegExp(`${PROGRAM}${args}(?![\\w-])`);
 
-/** Without a terminal, npx installs unasked, and the name on the registry is not this project's. */
-const FETCHES = /\bnpx\s+(?:(?:-y|--yes|-q|--quiet|--)\s+)*$/;
+/** In a settings file or another language, the words of a call may stand in a list. Comments are left out. */
+export const wordsIn = (text: string): string =>
+  text.replace(/^[ \t]*(?:#|\/\/).*/gm, "").replace(/["']?\bargs["']?\s*[:=]|\s-\s|["'`,[\]\\]/g, " ");
+
 const STOPS_ON_ERROR = /^(?:#!.*\s-\w*e|set\s+(?:.*\s)?(?:-\w*e|-o\s+errexit))/;
 const ENDS_THE_SCRIPT = /^(?:exit(?:\s+\S+)?\s*(?:#.*)?$|exec\s+[^\s<>\d])/;
 const CLOSES_A_BLOCK = /^(?:fi|done|esac|;;|\}|\))\s*(?:#.*)?$/;
@@ -35,8 +37,6 @@ export function callStateIn(script: string, call: RegExp, stopsOnError = false):
     if (match && !/(?:^|[;&|{]\s*)(?:echo|printf)\s[^;&|]*$/.test(before)) {
       const after = line.slice(match.index + match[0].length).replace(/\s#.*/, "");
       if (/(?:^|\s)#/.test(before)) states.push(flawed("is commented out"));
-      else if (FETCHES.test(before))
-        states.push(flawed("goes through npx, which would fetch whatever has that name; add --no"));
       else if (hasEnded) states.push(flawed("comes after the script has exited"));
       else if (!isExitCodeLost({ before, after, rest: lines.slice(index + 1), strict, script })) return LIVE;
       else states.push(flawed("has its exit code swallowed"));

@@ -2,6 +2,8 @@
 // `sh -c SCRIPT majordomus ARGS…`, which every shell and hook manager splits alike. A script holds no single quote,
 // backslash, `${…}` or common variable such as $PATH: some clients expand those in their settings before any shell does.
 
+import { UNLESS_OFF } from "./off-switch.ts";
+
 const SIGNATURE = "mj=$0;";
 
 /** Sets $mj to majordomus, or to nothing. It starts no process when majordomus is on PATH. */
@@ -20,11 +22,12 @@ const FIND_WITH_NODE = [
   `test ! -x "$ml" || { export ${FOUND}="$mj"; mj=$ml; }; } 2>/dev/null`,
 ].join(" ");
 
-const call = (args: string, ending: string) =>
-  `sh -c '${FIND_WITH_NODE}; test -z "$mj" || "$mj" "$@"${ending}' majordomus ${args}`;
+const call = (args: string, ending: string, opening = "") =>
+  `sh -c '${opening}${FIND_WITH_NODE}; test -z "$mj" || "$mj" "$@"${ending}' majordomus ${args}`;
 
 /** Fails on what the guard found, and never because it could not look. */
-export const gitHookCall = (args: string): string => call(args, " </dev/null; case $? in 10|11|15) exit 1;; esac");
+export const gitHookCall = (args: string): string =>
+  call(args, " </dev/null; case $? in 10|11|15) exit 1;; esac", `${UNLESS_OFF}; `);
 
 /** Exits with 2 or 0. Gemini CLI would take most other codes for a block. */
 export const agentHookCall = (agent: string): string => call(`hook ${agent}`, "; test $? != 2 || exit 2");

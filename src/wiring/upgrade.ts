@@ -11,11 +11,12 @@ import type { Project } from "../project/project.ts";
 import { agentsToWire } from "./agents/edits.ts";
 import { hasHandlers } from "./agents/handlers.ts";
 import { isAsWired, putIn } from "./apply.ts";
+import { textOf } from "./callers.ts";
 import { hasOlderCall } from "./calls.ts";
 import { CATEGORY, planChanges, shownFile } from "./edit.ts";
 import { addBlock } from "./git-hooks/edits.ts";
 import { lefthookFiles } from "./git-hooks/lefthook.ts";
-import { GIT_GUARDS, hooksOf, readHook, siteOf } from "./git-hooks/sites.ts";
+import { GIT_GUARDS, hooksOf, siteOf } from "./git-hooks/sites.ts";
 import { hasLossyMergeDriver, MERGE_DRIVER } from "./merge-driver.ts";
 
 const WIRE = "majordomus wire";
@@ -43,13 +44,6 @@ export function olderWiring({ repo, policy }: Project, config: Config): Finding[
   }
   return findings;
 }
-
-/** One that cannot be read has a warning of its own. */
-const textOf = (file: string): string =>
-  tolerating(
-    () => readHook(file) ?? "",
-    () => "",
-  );
 
 /**
  * Renews, unasked, the two things that lose work: the merge driver, and a push hook that keeps Git LFS from uploading.

@@ -2,13 +2,12 @@ import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { callPattern, callStateIn } from "../../src/wiring/call-state.ts";
 import { tools } from "../support/policy.ts";
-import { project, warnings, writeScript } from "./support.ts";
+import { project, tryCommit, warnings, writeScript } from "./support.ts";
 
 const HOOK = ".git/hooks/pre-commit";
 
 test.each([
   ["majordomus doctor", "live"],
-  ["npx majordomus doctor", "add --no"],
   ["npx --no majordomus --json doctor --staged || exit 1\nnpm test", "live"],
   ["set -eu\n./node_modules/.bin/majordomus doctor\nnpm test", "live"],
   ['exec node "$HOME/clone/dist/bin.cjs" doctor --staged', "live"],
@@ -103,4 +102,49 @@ test("calls that a person wrote count, and neither wire nor unwire touches them"
   for (const [path, text] of Object.entries(files)) expect(repo.read(path)).toBe(text);
   await repo.run("unwire");
   for (const [path, text] of Object.entries(files)) expect(repo.read(path)).toBe(text);
+});
+
+const asHook = (line) => [HOOK, `#!/bin/sh\n${line}\n`];
+const asServer = (command, ...args) => [
+  ".mcp.json",
+  JSON.stringify({ mcpServers: { majordomus: { command, args } } }, null, 2),
+];
+
+test.each([
+  [...asHook("npx majordomus doctor"), true],
+  [...asHook("npx --yes majordomus@latest doctor"), true],
+  [...asHook("npm exec -- majordomus doctor"), true],
+  [...asHook("pnpm dlx majordomus doctor"), true],
+  [...asHook("bunx majordomus doctor"), true],
+  [...asServer("npx", "-y", "majordomus", "mcp"), true],
+  [".codex/config.toml", '[mcp_servers.mj]\ncommand = "npx"\nargs = ["majordomus", "mcp"]\n', true],
+  [".github/workflows/ci.yml", "jobs:\n  gate:\n    steps:\n      - run: npx majordomus gate\n", true],
+  [...asHook("npx --no -- majordomus doctor"), false],
+  [...asHook("npx --yes git+https://example.invalid/majordomus.git doctor"), false],
+  [...asHook("# npx majordomus doctor"), false],
+  [...asServer("npx", "--no-install", "majordomus", "mcp"), false],
+])("%s with %j would fetch the name from the registry: %s", async (path, text, fetches) => {
+  const repo = await project(tools("claude"));
+  writeScript(repo, path, text);
+  expect(await repo.run("wire")).toMatchObject({ exit: 0 });
+  const warning = { subject: path, remedy: expect.stringContaining("npx --no -- majordomus") };
+  expect(await warnings(repo)).toMatchObject(fetches ? [warning] : []);
+});
+
+test.each([
+  ["as it is", "true", true],
+  ["disabled", "git config hook.guard.enabled false", false],
+  ["with its events cleared", "git config --add hook.guard.event ''", false],
+  ["with its verdict swallowed", "git config hook.guard.command 'majordomus doctor || true'", false],
+])("a hook in git's configuration, %s, counts only where git lets it stop a commit", async (_, change, canStop) => {
+  const repo = await project();
+  await repo.sh(`git config hook.guard.command 'majordomus doctor' && git config hook.guard.event pre-commit`);
+  await repo.sh(change);
+  // Git runs such hooks from 2.54 on.
+  const stops = (await tryCommit(repo, { VERDICT: "10" })).exit !== 0;
+  expect(stops && !canStop).toBe(false);
+  expect((await warnings(repo)).some(({ subject }) => subject === HOOK)).toBe(!stops);
+  await repo.run("wire");
+  expect(repo.exists(HOOK)).toBe(!stops);
+  expect(await warnings(repo)).toEqual([]);
 });

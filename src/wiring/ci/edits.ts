@@ -14,6 +14,8 @@ const PIPELINE = ".gitlab-ci.yml";
 /** For a project that has a pipeline of its own. */
 const INCLUDED = ".gitlab/majordomus.yml";
 
+export const CI_FILES = [WORKFLOW, PIPELINE, INCLUDED];
+
 const WHAT = "the CI job";
 
 const MARK = "Written by majordomus wire --ci";
@@ -108,7 +110,7 @@ export function addCiJob(
 export function removeCiJobs(repo: Repository): { edits: FileEdit[]; notes: Finding[] } {
   const edits: FileEdit[] = [];
   const notes: Finding[] = [];
-  for (const path of [WORKFLOW, PIPELINE, INCLUDED]) {
+  for (const path of CI_FILES) {
     const file = absolutePath(repo, path);
     const text = isInProject(repo, file) ? readText(file) : undefined;
     if (!text?.includes(MARK)) continue;
@@ -122,9 +124,7 @@ export function removeCiJobs(repo: Repository): { edits: FileEdit[]; notes: Find
 
 /** A warning for a job that `wire` wrote, and that lets through what it should stop, or fails for every fork. */
 export function inspectCiJobs(repo: Repository): Finding[] {
-  const [workflow, pipeline, included] = [WORKFLOW, PIPELINE, INCLUDED].map((path) =>
-    readText(absolutePath(repo, path)),
-  );
+  const [workflow, pipeline, included] = CI_FILES.map((path) => readText(absolutePath(repo, path)));
   const findings: Finding[] = [];
   if (workflow?.includes(MARK) && workflow.includes("vars.MAJORDOMUS_SOURCE") && !hasDependency(repo)) {
     const remedy = isUnedited(workflow)

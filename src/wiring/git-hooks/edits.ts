@@ -19,8 +19,9 @@ export function addGitHooks(repo: Repository, hooks: Hooks): { edits: FileEdit[]
     const site = siteOf(hooks, guard.hook);
     const obstacle = obstacleAt(repo, hooks, site, guard);
     const isLive = hookState(hooks, guard).state.kind === "live";
-    // Listed in pre-commit's own configuration.
-    const isListed = isLive && site.runner === "pre-commit" && !guard.call.test(readHook(site.script) ?? "");
+    // In pre-commit's configuration, or git's. A tracked script also serves those who lack the second.
+    const isLocal = site.runner === "pre-commit" || pathInside(repo.commonDir, site.script) !== undefined;
+    const isListed = isLive && isLocal && !guard.call.test(readHook(site.script) ?? "");
     if (obstacle) {
       if (!isLive) blocked.push(fail(CATEGORY, shownFile(repo, site.script), obstacle.message, obstacle.remedy));
     } else if (site.runner !== "lefthook" && !isListed) {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { type Config, configValue } from "../../git/config.ts";
+import { type Config, type ConfiguredHook, configuredHooks, configValue } from "../../git/config.ts";
 import { exists, ifPresent, readText } from "../../system/read.ts";
 import { callPattern } from "../call-state.ts";
 
@@ -30,6 +30,7 @@ export interface Hooks {
   /** Where git looks. */
   folder: string;
   hooksPath: string | undefined;
+  configured: ConfiguredHook[];
 }
 
 /** Where a call has to stand for git to reach it. */
@@ -45,7 +46,8 @@ export interface Site {
 export function hooksOf(root: string, commonDir: string, config: Config): Hooks {
   const hooksPath = configValue(config, "core.hookspath");
   const expanded = hooksPath?.replace(/^~(?=\/|$)/, () => homedir());
-  return { root, hooksPath, folder: expanded === undefined ? join(commonDir, "hooks") : resolve(root, expanded) };
+  const folder = expanded === undefined ? join(commonDir, "hooks") : resolve(root, expanded);
+  return { root, hooksPath, folder, configured: configuredHooks(config) };
 }
 
 // Enough of a compiled hook to learn that it is one.

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { tolerating } from "../../core/problem.ts";
 import { shellWord } from "../../core/text.ts";
 import { exists, readText } from "../../system/read.ts";
-import { ABSENT, bestOf, type CallState, callStateIn, flawed, LIVE } from "../call-state.ts";
+import { ABSENT, bestOf, type CallState, callStateIn, flawed, LIVE, wordsIn } from "../call-state.ts";
 import { UnfitFile } from "../edit.ts";
 import { isTable, itemsOf } from "../settings/format.ts";
 import { Settings } from "../settings/settings.ts";
@@ -31,6 +31,11 @@ export function hookState(hooks: Hooks, guard: GitGuard): HookState {
     },
   );
   const stopped = (flaw: string, remedy: string) => ({ site, file, state: flawed(flaw), remedy });
+  const configured = configuredState(hooks, guard);
+  if (configured.kind === "live") return { site, file, state: configured };
+  if (state.kind === "absent" && configured.kind === "flawed") {
+    return { site, file, state: flawed(`in git's configuration ${configured.flaw}`) };
+  }
   if (state.kind !== "live") return { site, file, state };
   if (site.runner === "husky" && !exists(site.entry)) {
     const remedy = `cd ${shellWord(hooks.root)} && npm install  # or whatever runs husky in this project`;
@@ -45,6 +50,9 @@ export function hookState(hooks: Hooks, guard: GitGuard): HookState {
   return { site, file, state };
 }
 
+const configuredState = ({ configured }: Hooks, { hook, call }: GitGuard): CallState =>
+  bestOf(configured.filter(({ events }) => events.includes(hook)).map(({ command }) => callStateIn(command, call)));
+
 function writtenState(hooks: Hooks, site: Site, guard: GitGuard): CallState {
   if (site.runner === "lefthook") {
     return bestOf(lefthookFiles(hooks.root).map((file) => lefthookState(file, guard)));
@@ -53,14 +61,13 @@ function writtenState(hooks: Hooks, site: Site, guard: GitGuard): CallState {
   const isShell = site.runner === "husky" || isShellScript(script);
   const state = isShell ? callStateIn(script, guard.call, site.runner === "husky") : foreignState(script, guard);
   if (state.kind === "live" || site.runner !== "pre-commit") return state;
-  return bestOf([state, preCommitState(join(hooks.root, ".pre-commit-config.yaml"), guard)]);
+  return bestOf([state, preCommitState(preCommitFile(hooks), guard)]);
 }
 
-/** In another language the words of a call may stand in a list. What becomes of its exit code is taken on trust. */
-function foreignState(script: string, { call }: GitGuard): CallState {
-  const lines = script.split("\n").filter((line) => !/^\s*(?:#|\/\/)/.test(line));
-  return call.test(lines.join(" ").replace(/["'`,[\]]+/g, " ")) ? LIVE : ABSENT;
-}
+/** In another language, what becomes of the exit code is taken on trust. */
+const foreignState = (script: string, { call }: GitGuard): CallState => (call.test(wordsIn(script)) ? LIVE : ABSENT);
+
+export const preCommitFile = ({ root }: Hooks): string => join(root, ".pre-commit-config.yaml");
 
 /** A hook that a person listed for the pre-commit framework. */
 function preCommitState(file: string, guard: GitGuard): CallState {
