@@ -17,6 +17,14 @@ export interface ChangeFilter {
   keep: (change: FileChange) => boolean;
 }
 
+export const EVERYTHING: ChangeFilter = { paths: [""], keep: () => true };
+
+/** The changes to exactly these files; with `kind`, only those of that kind. */
+export function onlyAt(paths: Iterable<string>, kind?: FileChange["kind"]): ChangeFilter {
+  const wanted = new Set(paths);
+  return { paths: [...wanted], keep: (change) => wanted.has(change.path) && (!kind || change.kind === kind) };
+}
+
 /** What each tip changed since it left the base, in one process. With several merge bases, what differs from all. */
 export async function changesSince(
   repo: Repository,
@@ -47,6 +55,15 @@ export async function changesSince(
     pairsOf(departure)
       .map((pair) => diffs.get(pair) ?? [])
       .reduce(inBoth),
+  );
+}
+
+/** The files of each of `commits` that pass `filter`, however many commits those are. */
+export async function filesAt(repo: Repository, commits: readonly string[], filter: ChangeFilter) {
+  const departures = unique(commits).map((tip) => ({ tip, forks: [] }));
+  const listings = await changesSince(repo, departures, filter);
+  return new Map(
+    departures.map(({ tip }, index) => [tip, (listings[index] ?? []).map(({ path, blob = "" }) => ({ path, blob }))]),
   );
 }
 

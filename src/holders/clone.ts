@@ -130,6 +130,11 @@ export class Clone implements Project {
     return [this.base.commit, ...this.trunks.map(({ commit }) => commit)];
   }
 
+  /** The commit whose attributes say what is derived or generated. Undefined where this checkout's do. */
+  get attributesFrom(): string | undefined {
+    return this.repo.hasCheckout ? undefined : this.base.commit;
+  }
+
   /** What could not be compared. While one is a FAIL, finding nothing proves nothing. */
   readonly gaps = once(() => gapsIn(this.listing));
 

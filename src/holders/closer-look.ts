@@ -3,7 +3,7 @@
 
 import { join } from "node:path";
 import { unique } from "../core/collections.ts";
-import { type Content, contentOnDisk, withContents } from "../git/contents.ts";
+import { type Content, contentOnDisk, readTexts } from "../git/contents.ts";
 import type { Clone } from "./clone.ts";
 import { type Lines, linesOf } from "./likeness.ts";
 import { readOwnCopies } from "./own-copies.ts";
@@ -44,7 +44,7 @@ const sidesIn = (meetings: readonly OpenMeeting[]) => unique(meetings.flatMap(({
 
 async function readLines({ repo }: Clone, meetings: readonly OpenMeeting[], formers: readonly string[]) {
   const lines = new Map<string, Lines>();
-  const keep = (blob: string, content: Content | undefined) =>
+  const keep = (blob: string, content: Content) =>
     typeof content === "object" && lines.set(blob, linesOf(content.text));
   const stored = new Set(formers);
   const open = async (side: OpenSide, version: Version) => {
@@ -61,11 +61,5 @@ async function readLines({ repo }: Clone, meetings: readonly OpenMeeting[], form
     if (ours) await open(head, ours);
     await open(holder, theirs);
   }
-  await withContents(
-    repo,
-    [...stored],
-    (blob) => [blob],
-    (blob, [content]) => keep(blob, content),
-  );
-  return lines;
+  return new Map([...lines, ...(await readTexts(repo, stored, linesOf))]);
 }

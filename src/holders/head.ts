@@ -1,7 +1,7 @@
 import { once, unique } from "../core/collections.ts";
 import { isWithin } from "../core/paths.ts";
 import { unmeasured } from "../core/problem.ts";
-import { changesSince } from "../git/changes.ts";
+import { filesAt } from "../git/changes.ts";
 import { type Checkout, mergingCommits } from "../git/checkouts.ts";
 import { objectId } from "../git/objects.ts";
 import { fullRefName, resolveCommit } from "../git/refs.ts";
@@ -42,6 +42,8 @@ export interface Head {
   commits: string[];
   /** The checkout that is the head, and so no holder. */
   checkout: Checkout | undefined;
+  /** Where its uncommitted files are, if it has any. */
+  root: string;
   /** Whether it was named as a revision, so that nothing on disk is part of it. */
   isCommitted?: boolean;
   texts?: HeadChoice["texts"];
@@ -107,6 +109,7 @@ export async function resolveHead(clone: Clone, choice: HeadChoice): Promise<Hea
   const name = branch ?? revision?.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, "$1") ?? "this checkout";
   return {
     ...place,
+    root: repo.root,
     name,
     branch,
     ref: choice.ownBranch ? undefined : place.ref,
@@ -122,23 +125,18 @@ export async function headsWithin(clone: Clone, checkouts: readonly Checkout[], 
   const places = checkouts.map((checkout) => placeOf(checkout, { gitDir: checkout.gitDir }));
   const graph = await clone.graph(places.flatMap(({ commits }) => commits));
   const forks = await Promise.all(places.map(({ commits }) => graph.forksOf(...commits)));
-  const commits = unique([...places.flatMap((place) => place.commits), ...forks.flat()]);
+  const commits = [...places.flatMap((place) => place.commits), ...forks.flat()];
   const isWanted = ({ path }: { path: string }) => folders.some((folder) => isWithin(path, folder));
-  const listings = await changesSince(
-    clone.repo,
-    commits.map((tip) => ({ tip, forks: [] })),
-    { paths: folders, keep: isWanted },
-  );
-  const filesAt = new Map(commits.map((commit, index) => [commit, listings[index] ?? []]));
-  const filesIn = (some: readonly string[] = []) =>
-    some.flatMap((commit) => filesAt.get(commit) ?? []).map(({ path, blob = "" }) => ({ path, blob }));
+  const listings = await filesAt(clone.repo, commits, { paths: folders, keep: isWanted });
+  const filesIn = (some: readonly string[] = []) => some.flatMap((commit) => listings.get(commit) ?? []);
   return places.map((place, index): Head => {
     const files = once(async () => {
       const changes = (await clone.uncommittedIn(place.checkout)).filter(isWanted);
       const [atFork, merging] = [filesIn(forks[index]), filesIn(place.commits.slice(1))];
       return headFilesOf({ stored: filesIn(place.commits.slice(0, 1)), changes }, { atFork, merging });
     });
-    return { ...place, name: place.branch ?? "this checkout", forks: async () => forks[index] ?? [], files };
+    const [name, { root }] = [place.branch ?? "this checkout", place.checkout];
+    return { ...place, name, root, forks: async () => forks[index] ?? [], files };
   });
 }
 
@@ -146,7 +144,7 @@ export async function headsWithin(clone: Clone, checkouts: readonly Checkout[], 
 export async function blobsOfHead(clone: Clone, head: Head, paths: readonly string[]): Promise<Map<string, string>> {
   const { present } = await head.files();
   const unhashed = paths.filter((path) => present.has(path) && !present.get(path));
-  const blobs = await clone.blobsOnDisk(head.checkout?.root ?? clone.repo.root, unhashed);
+  const blobs = await clone.blobsOnDisk(head.root, unhashed);
   for (const path of paths) {
     const blob = present.get(path);
     if (blob) blobs.set(path, blob);

@@ -2,6 +2,7 @@
 
 import { entryOf, groupBy } from "../core/collections.ts";
 import { nameOf } from "../core/paths.ts";
+import { onlyAt } from "../git/changes.ts";
 import type { Clone } from "./clone.ts";
 import type { OpenSide } from "./sides.ts";
 import type { Meeting, Side } from "./verdict.ts";
@@ -26,7 +27,7 @@ export async function readRemovals(clone: Clone, sides: readonly OpenSide[], who
   take(whole);
   const wanted = new Set([...removed.values()].flatMap((files) => [...files.keys()]));
   const unread = sides.flatMap((side) => (wanted.size > 0 && !side.isBase && !removed.has(side) && side.holder) || []);
-  take(await readWork(clone, unread, { paths: [...wanted], keep: ({ path }) => wanted.has(path) }));
+  take(await readWork(clone, unread, onlyAt(wanted)));
 
   const inBase = await clone.baseFiles();
   const pairs = new Map<Side, Map<Side, Removed>>();

@@ -38,14 +38,14 @@ export interface SidesRequest {
   heads: readonly Head[];
   /** The heads' paths that meet theirs under another spelling. */
   alsoPaths?: readonly string[];
-  /** The commit whose attributes say what is derived; by default, this checkout's do. */
+  /** In place of the clone's. */
   attributesFrom?: string | undefined;
 }
 
 /** Reads all that a verdict needs about the paths in `works`. History is walked once, however many paths and sides. */
 export async function readSides(clone: Clone, request: SidesRequest): Promise<Sides> {
-  const { repo, base } = clone;
-  const { works, heads, alsoPaths = [], attributesFrom } = request;
+  const { repo } = clone;
+  const { works, heads, alsoPaths = [], attributesFrom = clone.attributesFrom } = request;
   const paths = unique([...works.flatMap(({ changes }) => changes.map(({ path }) => path)), ...alsoPaths]);
   const tips = [...heads.flatMap(({ commits }) => commits), ...works.flatMap(({ holder }) => holder.commit ?? [])];
   const width = availableParallelism() + 1;
@@ -54,7 +54,7 @@ export async function readSides(clone: Clone, request: SidesRequest): Promise<Si
     clone.landingsAt(paths),
     Promise.all(clone.trunks.map((trunk) => clone.landingsAt(paths, trunk))),
     readEdits(repo, [...tips, ...without(clone.merged)], new Set(paths)),
-    derivedAmong(repo, paths, attributesFrom ?? (repo.hasCheckout ? undefined : base.commit)),
+    derivedAmong(repo, paths, attributesFrom),
     clone.baseFiles(),
     clone.graph(tips),
     mapConcurrently(heads, width, (head) => versionsOfHead(clone, head, paths)),
@@ -69,7 +69,7 @@ export async function readSides(clone: Clone, request: SidesRequest): Promise<Si
   const headSides = heads.map(
     (head, index): OpenSide => ({
       head,
-      root: head.checkout?.root ?? repo.root,
+      root: head.root,
       isBase: false,
       isTrunk: false,
       branch: head.branch,

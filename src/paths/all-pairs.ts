@@ -1,5 +1,6 @@
 import { entryOf, unique, uniqueBy } from "../core/collections.ts";
 import { folded, foldersAbove } from "../core/paths.ts";
+import { onlyAt } from "../git/changes.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
 import { lookCloser } from "../holders/closer-look.ts";
@@ -118,11 +119,11 @@ function underOneSpelling(pairs: readonly Pair[]): Pair[] {
 async function withCopiesApart(clone: Clone, works: readonly Work[]): Promise<Work[]> {
   const locals = new Set(works.flatMap(({ holder }) => (holder.copyOf ? [] : holder.name)));
   const copies = works.filter(({ holder }) => holder.copyOf && locals.has(holder.name));
-  const paths = new Set(copies.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  const paths = copies.flatMap(({ changes }) => changes.map(({ path }) => path));
   const pushed = await readWork(
     clone,
     copies.map(({ holder }) => ({ ...holder, name: holder.revision })),
-    { paths: [...paths], keep: ({ kind, path }) => kind === "added" && paths.has(path) },
+    onlyAt(paths, "added"),
   );
   const taken = new Map(
     pushed.map(({ holder, changes }) => [holder.revision, new Set(changes.map(({ path }) => path))]),

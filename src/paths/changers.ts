@@ -7,6 +7,7 @@ import { LIMITS } from "../core/limits.ts";
 import { isLockFile, nameOf } from "../core/paths.ts";
 import { DAY } from "../core/time.ts";
 import { derivedAmong } from "../git/attributes.ts";
+import { onlyAt } from "../git/changes.ts";
 import { isMidway } from "../git/checkouts.ts";
 import { listCommits, subjectsSquashedInto, walkCommitsSince, without } from "../git/commits.ts";
 import { type Edit, readEdits } from "../git/history.ts";
@@ -46,9 +47,7 @@ export async function changersOf(view: View, files: readonly string[]): Promise<
     recentSuspects(clone, [baseHolder(clone.base), ...holders], paths, forks[0]),
     editingOnDisk(clone, holders, paths),
   ]);
-  const wanted = new Set(paths);
-  const keep = ({ path }: FileChange) => wanted.has(path);
-  const works = await readWork(clone, unique([...onDisk, ...recent]), { paths, keep, onDisk, forks });
+  const works = await readWork(clone, unique([...onDisk, ...recent]), { ...onlyAt(paths), onDisk, forks });
   const isOfBase = ({ holder }: Work) => holder.kind === "base";
   const changers = await changersAmong(
     view,
@@ -87,7 +86,7 @@ async function changersAmong({ clone, head }: View, works: readonly Work[]): Pro
   const [unshared, landings, derived, isOwnCopy] = await Promise.all([
     readEdits(repo, [...tips, ...without([...clone.merged, ...head.commits])], paths),
     landingsSince(clone, since, paths),
-    derivedAmong(repo, [...paths], undefined),
+    derivedAmong(repo, [...paths], clone.attributesFrom),
     readOwnCopies(clone, [head]),
   ]);
   return works.flatMap(({ holder, changes }) => {

@@ -1,8 +1,8 @@
 import { entryOf, unique } from "../core/collections.ts";
 import { folded, foldersAbove, isGlob } from "../core/paths.ts";
 import { matcherOf } from "../core/patterns.ts";
+import { onlyAt } from "../git/changes.ts";
 import type { Edit } from "../git/history.ts";
-import type { FileChange } from "../git/raw-diff.ts";
 import type { Clone } from "../holders/clone.ts";
 import { lookCloser, type OpenMeeting } from "../holders/closer-look.ts";
 import type { Filter } from "../holders/filter.ts";
@@ -130,12 +130,10 @@ function claimsOf(
 /** Adds what each holder has at the head's other new paths, where an identical file would show it to be a copy. */
 async function withAdditionsAt(clone: Clone, works: readonly Work[], paths: readonly string[], forks: string[]) {
   if (paths.length === 0) return works;
-  const wanted = new Set(paths);
   const holders = works.map(({ holder }) => holder);
   const isSuspect = await mayHaveChanged(clone, holders, paths, forks[0]);
   const suspects = holders.filter((holder) => holder.checkout || isSuspect(holder));
-  const keep = ({ path, kind }: FileChange) => kind === "added" && wanted.has(path);
-  const found = await readWork(clone, suspects, { paths, forks, keep });
+  const found = await readWork(clone, suspects, { ...onlyAt(paths, "added"), forks });
   const additions = new Map(found.map(({ holder, changes }) => [holder, changes]));
   return works.map(({ holder, changes }) => ({ holder, changes: [...changes, ...(additions.get(holder) ?? [])] }));
 }

@@ -2,7 +2,7 @@
 // them again on top of what they became. Which is the last of them?
 
 import { unique } from "../core/collections.ts";
-import { changesSince } from "../git/changes.ts";
+import { changesSince, EVERYTHING } from "../git/changes.ts";
 import { listCommits, readCommits, subjectOf, subjectsSquashedInto, without } from "../git/commits.ts";
 import { withContents } from "../git/contents.ts";
 import type { FileChange } from "../git/raw-diff.ts";
@@ -27,7 +27,7 @@ export async function squashedPartOf(view: View, twice: readonly string[], claim
   if (!last) return undefined;
 
   const departures = [last, clone.base.commit].map((each) => ({ tip: each, forks: [fork] }));
-  const [dropped = [], gained = []] = await changesSince(clone.repo, departures, { paths: [""], keep: () => true });
+  const [dropped = [], gained = []] = await changesSince(clone.repo, departures, EVERYTHING);
   const [isDropped, inBase] = [
     new Set(dropped.map(({ path }) => path)),
     new Map(gained.map((each) => [each.path, each])),

@@ -37,15 +37,10 @@ export async function openEfforts(
   wanted: ReadonlySet<string>,
   filter: Filter,
 ): Promise<Opened[]> {
-  const { repo, base } = clone;
   progress("reading the nearest changes");
   const opened = await withSteps(clone, listed);
   const paths = unique(opened.flatMap(editsOf).map(({ path }) => path));
-  const generated = await generatedAmong(
-    repo,
-    paths,
-    filter.attributesFrom ?? (repo.hasCheckout ? undefined : base.commit),
-  );
+  const generated = await generatedAmong(clone.repo, paths, filter.attributesFrom ?? clone.attributesFrom);
   const silent = new Set(
     paths.filter((path) => generated.has(path) || isGeneratedByName(path) || filter.isIgnored(path)),
   );
