@@ -13,7 +13,6 @@ import { withoutGlobalFlags } from "./global-flags.ts";
 import { programOf, wordsOf } from "./program.ts";
 import { print, withProgress } from "./render.ts";
 
-/** Parses the arguments, runs their command and prints its report. */
 export async function main(args: string[]): Promise<void> {
   // `majordomus history | head` closes the pipe early, which is no fault.
   process.stdout.on("error", (error) => {

@@ -30,7 +30,6 @@ export interface Finding {
   remedy?: string;
 }
 
-/** What every feature returns, and every door renders. */
 export interface Report<Data extends object = object> {
   exit: Exit;
   findings: Finding[];

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { inScratchFolder } from "../system/write.ts";
-import { asFields, fieldsOf, git, type Place, tryGit } from "./run.ts";
+import { asFields, fieldsOf, git, NO_HOOKS, type Place, tryGit } from "./run.ts";
 
 /** Values by the attribute's name. */
 type Attributes = Readonly<Record<string, readonly string[]>>;
@@ -39,7 +39,7 @@ async function withAttributeAt(place: Place, paths: readonly string[], wanted: A
   // `check-attr --source` needs git 2.40.
   return inScratchFolder(async (folder) => {
     const withIndex = { root: place.root, indexFile: join(folder, "index") };
-    await git(withIndex, ["-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null", "read-tree", source]);
+    await git(withIndex, ["-c", "core.splitIndex=false", ...NO_HOOKS, "read-tree", source]);
     // Inside a git directory, git wants a work tree that it then does not read.
     return withAttribute(withIndex, paths, wanted, { flags: ["--cached"], env: { GIT_WORK_TREE: folder } });
   });

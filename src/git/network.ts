@@ -4,13 +4,13 @@ import { progress } from "../core/progress.ts";
 import type { Outcome } from "../system/process.ts";
 import { entryAt } from "../system/read.ts";
 import type { Repository } from "./repository.ts";
-import { complaintIn, type Place, tryGit } from "./run.ts";
+import { complaintIn, NO_HOOKS, type Place, tryGit } from "./run.ts";
 
 const NEVER_ASK = { GIT_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
 
 /** Git against a remote: with a deadline, without the user's hooks, and without a prompt of any kind. */
 export const gitOnline = (place: Place, args: readonly string[], timeout: number, input?: string): Promise<Outcome> =>
-  tryGit(place, ["-c", "core.hooksPath=/dev/null", ...args], {
+  tryGit(place, [...NO_HOOKS, ...args], {
     timeout,
     mayBeKilled: true,
     env: NEVER_ASK,

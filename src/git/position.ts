@@ -1,5 +1,6 @@
 import { unique } from "../core/collections.ts";
 import { branchBeingRebased } from "./checkouts.ts";
+import { without } from "./commits.ts";
 import { readFolders } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 import { answerOf, asLines, git, linesOf, type Place } from "./run.ts";
@@ -57,7 +58,7 @@ export async function commitsSince(
   flags: readonly string[] = [],
 ): Promise<ListedCommit[]> {
   const args = ["rev-list", "--ignore-missing", "--no-commit-header", "--format=%H %P;%s", "--stdin", ...flags];
-  const output = await git(place, args, { input: asLines(["HEAD", ...known.map((commit) => `^${commit}`)]) });
+  const output = await git(place, args, { input: asLines(["HEAD", ...without(known)]) });
   return linesOf(output).map((line) => {
     const end = line.indexOf(";");
     const [id = "", ...parents] = line.slice(0, end).trim().split(" ");

@@ -3,6 +3,7 @@ import { misuse } from "../core/problem.ts";
 import { entryAt, exists, realPath } from "../system/read.ts";
 import { type Config, configValue } from "./config.ts";
 import { complaintIn, linesOf, type Place, requireRecentGit, tryGit } from "./run.ts";
+import type { CheckoutLocation } from "./whereabouts.ts";
 
 export interface Repository extends Place {
   /** This checkout's real path; in a bare repository, the git directory. */
@@ -56,7 +57,7 @@ export async function openRepository(directory: string): Promise<Repository> {
 }
 
 /** Undefined for a checkout whose configuration may put its files elsewhere, or nowhere. */
-export function plainRepository(checkout: Omit<Located, "hasCheckout">, config: Config): Repository | undefined {
+export function plainRepository(checkout: CheckoutLocation, config: Config): Repository | undefined {
   const { root, gitDir, commonDir } = checkout;
   if (configValue(config, "core.bare") !== "false" || config.has("core.worktree")) return undefined;
   const objectFormat = configValue(config, "extensions.objectformat") === "sha256" ? "sha256" : "sha1";

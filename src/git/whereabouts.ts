@@ -32,6 +32,9 @@ export function locateCheckout(path: string): CheckoutLocation | undefined {
 export const linkedGitDirs = (commonDir: string): string[] =>
   entriesOf(join(commonDir, "worktrees")).map(({ name }) => realPath(join(commonDir, "worktrees", name)));
 
+/** Of every checkout of the clone, the main one first. */
+export const gitDirsOf = (commonDir: string): string[] => [commonDir, ...linkedGitDirs(commonDir)];
+
 /** Where git believes a linked worktree to be. Undefined for the main checkout. */
 export function listedRootOf(gitDir: string): string | undefined {
   const pointer = readText(join(gitDir, "gitdir"))?.trim();
@@ -103,7 +106,7 @@ export function whereIsNow(
   // For a record without an id: git writes this file once, when it adds a worktree.
   const isNewer = (gitDir: string) => (entryAt(join(gitDir, "commondir"))?.mtimeMs ?? 0) > Date.parse(time);
   if (there && (id ? checkoutIdOf(there) === id : !isNewer(there))) return { root, gitDir: there };
-  const gitDir = id && [here.commonDir, ...linkedGitDirs(here.commonDir)].find((each) => checkoutIdOf(each) === id);
+  const gitDir = id && gitDirsOf(here.commonDir).find((each) => checkoutIdOf(each) === id);
   const moved = gitDir && findCheckout(gitDir, [listedRootOf(gitDir) ?? dirname(gitDir), here.root]);
   return moved ? { root: moved, gitDir } : undefined;
 }

@@ -30,10 +30,8 @@ export async function withBoardOfBase({ repo, policy }: Project, listing: Listin
   return { ...policy, board };
 }
 
-async function policyTextAt(repo: Repository, listing: Listing, commit: string): Promise<string | undefined> {
-  const texts = await cachedByIds<string>(repo, listing, "policy-at").rememberAll([commit], async () => {
+const policyTextAt = (repo: Repository, listing: Listing, commit: string): Promise<string> =>
+  cachedByIds<string>(repo, listing, "policy-at").remember(commit, async () => {
     const tree = storedTree(repo, () => filesInCommit(repo, commit, [LAYER.policy]));
-    return [[commit, (await tree.read([LAYER.policy], LIMITS.settings)).get(LAYER.policy) ?? ""]];
+    return (await tree.read([LAYER.policy], LIMITS.settings)).get(LAYER.policy) ?? "";
   });
-  return texts.get(commit);
-}

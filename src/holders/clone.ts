@@ -164,9 +164,9 @@ export class Clone implements Project {
 
   /** The merge bases of the base, or of a trunk, and a merge of `commits`. */
   async forksOf(commits: readonly string[], { commit: base } = this.base): Promise<string[]> {
-    const key = [base, ...commits].join(" ");
-    const read = async () => [[key, await mergeBases(this.repo, base, commits)] as const];
-    return (await this.cached<string[]>("forks").rememberAll([key], read)).get(key) ?? [];
+    return this.cached<string[]>("forks").remember([base, ...commits].join(" "), () =>
+      mergeBases(this.repo, base, commits),
+    );
   }
 
   /** The blob of each file of the base, or of a trunk, by path. */

@@ -89,6 +89,13 @@ function branchesAmong(refs: readonly Ref[], config: Config): Branch[] {
   return branches;
 }
 
+/** The name of each local branch, also of one that is checked out and has no commit yet. */
+export const localBranchesIn = ({ branches, checkouts }: Listing): string[] =>
+  unique([
+    ...branches.flatMap(({ remote, short }) => (remote ? [] : short)),
+    ...checkouts.flatMap(({ branch }) => branch ?? []),
+  ]);
+
 /** A branch's name without its remote, from any spelling of it. Any other text stays as it is. */
 export const shortNameOf = (branches: readonly Branch[], name: string): string =>
   branches.find((each) => each.name === name || each.name === `refs/remotes/${name}`)?.short ?? name;

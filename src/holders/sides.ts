@@ -1,11 +1,11 @@
-import { availableParallelism } from "node:os";
-import { groupBy, mapConcurrently, once, unique } from "../core/collections.ts";
+import { groupBy, once, unique } from "../core/collections.ts";
 import { isLockFile } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
 import { derivedAmong } from "../git/attributes.ts";
 import { without } from "../git/commits.ts";
 import type { UnmergedGraph } from "../git/graph.ts";
 import { type Edit, readEdits } from "../git/history.ts";
+import { mapOnCores } from "../system/process.ts";
 import type { Clone } from "./clone.ts";
 import { blobsOfHead, type Head } from "./head.ts";
 import { type Holder, localRefOf } from "./holder.ts";
@@ -48,7 +48,6 @@ export async function readSides(clone: Clone, request: SidesRequest): Promise<Si
   const { works, heads, alsoPaths = [], attributesFrom = clone.attributesFrom } = request;
   const paths = unique([...works.flatMap(({ changes }) => changes.map(({ path }) => path)), ...alsoPaths]);
   const tips = [...heads.flatMap(({ commits }) => commits), ...works.flatMap(({ holder }) => holder.commit ?? [])];
-  const width = availableParallelism() + 1;
   progress("reading the history of the shared paths");
   const [landings, inTrunks, edits, derived, baseFiles, graph, ofHeads, ofHolders] = await Promise.all([
     clone.landingsAt(paths),
@@ -57,8 +56,8 @@ export async function readSides(clone: Clone, request: SidesRequest): Promise<Si
     derivedAmong(repo, paths, attributesFrom),
     clone.baseFiles(),
     clone.graph(tips),
-    mapConcurrently(heads, width, (head) => versionsOfHead(clone, head, paths)),
-    mapConcurrently(works, width, (work) => versionsIn(clone, work)),
+    mapOnCores(heads, (head) => versionsOfHead(clone, head, paths)),
+    mapOnCores(works, (work) => versionsIn(clone, work)),
   ]);
   const editsFrom = editsBySide(edits, graph);
   const baseBlobs = once(() => new Set(baseFiles.values()));

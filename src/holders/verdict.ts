@@ -76,9 +76,12 @@ export function verdictOn(meeting: Meeting, facts: Facts): Verdict {
 export const areBothNew = ({ ours, theirs }: Meeting): boolean =>
   ours?.path === theirs.path && ours.kind === "added" && theirs.kind === "added";
 
+/** The edit with which a side first had a file. */
+export const additionOf = (side: Side, path: string): Edit | undefined => side.editsOf(path).findLast(isAddition);
+
 /** A side's version of a file, and the one that it began with: a copy grows apart as it is worked on. */
 export const comparedBlobsOf = (side: Side, { path, blob }: Version): string[] =>
-  unique([blob, side.editsOf(path).findLast(isAddition)?.blob].flatMap((each) => each ?? []));
+  unique([blob, additionOf(side, path)?.blob].flatMap((each) => each ?? []));
 
 const likenessBetween = (one: string | undefined, other: string | undefined, { closer }: Facts) =>
   likenessOf(closer?.linesOf(one), closer?.linesOf(other));

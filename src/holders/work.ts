@@ -1,5 +1,4 @@
-import { availableParallelism } from "node:os";
-import { entryOf, groupBy, mapConcurrently, unique } from "../core/collections.ts";
+import { entryOf, groupBy, unique } from "../core/collections.ts";
 import { trieOf } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
 import { type ChangeFilter, changesSince } from "../git/changes.ts";
@@ -8,6 +7,7 @@ import { probeTrees } from "../git/probe.ts";
 import type { FileChange } from "../git/raw-diff.ts";
 import { readMoves } from "../git/reflog.ts";
 import type { Uncommitted } from "../git/status.ts";
+import { mapOnCores } from "../system/process.ts";
 import { probeDisk } from "../system/working-tree.ts";
 import type { Clone } from "./clone.ts";
 import { mayHave, mayHaveChanged } from "./footprints.ts";
@@ -90,7 +90,7 @@ export async function readWork(clone: Clone, holders: readonly Holder[], filter:
   const [graph, committed, uncommitted] = await Promise.all([
     covering,
     covering.then((graph) => committedChanges(clone, graph, holders, filter)),
-    mapConcurrently(holders, availableParallelism() + 1, async (holder) =>
+    mapOnCores(holders, async (holder) =>
       holder.checkout && (filter.onDisk?.has(holder) ?? true) ? clone.uncommittedIn(holder.checkout) : [],
     ),
   ]);

@@ -1,6 +1,7 @@
 import { groupBy } from "../core/collections.ts";
 import { folded, foldersAbove } from "../core/paths.ts";
 import type { HolderSide } from "../holders/sides.ts";
+import { additionOf } from "../holders/verdict.ts";
 import type { PathClaim } from "./claims.ts";
 
 /** A holder's new file. */
@@ -21,7 +22,7 @@ export function crowdsOf(claims: readonly Addition[]): Crowd[] {
   const byPath = groupBy(claims, ({ theirs }) => folded(theirs.path));
   return [...byPath].map(([path, here]) => {
     const same = groupBy(here, ({ theirs }) => `${theirs.blob} ${theirs.path}`);
-    const stacked = groupBy(here, ({ side, theirs }) => side.editsOf(theirs.path).findLast(isAddition) ?? side);
+    const stacked = groupBy(here, ({ side, theirs }) => additionOf(side, theirs.path) ?? side);
     return {
       groups: [...(same.size < stacked.size ? same : stacked).values()],
       above: foldersAbove(path).flatMap((folder) => byPath.get(folder) ?? []),
@@ -30,8 +31,6 @@ export function crowdsOf(claims: readonly Addition[]): Crowd[] {
 }
 
 const isBase = ({ side }: Addition) => side.isBase;
-
-const isAddition = ({ kind }: { kind: string }) => kind === "added";
 
 type Test = (one: Addition, other: Addition) => boolean;
 

@@ -7,6 +7,7 @@ import { isLineageOf, markBranches, readLineages, readWorkOn } from "../git/line
 import { checkoutIdOf, markCheckout } from "../git/whereabouts.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { Holder } from "../holders/holder.ts";
+import { localBranchesIn } from "../holders/listing.ts";
 import type { View } from "../holders/view.ts";
 
 export type Party = Pick<Holder, "kind" | "name" | "branch" | "commit" | "checkout">;
@@ -60,10 +61,7 @@ export async function acceptancesAmong(
 async function finderAmong(clone: Clone, parties: readonly Party[]) {
   const { repo, listing } = clone;
   const branches = parties.filter(isBranch);
-  const locals = new Set([
-    ...listing.branches.filter(({ remote }) => !remote).map(({ short }) => short),
-    ...listing.checkouts.map(({ branch }) => branch),
-  ]);
+  const locals = new Set(localBranchesIn(listing));
   const [lineages, workOn] = await Promise.all([
     readLineages(
       repo,

@@ -3,6 +3,7 @@ import { unique } from "../core/collections.ts";
 import type { Report } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
 import { indexTree } from "../git/trees.ts";
+import type { CheckoutLocation } from "../git/whereabouts.ts";
 import { LAYER } from "../layer/layout.ts";
 import { type Policy, readPolicy } from "../layer/policy.ts";
 import { exists } from "../system/read.ts";
@@ -14,15 +15,13 @@ export interface Project {
   policy: Policy;
 }
 
-type CheckoutPlace = Pick<Repository, "root" | "gitDir" | "commonDir">;
-
-export const mayBeSparse = ({ gitDir }: CheckoutPlace): boolean => exists(join(gitDir, "info/sparse-checkout"));
+export const mayBeSparse = ({ gitDir }: CheckoutLocation): boolean => exists(join(gitDir, "info/sparse-checkout"));
 
 /** Whether a sparse checkout may have left the layer off the disk. */
-export const mayLackLayer = (checkout: CheckoutPlace): boolean =>
+export const mayLackLayer = (checkout: CheckoutLocation): boolean =>
   !exists(join(checkout.root, LAYER.policy)) && mayBeSparse(checkout);
 
-export const policyOfCheckout = async (checkout: CheckoutPlace): Promise<Policy> =>
+export const policyOfCheckout = async (checkout: CheckoutLocation): Promise<Policy> =>
   readPolicy(checkout, mayLackLayer(checkout) ? indexTree(checkout) : workingTree(checkout.root));
 
 export const openProject = async (repo: Repository): Promise<Project> => ({

@@ -67,6 +67,11 @@ export class CacheTable<Value> {
     return this.#asked;
   }
 
+  /** The same for one key. */
+  async remember(key: string, compute: () => Promise<Value>): Promise<Value> {
+    return (await this.rememberAll([key], async () => [[key, await compute()]])).get(key) as Value;
+  }
+
   /** Whether work that is done only to be saved would pay. */
   canSave(): boolean {
     const isOpen = () => {

@@ -1,3 +1,5 @@
+import { availableParallelism } from "node:os";
+import { mapConcurrently } from "../core/collections.ts";
 import { errorCode } from "../core/problem.ts";
 
 export interface RunOptions {
@@ -77,6 +79,12 @@ export function run(program: string, args: readonly string[], options: RunOption
     child.stdin?.on("error", () => {}).end(input);
   });
 }
+
+/** `Promise.all` over `items`, for work that starts a process each: as many at once as keep every core busy. */
+export const mapOnCores = <Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> => mapConcurrently(items, availableParallelism() + 1, work);
 
 function kill(target: number): void {
   try {

@@ -1,12 +1,12 @@
 // Every effort as far as titles and file names tell, which is cheap enough for thousands.
 
-import { availableParallelism } from "node:os";
-import { mapConcurrently, unique } from "../../core/collections.ts";
+import { unique } from "../../core/collections.ts";
 import { tolerating, warningsOf } from "../../core/problem.ts";
 import type { Finding } from "../../core/report.ts";
 import { isMidway } from "../../git/checkouts.ts";
 import type { Uncommitted } from "../../git/status.ts";
 import type { Clone } from "../../holders/clone.ts";
+import { mapOnCores } from "../../system/process.ts";
 import { type Effort, type FileEdit, isGeneratedByName, type Step } from "../effort.ts";
 import { type Traits, traitsOf } from "../traits.ts";
 import { readCommitSketches, readRecent, readSketches } from "./sketches.ts";
@@ -33,7 +33,7 @@ export async function readRoster(clone: Clone, efforts: readonly Effort[], lacks
       efforts.flatMap(({ gain }) => gain ?? []),
     ),
     readRecent(clone),
-    mapConcurrently(checkouts, availableParallelism() + 1, (checkout) =>
+    mapOnCores(checkouts, (checkout) =>
       tolerating(
         () => clone.uncommittedIn(checkout),
         (problem) => {
