@@ -1,5 +1,6 @@
 // The pre-push hook.
 
+import { isDeepStrictEqual } from "node:util";
 import { unique } from "../core/collections.ts";
 import { tolerating, warningsOf } from "../core/problem.ts";
 import { asWarning, distinct, Exit, type Finding, isFailure, type Report, report } from "../core/report.ts";
@@ -16,20 +17,24 @@ import { isNumberedPath } from "../numbers/folders.ts";
 import { rivalsAmong } from "../numbers/ruling.ts";
 import { openProject } from "../project/project.ts";
 import { checkCommitted } from "../tasks/task/check.ts";
+import { absenceOf } from "../tasks/task/record.ts";
 import { PUSHED } from "../wiring/git-hooks/block.ts";
 import { isGitHookOff } from "../wiring/off-switch.ts";
 import { renewBeforePush } from "../wiring/upgrade.ts";
 
 export async function checkBeforePush(repo: Repository): Promise<Report> {
   // Git sets this for its hooks.
-  const renewed = process.env.GIT_EXEC_PATH ? await renewBeforePush(repo, await readConfig(repo)) : [];
+  const isHook = Boolean(process.env.GIT_EXEC_PATH);
+  const renewed = isHook ? await renewBeforePush(repo, await readConfig(repo)) : [];
   // Not even the switch lets a push go without its large files.
   if (await isGitHookOff()) return report(renewed, {});
   const [{ findings, data, exit }, numbers] = await Promise.all([
     checkCommitted(repo),
     tolerating(() => judgeNumbers(repo, pushedIn(process.env[PUSHED])), warningsOf),
   ]);
-  return report(distinct([...renewed, ...findings, ...numbers]), data, exit || Exit.broken);
+  // That there is no task answers a question, and a push has asked none.
+  const said = findings.filter((finding) => !isHook || !isDeepStrictEqual(finding, absenceOf({ state: "none" })));
+  return report(distinct([...renewed, ...said, ...numbers]), data, exit || Exit.broken);
 }
 
 /** Git's lines are "LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID". A hook that does not pass them on is taken to push HEAD. */

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { tools } from "../support/policy.ts";
 import { preloading, READ_ONLY } from "../support/preloading.ts";
-import { Checkout } from "../support/repository.ts";
+import { Checkout, repository } from "../support/repository.ts";
 import { BIN } from "../support/sandbox.ts";
 import {
   calls,
@@ -267,4 +267,13 @@ test("a dev dependency runs where Node is not on PATH, for git and for an agent"
   await repo.sh("sed -i 's|^node=.*|node=/gone/node|' .git/majordomus/bin/majordomus");
   expect((await tryCommit(repo, desktop)).exit).toBe(0);
   expect(await warnings(repo)).toMatchObject([{ subject: "node", remedy: "majordomus wire" }]);
+});
+
+test("with no task, a push hears nothing, and the same check answers when it is typed", async () => {
+  const repo = await repository();
+  await repo.publish();
+  await repo.run("wire");
+  await repo.start("feature", { a: "a" });
+  expect(await repo.exec("git", "push -q origin HEAD")).toMatchObject({ exit: 0, output: "" });
+  expect((await repo.run("finish --check --committed")).stdout).toContain("no task is active");
 });
