@@ -1,6 +1,6 @@
 import { entryOf } from "../core/collections.ts";
 import { isOlder } from "../core/text.ts";
-import { fieldsOf, git, type Place } from "./run.ts";
+import { fieldsOf, git, gitFailure, type Place, tryGit } from "./run.ts";
 
 /** Every value of each key, from all of git's files. Section and variable names are in lower case. */
 export type Config = Map<string, string[]>;
@@ -53,4 +53,11 @@ export async function setLocalConfig(place: Place, key: string, value: string): 
 
 export async function removeLocalSection(place: Place, section: string): Promise<void> {
   await git(place, ["config", "--local", "--remove-section", section]);
+}
+
+/** A key that the clone's own file lacks is no failure. */
+export async function unsetLocalConfig(place: Place, key: string): Promise<void> {
+  const args = ["config", "--local", "--unset-all", key];
+  const { code, stderr } = await tryGit(place, args);
+  if (code !== 0 && code !== 5) throw gitFailure(args, stderr);
 }

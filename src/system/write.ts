@@ -121,10 +121,12 @@ export function createFile(
 
 export const removeFile = (path: string): void => rmSync(path, { force: true });
 
+export const removeFolder = (path: string): void => rmSync(path, { recursive: true, force: true });
+
 /** Clears a folder of all that has not changed for `milliseconds`. */
 export function removeOlderThan(milliseconds: number, folder: string): void {
   for (const path of entriesOf(folder).map(({ name }) => join(folder, name))) {
-    if (Date.now() - (entryAt(path)?.mtimeMs ?? 0) > milliseconds) rmSync(path, { recursive: true, force: true });
+    if (Date.now() - (entryAt(path)?.mtimeMs ?? 0) > milliseconds) removeFolder(path);
   }
 }
 
@@ -152,7 +154,7 @@ export async function inScratchFolder<Result>(work: (folder: string) => Promise<
   try {
     return await work(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeFolder(folder);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Repository } from "../git/repository.ts";
 import { digest, nameFor } from "../system/digest.ts";
 import { readText } from "../system/read.ts";
 import { type Parsed, parseRecord } from "../system/records.ts";
-import { isAllowed, pruneEmptyFolders, removeFile, replaceFile } from "../system/write.ts";
+import { isAllowed, pruneEmptyFolders, removeFile, removeFolder, replaceFile } from "../system/write.ts";
 import { CATEGORY, type Content, nearestExisting, type PlannedChange, shownFile } from "./edit.ts";
 import { addMergeDriver, removeMergeDriver } from "./merge-driver.ts";
 
@@ -54,8 +54,13 @@ const receiptSchema = () =>
   });
 type Receipt = Parsed<typeof receiptSchema>;
 
+const receiptsOf = ({ commonDir }: Repository): string => join(commonDir, "majordomus", "wired");
+
+/** Once nothing is wired. Some outlive their files, as when a merge took those away. */
+export const removeReceipts = (repo: Repository): void => removeFolder(receiptsOf(repo));
+
 const receiptPath = (repo: Repository, file: string): string =>
-  join(repo.commonDir, "majordomus", "wired", `${nameFor(relative(repo.commonDir, file))}.json`);
+  join(receiptsOf(repo), `${nameFor(relative(repo.commonDir, file))}.json`);
 
 /** Without one, the entries are still taken out one by one. */
 const readReceipt = (repo: Repository, file: string): Receipt | undefined =>

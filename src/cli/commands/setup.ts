@@ -4,7 +4,8 @@ import { editorsStatus } from "../../generate/editors-status.ts";
 import { generate } from "../../generate/generate.ts";
 import { init, wireUp } from "../../setup/init.ts";
 import { migrate } from "../../setup/migrate.ts";
-import { unwire } from "../../wiring/wire.ts";
+import { removeTool } from "../../setup/removal/remove.ts";
+import { unwire } from "../../wiring/unwire.ts";
 import type { Command, CommandGroup } from "../command.ts";
 
 const DRY_RUN = { "--dry-run": "say what would change, and change nothing" };
@@ -46,9 +47,16 @@ const wireCommand: Command = {
 const unwireCommand: Command = {
   usage: "unwire",
   summary: "take back what wire added",
-  options: DRY_RUN,
-  examples: ["unwire", "unwire --dry-run"],
-  runInRepository: (repo, call) => unwire({ repo }, { dryRun: call.flag("dry-run") }),
+  options: {
+    "--all": "also remove generated files, the cache and the board, and list what is left",
+    "--offline": "with --all, do not ask the board's remote for its refs",
+    ...DRY_RUN,
+  },
+  examples: ["unwire", "unwire --all --dry-run"],
+  runInRepository(repo, call) {
+    const dryRun = call.flag("dry-run");
+    return call.flag("all") ? removeTool(repo, { dryRun, offline: call.flag("offline") }) : unwire(repo, { dryRun });
+  },
 };
 
 const migrateCommand: Command = {

@@ -6,8 +6,9 @@ import type { PluginSettings } from "../../clients/client.ts";
 import { AGENTS, type Agent, agentsAmong, type Tool } from "../../clients/clients.ts";
 import { uniqueBy } from "../../core/collections.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
-import { readText } from "../../system/read.ts";
+import { readText, realPath } from "../../system/read.ts";
 import { isAllowed } from "../../system/write.ts";
+import { isAsWired } from "../apply.ts";
 import { isOwnCall, pluginCall } from "../calls.ts";
 import { type Content, type FileEdit, isInProject, UnfitFile } from "../edit.ts";
 import { Settings } from "../settings/settings.ts";
@@ -67,8 +68,9 @@ function editsOf(repo: Repository, agent: Agent, isAdding: boolean): FileEdit[] 
   };
   const what = `${title}'s hooks`;
   if ("plugin" in hooks) {
-    const apply = (content: Content) => (isAdding ? withPlugin(content, pluginText(agent, hooks)) : undefined);
-    return [{ file: absolutePath(repo, hooks.file), what, apply }, server];
+    const [file, text] = [absolutePath(repo, hooks.file), pluginText(agent, hooks)];
+    const apply = (content: Content) => (isAdding ? withPlugin(content, text) : withoutPlugin(repo, file, text));
+    return [{ file, what, apply }, server];
   }
   if (!hasHandlers(agent)) return [];
   const { file, required, cloneFile } = agent.hooks;
@@ -89,6 +91,12 @@ function withPlugin(content: Content, text: string): Content {
   if (content === undefined) return text;
   if (!isOwnCall(content)) throw new UnfitFile("was not written by majordomus", "rename it, then: majordomus wire");
   return isSamePlugin(content, text) ? content : text;
+}
+
+function withoutPlugin(repo: Repository, file: string, text: string): undefined {
+  const present = readText(file) ?? "";
+  if (isSamePlugin(present, text) || isAsWired(repo, realPath(file), present)) return;
+  throw new UnfitFile("was edited, or is another release's", "save what is yours, then delete it");
 }
 
 const IGNORE_MARK = "# majordomus wire\n";

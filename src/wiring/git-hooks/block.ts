@@ -1,4 +1,4 @@
-import { gitHookCall } from "../calls.ts";
+import { gitHookCall, isOwnCall } from "../calls.ts";
 import type { GitGuard } from "./sites.ts";
 
 export const SHEBANG = "#!/bin/sh\n";
@@ -48,6 +48,14 @@ export function blockOf(
 }
 
 export const withoutBlock = (script: string, hook: string): string => script.replace(blockPattern(hook), "");
+
+/** Whether a person has written inside the block. A line that is only commented out is still the block's. */
+export function hasForeignLines(script: string, guard: GitGuard): boolean {
+  const linesOf = (text: string) => text.split("\n").map((line) => line.replace(/^[#\s]+/, "").trim());
+  const known = new Set(linesOf(blockOf(guard, { isShared: true, uploads: true })));
+  const present = linesOf(script.match(blockPattern(guard.hook))?.join("") ?? "");
+  return present.some((line) => !known.has(line) && !isOwnCall(line));
+}
 
 /**
  * At the top, where no `exit`, `exec` or `cd` can come first; only the line by which husky 8 starts the script again

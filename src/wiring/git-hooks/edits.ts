@@ -5,8 +5,8 @@ import { shellWord } from "../../core/text.ts";
 import { pathInside, type Repository } from "../../git/repository.ts";
 import { entryAt, exists, realPath } from "../../system/read.ts";
 import { callStateIn } from "../call-state.ts";
-import { CATEGORY, type Content, type FileEdit, isInProject, shownFile } from "../edit.ts";
-import { blockOf, callsLfs, isShellScript, SHEBANG, withBlock, withoutBlock } from "./block.ts";
+import { CATEGORY, type Content, type FileEdit, isInProject, shownFile, UnfitFile } from "../edit.ts";
+import { blockOf, callsLfs, hasForeignLines, isShellScript, SHEBANG, withBlock, withoutBlock } from "./block.ts";
 import { addToLefthook, lefthookConfigures, lefthookFiles, removeFromLefthook } from "./lefthook.ts";
 import { GIT_GUARDS, type GitGuard, type Hooks, isExecutable, readHook, type Site, siteOf } from "./sites.ts";
 import { hookState } from "./state.ts";
@@ -98,12 +98,16 @@ export function removeGitHooks(repo: Repository, hooks: Hooks): FileEdit[] {
     const names = ["", ".legacy", ".old"].map((suffix) => guard.hook + suffix);
     const places = [siteOf(hooks, guard.hook).script, ...folders.flatMap((at) => names.map((name) => join(at, name)))];
     const scripts = unique(places).filter((file) => readHook(file)?.includes(">>> majordomus"));
-    const withoutIt = (script: string | undefined) => {
+    const withoutIt = (file: string) => (script: Content) => {
+      if (hasForeignLines(readHook(file) ?? "", guard)) {
+        const remedy = "move them outside its marks, then: majordomus unwire";
+        throw new UnfitFile("has lines of yours inside the block of majordomus", remedy);
+      }
       const rest = script && withoutBlock(script, guard.hook);
       return rest !== script && rest?.trim() === SHEBANG.trim() ? undefined : rest;
     };
     return [
-      ...scripts.map((file) => ({ file, what: whatOf(guard), apply: withoutIt })),
+      ...scripts.map((file) => ({ file, what: whatOf(guard), apply: withoutIt(file) })),
       ...lefthookFiles(hooks.root)
         .filter((file) => isInProject(repo, file))
         .map(
