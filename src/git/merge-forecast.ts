@@ -25,7 +25,13 @@ export interface Forecast {
   files: string[];
   reason?: string;
   paths?: string[];
+  /** Of a clean merge. */
+  tree?: string;
+  /** The blobs that meet in each file that conflicts. A side that renamed the file has its own under the merge's name. */
+  versions?: Map<string, Versions>;
 }
+
+export type Versions = Record<"ancestor" | "ours" | "theirs", string | undefined>;
 
 /** What `git merge` would say to each pair. Objects, attributes and a driver's files all stay in a temporary folder. */
 export async function forecastMerges(
@@ -48,7 +54,9 @@ export async function forecastMerges(
       for (const [index, merge] of alike.entries()) {
         const [isClean, tree, ...entries] = answers[index] ?? [];
         const forecast: Forecast = tree
-          ? forecastOf(isClean === "1", entries, driven)
+          ? isClean === "1"
+            ? { verdict: "clean", files: [], tree }
+            : stoppedBy(entries, driven)
           : { verdict: "unknown", files: [], reason: `git merge-tree failed: ${complaintIn(stderr)}` };
         if (tree && merge.wantsPaths) {
           forecast.paths = [];
@@ -108,17 +116,23 @@ function settingsFor(config: Config): NodeJS.ProcessEnv {
 }
 
 /** Each entry is "mode id stage\tpath". A file that a folder pushes aside gets "~commit" after its name. */
-function forecastOf(isClean: boolean, entries: readonly string[], driven: ReadonlySet<string>): Forecast {
-  if (isClean) return { verdict: "clean", files: [] };
+function stoppedBy(entries: readonly string[], driven: ReadonlySet<string>): Forecast {
   const byPath = groupBy(entries, (entry) => entry.slice(entry.indexOf("\t") + 1).replace(/~[0-9a-f]{40,}$/, ""));
   const isOpen = (path: string) => {
     const sides = byPath.get(path)?.filter((entry) => /^\d+ \w+ [23]\t/.test(entry)) ?? [];
     return sides.length === 2 && (driven.has(path) || sides.every((entry) => entry.startsWith("160000")));
   };
   const files = [...byPath.keys()];
-  return files.length > 0 && files.every(isOpen)
-    ? { verdict: "unknown", files, reason: "a merge driver or a submodule decides" }
-    : { verdict: "conflict", files: files.filter((path) => !isOpen(path)) };
+  if (files.length > 0 && files.every(isOpen))
+    return { verdict: "unknown", files, reason: "a merge driver or a submodule decides" };
+  const versions = new Map([...byPath].flatMap(([path, here]) => (isOpen(path) ? [] : [[path, versionsIn(here)]])));
+  return { verdict: "conflict", files: [...versions.keys()], versions };
+}
+
+function versionsIn(entries: readonly string[]): Versions {
+  const fields = entries.map((entry) => entry.split(/[ \t]/, 3));
+  const [ancestor, ours, theirs] = ["1", "2", "3"].map((stage) => fields.find((each) => each[2] === stage)?.[1]);
+  return { ancestor, ours, theirs };
 }
 
 /** Fills each list with the paths that differ between a commit and a tree that exists only on the stage. */

@@ -1,134 +1,168 @@
-import { relative } from "node:path";
+// The merges that git would stop on, as concerns.
+
 import { contestsIn } from "../board/acceptances.ts";
-import { groupBy, unique, uniqueBy } from "../core/collections.ts";
+import { groupBy, once, unique, uniqueBy } from "../core/collections.ts";
 import { parentOf } from "../core/paths.ts";
-import { type Finding, warn } from "../core/report.ts";
-import { count, listed, shellWord, together } from "../core/text.ts";
-import { typedPath } from "../git/typed-paths.ts";
+import { listed, shellWord, together } from "../core/text.ts";
+import type { Versions } from "../git/merge-forecast.ts";
 import type { Clone } from "../holders/clone.ts";
 import { ruleFor } from "../layer/policy.ts";
 import { isIndexOf, KEEP_BOTH_ROWS } from "../numbers/indexes.ts";
 import { isAdrFolderName } from "../numbers/sequence.ts";
+import type { Explains } from "./causes.ts";
 import { baseName, type CheckoutWork } from "./checkouts.ts";
-import { MOST_PAIRS, type Trial } from "./forecast.ts";
-import type { Concern, PairRow } from "./picture.ts";
+import { circlesOf, isEachWithEach } from "./circles.ts";
+import { readConflictLines } from "./conflict-lines.ts";
+import type { Trial } from "./forecast.ts";
+import {
+  type Concern,
+  type ConflictingPair,
+  type ContestedFile,
+  describeLines,
+  type FileSide,
+  type LineRange,
+  subjectOf,
+} from "./picture.ts";
+import type { Renames } from "./renames.ts";
 
-const MOST_PAIRS_APART = 3;
-
-const revisionOf = ({ checkout }: CheckoutWork): string => checkout.branch ?? checkout.commit ?? "HEAD";
-
-export function pairRows(clone: Clone, trials: readonly Trial[]): PairRow[] {
-  return trials
-    .filter(({ other, forecast }) => other || forecast.verdict !== "clean")
-    .map(({ one, other, forecast: { verdict, files, reason } }) => ({
-      holders: [one.name, other?.name ?? baseName(clone)],
-      forecast: verdict,
-      conflicts: verdict === "conflict" ? files : [],
-      reason: reason ?? null,
-    }));
+/** One merge that stops. `other` is undefined for the base. */
+interface Conflict extends Pick<Trial, "one" | "other"> {
+  holders: [string, string];
+  files: (Pick<ConflictingPair, "lines"> & { path: string; sides: FileSide[] })[];
 }
 
-/** One concern for each pair. Many pairs that conflict in the same files, as over a lock file, fold into one. */
-export async function conflictConcerns(clone: Clone, trials: readonly Trial[], verbose = false) {
+interface ConflictChoice {
+  renames: Renames;
+  isExplained?: Explains;
+  /** One concern for each pair. */
+  verbose?: boolean | undefined;
+}
+
+const MOST_APART = 3;
+
+/** Checkouts that conflict with each other in the same files are one concern. So are many that do with the base. */
+export async function conflictConcerns(clone: Clone, trials: readonly Trial[], choice: ConflictChoice) {
+  const conflicts = await conflictsAmong(clone, trials, choice);
+  const alike = groupBy(conflicts, ({ other, files }) => [!other, ...files.map(({ path }) => path)].join("\0"));
+  return [...alike.values()]
+    .flatMap((some) => {
+      const isWithBase = !some[0]?.other;
+      if (choice.verbose || (isWithBase && some.length <= MOST_APART)) return some.map((each) => [each]);
+      return circlesOf(some, ({ holders }) => holders);
+    })
+    .map((circle) => concernOf(clone, circle));
+}
+
+async function conflictsAmong(clone: Clone, trials: readonly Trial[], { renames, isExplained }: ConflictChoice) {
   // Of attempts that compete, only one is merged.
   const { between } = contestsIn(clone.repo);
-  const conflicts = trials.filter(
-    ({ one, other, forecast }) =>
-      forecast.verdict === "conflict" && !between(one.checkout.branch, other?.checkout.branch),
-  );
-  const landed = await landedAmong(clone, conflicts);
-  const open = conflicts.filter(({ one, other }) => !landed.has(one) && !(other && landed.has(other)));
-  const concerns = [...groupBy(open, ({ other, forecast }) => [!other, ...forecast.files].join("\0")).values()]
-    .flatMap((alike) => (verbose || alike.length <= MOST_PAIRS_APART ? alike.map((trial) => [trial]) : [alike]))
-    .map((alike) => concernOf(clone, alike));
-  return [...concerns, ...[...landed].map(landedConcern)];
-}
-
-/** The checkouts in `conflicts` whose every change the base has had: squashed in, so nobody will merge them again. */
-async function landedAmong(clone: Clone, conflicts: readonly Trial[]): Promise<Set<CheckoutWork>> {
-  const works = unique(conflicts.flatMap(({ one, other }) => (other ? [one, other] : [one])));
-  const settled = works.filter(({ changes }) => changes.length > 0 && changes.every(({ uncommitted }) => !uncommitted));
-  const { hasLanded } = await clone.landingsAt(
-    unique(settled.flatMap(({ changes }) => changes.map(({ path }) => path))),
-  );
-  return new Set(settled.filter(({ changes }) => changes.every(hasLanded)));
-}
-
-const landedConcern = ({ name }: CheckoutWork): Concern => ({
-  kind: "conflict",
-  urgent: false,
-  subject: name,
-  message: "has landed in the base, and would conflict only if it were merged again",
-  remedy: null,
-  holders: [name],
-  files: [],
-});
-
-function concernOf(clone: Clone, alike: readonly Trial[]): Concern {
-  const [first] = alike as [Trial];
-  const { other, forecast } = first;
-  const partyOf = (work: CheckoutWork | undefined) => ({
-    holder: work?.name ?? baseName(clone),
-    commit: work?.checkout.commit ?? clone.base.commit,
+  const open = trials.flatMap(({ one, other, forecast: { verdict, versions = new Map<string, Versions>() } }) => {
+    if (verdict !== "conflict" || between(one.checkout.branch, other?.checkout.branch)) return [];
+    const holders: Conflict["holders"] = [one.name, other?.name ?? baseName(clone)];
+    const files = [...versions].filter(([path]) => !isExplained?.(holders, path));
+    return files.length > 0 || versions.size === 0 ? { one, other, holders, files } : [];
   });
-  const parties = uniqueBy(
-    alike.flatMap((trial) => [partyOf(trial.one), partyOf(trial.other)]),
-    ({ holder }) => holder,
+  const [linesOf, sidesOf] = await Promise.all([
+    readConflictLines(
+      clone.repo,
+      open.flatMap(({ files }) => files.map(([, versions]) => versions)),
+    ),
+    sideFinder(clone, renames),
+  ]);
+  return open.map(
+    ({ files, ...pair }): Conflict => ({
+      ...pair,
+      files: files.map(([path, merged]) => {
+        // A checkout is merged into the base, and so is "theirs" there.
+        const versions = pair.other ? merged : { ...merged, ours: merged.theirs, theirs: merged.ours };
+        return { path, sides: sidesOf(pair.one, pair.other, path, versions), lines: linesOf(versions) };
+      }),
+    }),
   );
-  const holders = parties.map(({ holder }) => holder);
-  const pairs = alike.length > 1 ? `${alike.length} pairs among ` : "";
-  const isAdrIndex = (path: string) =>
-    isIndexOf(parentOf(path), path) &&
-    (isAdrFolderName(parentOf(path)) || ruleFor(clone.policy, parentOf(path))?.kind === "adr");
-  const advice = forecast.files.some(isAdrIndex) ? `; in the index of decisions, ${KEEP_BOTH_ROWS}` : "";
-  return {
-    kind: "conflict",
-    urgent: true,
-    subject: listed(forecast.files, 2) || "a renamed folder",
-    message: other
-      ? `${pairs}${together(holders)} would conflict${advice}`
-      : `${together(alike.map((trial) => trial.one.name))} would conflict with ${baseName(clone)}${advice}`,
-    remedy: alike.length > 1 ? "majordomus status --verbose" : commandFor(clone, first),
-    holders,
-    files: forecast.files.map((path) => ({
-      path,
-      sides: parties.map(({ holder, commit }) => ({ holder, path, checkout: null, object: `${commit}:${path}` })),
-    })),
+}
+
+/** Git names a file as the merge would. Each side may know it by another name. */
+async function sideFinder(clone: Clone, renames: Renames) {
+  const inBase = await clone.baseFiles();
+  const pathsInBase = once(() => new Map([...inBase].map(([path, blob]) => [blob, path])));
+  const pathIn = (work: CheckoutWork | undefined, names: readonly string[], blob: string | undefined) => {
+    const changes = work?.changes ?? [];
+    const alike = changes.filter((change) => blob && change.blob === blob).map((change) => change.path);
+    const renamed = changes.flatMap((change) => (names.includes(change.path) && renames.get(change)?.path) || []);
+    if (blob && names.some((name) => alike.includes(name) || inBase.get(name) === blob)) return names[0];
+    return alike[0] ?? renamed[0] ?? (blob && (work ? names[0] : (pathsInBase().get(blob) ?? names[0])));
+  };
+  return (one: CheckoutWork, other: CheckoutWork | undefined, path: string, { ours, theirs }: Versions) => {
+    const former = [...renames].flatMap(([from, to]) => (to.path === path ? from.path : []));
+    return [one, other].map((work, index): FileSide => {
+      const blob = index === 0 ? ours : theirs;
+      const own = pathIn(work, blob ? [path] : [path, ...former], blob);
+      const object = own ? `${work?.checkout.commit ?? clone.base.commit}:${own}` : null;
+      return { holder: work?.name ?? baseName(clone), path: own ?? path, checkout: null, object };
+    });
   };
 }
 
-/** What resolves a conflict with the base, or shows one between two checkouts. */
-function commandFor({ repo, base }: Clone, { one, other, forecast }: Trial): string {
-  const words = other
-    ? [
-        "diff",
-        revisionOf(one),
-        revisionOf(other),
-        "--",
-        ...forecast.files.slice(0, 1).map((path) => typedPath(repo, path)),
-      ]
-    : ["-C", relative(repo.cwd, one.checkout.root) || ".", "merge", base.name];
-  return `git ${words.map(shellWord).join(" ")}`;
+function concernOf(clone: Clone, circle: readonly Conflict[]): Concern {
+  const [first] = circle as [Conflict];
+  const files = first.files.map(({ path }, index): ContestedFile => {
+    const each = circle.flatMap(({ holders, files }) =>
+      files.slice(index, index + 1).map((file) => ({ holders, file })),
+    );
+    return {
+      path,
+      sides: uniqueBy(
+        each.flatMap(({ file }) => file.sides),
+        ({ holder }) => holder,
+      ),
+      pairs: each.map(({ holders, file }) => ({ holders, lines: file.lines })),
+    };
+  });
+  const isAdrIndex = ({ path }: ContestedFile) =>
+    isIndexOf(parentOf(path), path) &&
+    (isAdrFolderName(parentOf(path)) || ruleFor(clone.policy, parentOf(path))?.kind === "adr");
+  const advice = files.some(isAdrIndex) ? `; in the index of decisions, ${KEEP_BOTH_ROWS}` : "";
+  return {
+    kind: "conflict",
+    urgent: true,
+    subject: subjectOf(files) || "a renamed folder",
+    message: whoConflicts(circle) + advice,
+    remedy: remedyFor(clone, circle),
+    holders: unique(circle.flatMap(({ holders }) => holders)),
+    files,
+  };
 }
 
-export function forecastGaps(pairs: readonly PairRow[], skipped: number): Finding[] {
-  const unknown = groupBy(
-    pairs.filter(({ reason }) => reason),
-    ({ reason }) => reason,
+/** "a, b and c would conflict at line 3"; or, where some of them merge, "a would conflict with b and c at line 3; …". */
+function whoConflicts(circle: readonly Conflict[]): string {
+  const holders = unique(circle.flatMap((each) => each.holders));
+  const sideAt = (some: readonly Conflict[], index: number) => together(some.map((each) => each.holders[index] ?? ""));
+  if (!circle[0]?.other) return `${sideAt(circle, 0)} would conflict with ${circle[0]?.holders[1]}${where(circle)}`;
+  if (isEachWithEach(circle.length, holders.length)) return `${together(holders)} would conflict${where(circle)}`;
+  const clauses = [...groupBy(circle, (each) => each.holders[0])].map(
+    ([name, some], index) => `${name} ${index === 0 ? "would conflict " : ""}with ${sideAt(some, 1)}${where(some)}`,
   );
-  const gaps = [...unknown].map(([reason, alike]) =>
-    warn(
-      "forecast",
-      listed(
-        alike.map(({ holders }) => holders.join(" with ")),
-        2,
-      ),
-      `not forecast: ${reason}`,
-      "try the merge in a spare worktree",
-    ),
-  );
-  const message = `not forecast: past the limit of ${MOST_PAIRS} pairs that share files`;
-  return skipped > 0
-    ? [...gaps, warn("forecast", count(skipped, "pair"), message, "remove the checkouts that are done")]
-    : gaps;
+  return listed(clauses, 3, "; ");
+}
+
+/** The lines, as the first of each pair has them. Those of several files would be too many for a sentence. */
+function where(conflicts: readonly Conflict[]): string {
+  const ranges = conflicts.flatMap(({ files }) => (files.length === 1 ? (files[0]?.lines[0] ?? []) : []));
+  const joined: LineRange[] = [];
+  for (const [first, last] of ranges.toSorted(([one], [other]) => one - other)) {
+    const before = joined.at(-1);
+    if (before && first <= before[1] + 1) before[1] = Math.max(before[1], last);
+    else joined.push([first, last]);
+  }
+  return joined.length > 0 ? ` at ${describeLines(joined)}` : "";
+}
+
+function remedyFor({ base }: Clone, circle: readonly Conflict[]): string {
+  const [{ one, other }] = circle as [Conflict];
+  const merge = `merge ${shellWord(base.name)}`;
+  if (circle.length > 1)
+    return `${other ? "land one, then resolve it in the others" : "resolve it in each"}: git ${merge}`;
+  return other
+    ? `land the first, then resolve it in the second: git -C ${other.at} ${merge}`
+    : `git -C ${one.at} ${merge}`;
 }

@@ -1,13 +1,16 @@
-import { entryOf, unique } from "../core/collections.ts";
+import { entryOf, groupBy, unique } from "../core/collections.ts";
 import { foldersAbove, nameOf } from "../core/paths.ts";
+import { type Finding, warn } from "../core/report.ts";
+import { count, listed } from "../core/text.ts";
 import type { UnmergedGraph } from "../git/graph.ts";
 import { type Forecast, forecastMerges, type Merge, missingFolders } from "../git/merge-forecast.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Clone } from "../holders/clone.ts";
-import { type CheckoutWork, isCommitted } from "./checkouts.ts";
+import { baseName, type CheckoutWork, isCommitted } from "./checkouts.ts";
+import type { PairRow } from "./picture.ts";
 
 /** Forecasts for pairs of checkouts grow with the square of those that share a file. */
-export const MOST_PAIRS = 2000;
+const MOST_PAIRS = 2000;
 
 export interface Trial {
   one: CheckoutWork;
@@ -129,4 +132,37 @@ function attributeReader(inBase: ReadonlyMap<string, string>): (work: CheckoutWo
       return attributes;
     });
   };
+}
+
+export function pairRows(clone: Clone, trials: readonly Trial[]): PairRow[] {
+  return trials
+    .filter(({ other, forecast }) => other || forecast.verdict !== "clean")
+    .map(({ one, other, forecast: { verdict, files, reason } }) => ({
+      holders: [one.name, other?.name ?? baseName(clone)],
+      forecast: verdict,
+      conflicts: verdict === "conflict" ? files : [],
+      reason: reason ?? null,
+    }));
+}
+
+export function forecastGaps(pairs: readonly PairRow[], skipped: number): Finding[] {
+  const unknown = groupBy(
+    pairs.filter(({ reason }) => reason),
+    ({ reason }) => reason,
+  );
+  const gaps = [...unknown].map(([reason, alike]) =>
+    warn(
+      "forecast",
+      listed(
+        alike.map(({ holders }) => holders.join(" with ")),
+        2,
+      ),
+      `not forecast: ${reason}`,
+      "try the merge in a spare worktree",
+    ),
+  );
+  const message = `not forecast: past the limit of ${MOST_PAIRS} pairs that share files`;
+  return skipped > 0
+    ? [...gaps, warn("forecast", count(skipped, "pair"), message, "remove the checkouts that are done")]
+    : gaps;
 }

@@ -1,12 +1,14 @@
 // The part of the picture that concerns one checkout, beyond what its own checks find.
 
 import { readBoard } from "../board/board.ts";
-import type { Finding } from "../core/report.ts";
+import { unique } from "../core/collections.ts";
+import { type Finding, info } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
 import { readCheckouts } from "./checkouts.ts";
-import { conflictConcerns } from "./conflicts.ts";
 import { forecastCheckouts } from "./forecast.ts";
-import { overlapConcerns, sharedConcerns } from "./paths.ts";
+import { landedAmong } from "./landed.ts";
+import { meetingConcerns } from "./meetings.ts";
+import { overlapConcerns } from "./paths.ts";
 import { findingOf } from "./picture.ts";
 
 /** The merges that would conflict, the announced scopes that overlap, and the files that others change too. */
@@ -16,8 +18,16 @@ export async function concernsHere(clone: Clone): Promise<Finding[]> {
   const here = works.find(({ checkout }) => checkout === clone.listing.here);
   if (!here || !graph) return gaps;
   const { trials } = await forecastCheckouts(clone, works, graph, here);
-  const conflicts = await conflictConcerns(clone, trials);
-  const shared = here.changes.length > 0 ? await sharedConcerns(clone, works, trials, conflicts) : [];
-  const concerns = [...conflicts, ...overlapConcerns(works, readBoard(clone)), ...shared];
-  return [...concerns.filter(({ holders }) => holders.includes(here.name)).map(findingOf), ...gaps];
+  const landed = await landedAmong(clone, unique(trials.flatMap(({ one, other }) => [one, other ?? one])), graph);
+  const met = here.changes.length > 0 ? await meetingConcerns(clone, works, trials, { landed }) : [];
+  const concerns = [...met, ...overlapConcerns(works, readBoard(clone))];
+  const message = `has landed in ${clone.base.name}`;
+  return [
+    ...(landed.has(here) ? [info("landed", here.name, message, "begin new work on a new branch")] : []),
+    // What is only worth knowing takes no more of an agent's context than that.
+    ...concerns
+      .filter(({ holders }) => holders.includes(here.name))
+      .map((concern) => findingOf(concern.urgent ? concern : { ...concern, remedy: "" })),
+    ...gaps,
+  ];
 }

@@ -1,19 +1,17 @@
-// What the picture says of paths: collisions, announced scopes that overlap, and files that several checkouts change.
+// What the picture says of paths: collisions, and announced scopes that overlap.
 
 import { type Board, sharedWith } from "../board/board.ts";
 import type { Peer } from "../board/entries.ts";
-import { byText, entryOf, groupBy, unique, uniqueBy } from "../core/collections.ts";
+import { entryOf, groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { fixedPart, folded, isWithin, shownPath } from "../core/paths.ts";
 import { asWarning } from "../core/report.ts";
 import { listed, together } from "../core/text.ts";
 import type { Clone } from "../holders/clone.ts";
 import { readerOf } from "../holders/reader.ts";
-import type { Change } from "../holders/work.ts";
 import { checkAllPairs } from "../paths/all-pairs.ts";
 import { findingsFor } from "../paths/findings.ts";
 import { type CheckoutWork, namer, sideOf } from "./checkouts.ts";
-import type { Trial } from "./forecast.ts";
-import type { Concern } from "./picture.ts";
+import { type Concern, type FileSide, subjectOf } from "./picture.ts";
 import { nameElsewhere } from "./rows.ts";
 
 /** The path collisions that a checkout is in. Paths that the same holders collide on are one concern. */
@@ -40,18 +38,25 @@ export async function pathCollisions(clone: Clone, works: readonly CheckoutWork[
       return {
         kind: "collision",
         urgent: !excuse,
-        subject: listed(
-          alike.map(({ path }) => path),
-          2,
-        ),
+        subject: subjectOf(alike),
         message: `added separately by ${together(holders)}${excuse ? ` [${excuse}]` : ""}`,
-        remedy: excuse ? null : "majordomus collision-check --all",
+        remedy: excuse ? "land only one of them" : remedyFor(works, alike[0]?.sides ?? []),
         holders,
         files: alike.map(({ path, sides }) => ({ path, sides })),
       };
     },
   );
   return { concerns, damage, findings: findingsFor(check, readerOf(clone, "onlooker", verbose)).map(asWarning) };
+}
+
+/** The check in a checkout prints the commands that put it on top of the other's work. What is not committed gives way first. */
+function remedyFor(works: readonly CheckoutWork[], sides: readonly FileSide[]): string {
+  const movers = sides.toSorted((one, other) => Number(!one.checkout) - Number(!other.checkout));
+  const [mover] = movers.flatMap(({ holder }) =>
+    works.filter(({ name, checkout }) => name === holder && checkout.gitDir),
+  );
+  const check = mover ? `--repo ${mover.at} collision-check --added` : "collision-check --all";
+  return `keep one, and build on it as this says: majordomus ${check}`;
 }
 
 /** Announced scopes that overlap, one concern for each set of peers. */
@@ -87,78 +92,9 @@ export function overlapConcerns(works: readonly CheckoutWork[], board: Board): C
       urgent: true,
       subject: listed(paths.map(shownPath)),
       message: `announced by ${others.length > 0 ? together([first, ...others]) : `${group.length} agents in ${first}`}`,
-      remedy: "majordomus peers",
+      remedy: "agree who builds it, and have the others announce a narrower scope",
       holders: unique(group.map(holderOf)),
       files: paths.map((path) => ({ path, sides: [] })),
     };
   });
-}
-
-interface CheckoutChange {
-  work: CheckoutWork;
-  change: Change;
-}
-
-/** Files that several checkouts are changing, each in its own way, and that `named` does not already show for them. */
-export async function sharedConcerns(
-  clone: Clone,
-  works: readonly CheckoutWork[],
-  trials: readonly Trial[],
-  named: readonly Concern[],
-): Promise<Concern[]> {
-  const all = works.flatMap((work) => work.changes.map((change): CheckoutChange => ({ work, change })));
-  const shared = [...groupBy(all, ({ change }) => change.path).values()].filter((here) => here.length > 1).flat();
-  const committed = shared.flatMap(({ change }) => (change.uncommitted ? [] : change.path));
-  const { hasLanded } = await clone.landingsAt(unique(committed));
-  const edits = shared.filter(({ change }) => change.uncommitted || !hasLanded(change));
-  const shown = new Set(
-    named.flatMap(({ files }) => files.flatMap(({ sides }) => sides.map(({ holder, path }) => `${holder}\0${path}`))),
-  );
-  const trialsOf = groupBy(trials, ({ one }) => one);
-
-  const files = [...groupBy(edits, ({ change }) => change.path)]
-    // Stacked branches have each other's versions, and that is one change.
-    .filter(
-      ([, here]) =>
-        here.length > 1 && uniqueBy(here, ({ work, change }) => (change.uncommitted ? work : change.blob)).length > 1,
-    )
-    .filter(([path, here]) => !here.every(({ work }) => shown.has(`${work.name}\0${path}`)))
-    .sort(([one], [other]) => byText(one, other))
-    .map(([path, here]) => ({ path, here, outlook: outlookOf(path, here, trialsOf) }));
-  const keyOf = ({ here, outlook }: (typeof files)[number]) =>
-    [outlook, ...here.map(({ work }) => work.name)].join("\0");
-  return [...groupBy(files, keyOf).values()].map((alike) => {
-    const holders = alike[0]?.here.map(({ work }) => work.name) ?? [];
-    return {
-      kind: "shared",
-      urgent: false,
-      subject: listed(
-        alike.map(({ path }) => path),
-        2,
-      ),
-      message: `changed by ${together(holders)}; ${alike[0]?.outlook}`,
-      remedy: null,
-      holders,
-      files: alike.map(({ path, here }) => ({
-        path,
-        sides: here.map(({ work, change }) => sideOf(work.name, work.checkout, change)),
-      })),
-    };
-  });
-}
-
-function outlookOf(
-  path: string,
-  edits: readonly CheckoutChange[],
-  trialsOf: ReadonlyMap<CheckoutWork, Trial[]>,
-): string {
-  if (edits.some(({ change }) => change.uncommitted)) return "not committed, so not forecast";
-  const works = new Set(edits.map(({ work }) => work));
-  const among = [...works].flatMap((work) => trialsOf.get(work) ?? []).filter(({ other }) => other && works.has(other));
-  const forecasts = among.map(({ forecast }) => forecast);
-  if (forecasts.some(({ verdict, files }) => verdict === "conflict" && files.includes(path)))
-    return "some of them conflict";
-  const isWhole = among.length === (works.size * (works.size - 1)) / 2;
-  if (!isWhole || forecasts.some(({ verdict }) => verdict === "unknown")) return "not forecast";
-  return forecasts.every(({ verdict }) => verdict === "clean") ? "merges cleanly" : "the conflict is in another file";
 }

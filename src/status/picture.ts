@@ -1,5 +1,6 @@
 // The whole picture as `status --json` gives it. The screen and the page are both drawn from this alone.
 import { type Finding, info, warn } from "../core/report.ts";
+import { listed } from "../core/text.ts";
 
 export interface Picture {
   /** Null when nothing could be compared. */
@@ -28,6 +29,12 @@ export interface CheckoutRow {
   state: "present" | "gone" | "unreadable";
   task: { id: string; title: string; scope: string[] } | null;
   intents: { name: string | null; intent: string; scope: string[] }[];
+  /** What its agents call themselves, with `--name`. */
+  agents: string[];
+  /** The issues that its agents were prompted with. */
+  issues: string[];
+  /** Of its last commit, unless that is the base's. */
+  subject: string | null;
   ahead: number | null;
   behind: number | null;
   uncommitted: number | null;
@@ -45,23 +52,55 @@ export interface PeerRow {
   active_at: string;
 }
 
-export const KINDS = ["collision", "number", "similar", "conflict", "overlap", "shared"] as const;
+export const KINDS = ["question", "collision", "number", "similar", "conflict", "overlap", "landed", "shared"] as const;
 export type Kind = (typeof KINDS)[number];
 
+/** One cause, however many checks would find it. */
 export interface Concern {
   kind: Kind;
-  /** False for what is only worth knowing: an accepted collision, or a shared file. */
+  /** False for what is only worth knowing: an accepted collision, a checkout that has landed, or a shared file. */
   urgent: boolean;
   subject: string;
   message: string;
-  remedy: string | null;
+  remedy: string;
   /** Checkouts by their `name`, and whoever else is involved. */
   holders: string[];
-  files: { path: string; sides: FileSide[] }[];
+  files: ContestedFile[];
 }
 
+export interface ContestedFile {
+  path: string;
+  sides: FileSide[];
+  /** Of a conflict: those of the sides that do not merge with each other. */
+  pairs?: ConflictingPair[];
+}
+
+export interface ConflictingPair {
+  holders: [string, string];
+  /** In each one's own version. None where the conflict is not over lines, or they were not read. */
+  lines: [LineRange[], LineRange[]];
+}
+
+/** The first line and the last, from 1. */
+export type LineRange = [number, number];
+
+/** "line 3", "lines 3-5, 9". */
+export function describeLines(ranges: readonly LineRange[]): string {
+  const shown = ranges.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`));
+  return `${/^\d+$/.test(shown.join()) ? "line" : "lines"} ${listed(shown)}`;
+}
+
+/** In a remedy, a command stands first, after a colon, or in brackets. */
+export const COMMAND = /(?<=^|: )(?:majordomus|git|cd|cat) .*|(?<=\()[^()]+(?=\))/g;
+
+export const subjectOf = (files: readonly { path: string }[]): string =>
+  listed(
+    files.map(({ path }) => path),
+    2,
+  );
+
 export const findingOf = ({ urgent, kind, subject, message, remedy }: Concern): Finding =>
-  (urgent ? warn : info)(kind, subject, message, remedy ?? undefined);
+  (urgent ? warn : info)(kind, subject, message, remedy);
 
 /** One holder's version of a contested file. With neither `checkout` nor `object`, it does not have the file. */
 export interface FileSide {
@@ -84,6 +123,8 @@ export interface PairRow {
 
 export interface SequenceRow {
   dir: string;
+  /** What `number next --offline` gives. Null where the folder's files are not counted. */
+  next: string | null;
   numbers: { number: string; contested: boolean; claims: ClaimRow[] }[];
 }
 
@@ -91,11 +132,13 @@ export interface ClaimRow {
   holder: string;
   state: "merged" | "unmerged" | "reserved";
   path: string | null;
+  /** Of a reservation: the checkout that made it is gone, or has gone on to another branch. */
+  abandoned: boolean;
 }
 
-export type SideText = { text: string } | { note: string };
-
-export function doingOf({ state, task, intents }: CheckoutRow): string {
+/** What it says of itself; or, since most agents say nothing, what its prompts and its last commit show. */
+export function doingOf({ state, task, intents, issues, subject }: CheckoutRow): string {
   if (state !== "present") return state === "gone" ? "(its folder is gone)" : "(could not be read)";
-  return [...(task ? [task.title] : []), ...intents.map(({ intent }) => intent)].join("; ");
+  const said = [...(task ? [task.title] : []), ...intents.map(({ intent }) => intent)];
+  return said.length > 0 ? said.join("; ") : [issues.join(", "), subject].filter(Boolean).join(": ");
 }

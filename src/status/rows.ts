@@ -1,3 +1,4 @@
+import { readAssignments } from "../board/assignments.ts";
 import type { Peer } from "../board/entries.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { parentOf } from "../core/paths.ts";
@@ -9,6 +10,7 @@ import { lastMoveOf } from "../git/checkouts.ts";
 import type { UnmergedGraph } from "../git/graph.ts";
 import { lastEditIn } from "../git/status.ts";
 import type { Clone } from "../holders/clone.ts";
+import { lastSubjectsOf } from "../holders/subjects.ts";
 import { readTask } from "../tasks/task/record.ts";
 import { type CheckoutWork, notedIn } from "./checkouts.ts";
 import type { CheckoutRow, PeerRow } from "./picture.ts";
@@ -21,7 +23,12 @@ export async function checkoutRows(
   peers: readonly Peer[],
   warnings: Finding[],
 ): Promise<CheckoutRow[]> {
-  const behind = await graph?.behind(unique(works.flatMap(({ checkout }) => checkout.commit ?? [])));
+  const tips = unique(works.flatMap(({ checkout }) => checkout.commit ?? []));
+  const [behind, subjects] = await Promise.all([
+    graph?.behind(tips),
+    graph && tolerating(() => lastSubjectsOf(clone, tips), notedIn(warnings)),
+  ]);
+  const assigned = groupBy(tolerating(() => readAssignments(clone), notedIn(warnings)) ?? [], (each) => each.checkout);
   const announced = groupBy(
     peers.filter(({ file }) => file),
     ({ entry }) => entry.checkout,
@@ -43,6 +50,9 @@ export async function checkoutRows(
       intents: own
         .filter(({ entry }) => !task || entry.task !== task.id)
         .map(({ entry }) => ({ name: entry.name, intent: excerpt(entry.intent, LONGEST_NOTE), scope: entry.scope })),
+      agents: unique(own.flatMap(({ entry }) => (entry.name ? excerpt(entry.name) : []))),
+      issues: unique((assigned.get(root) ?? []).flatMap(({ issues }) => issues)),
+      subject: excerpt(subjects?.get(commit ?? "") ?? "", LONGEST_NOTE) || null,
       ahead: graph && commit ? graph.commitsOf([commit]).size : null,
       behind: behind?.get(commit ?? "") ?? null,
       uncommitted: gitDir ? uncommitted.length : null,

@@ -3,11 +3,13 @@ import { clipped, padded, table, widthOf, wrapped } from "../core/columns.ts";
 import type { Finding } from "../core/report.ts";
 import { count, oneLine } from "../core/text.ts";
 import { span } from "../core/time.ts";
-import { type CheckoutRow, type Concern, doingOf, type Picture } from "./picture.ts";
+import { type CheckoutRow, COMMAND, type Concern, doingOf, type Picture } from "./picture.ts";
 
 const WIDTH = 80;
 const LABEL = 11;
 const MOST_ALIKE = 3;
+const NAME = 26;
+const NEXT = "Next: ";
 
 /** The picture for a terminal of 80 columns: what needs attention, then everyone, then what is only worth knowing. */
 export function screenOf(picture: Picture, compared: string | undefined, verbose = false): string {
@@ -84,14 +86,12 @@ function itemLines(items: readonly Item[], verbose: boolean): string[] {
   });
 }
 
-/** In a remedy, a command stands first, after a colon, or in brackets. */
-const COMMAND = /(?<=^Next: |: )(majordomus|git|cd) .*|\([^()]*\)/g;
-
 /** A command that is broken over several lines can still be pasted. */
 function remedyLines(remedy: string, room: number): string[] {
-  const text = oneLine(`Next: ${remedy.replace(/ {2}# .*/, "")}`);
-  const commands = [...text.matchAll(COMMAND)];
-  let end = -1;
+  const steps = oneLine(remedy.replace(/ {2}# .*/, ""));
+  const commands = [...steps.matchAll(COMMAND)];
+  const text = NEXT + steps;
+  let end = -1 - NEXT.length;
   return wrapped(text, commands.length > 0 && widthOf(text) > room ? room - 2 : room).map((line) => {
     end += line.length + 1;
     return commands.some(({ index, 0: { length } }) => index < end && end < index + length) ? `${line} \\` : line;
@@ -102,14 +102,29 @@ const age = (time: string | null): string => (time ? span(Date.now() - Date.pars
 
 function checkoutLines(checkouts: readonly CheckoutRow[], marked: ReadonlySet<string>): string[] {
   if (checkouts.length === 0) return ["no checkouts: git worktree add PATH makes one"];
+  const names = toldApart(checkouts.map(({ name }) => name));
   const rows = checkouts.map((row) => [
-    `${marked.has(row.name) ? "!" : " "}${row.here ? "*" : " "}${clipped(row.name, 26, 10)}`,
+    `${marked.has(row.name) ? "!" : " "}${row.here ? "*" : " "}${names.get(row.name)}`,
     row.ahead === null ? "-" : `+${row.ahead} -${row.behind}`,
     row.uncommitted ? String(row.uncommitted) : row.uncommitted === 0 ? "-" : "?",
     age(row.active_at),
-    doingOf(row),
+    [row.agents.join(", "), doingOf(row)].filter(Boolean).join(": "),
   ]);
   return columns([["  CHECKOUT", "BASE", "DIRTY", "ACTIVE", "DOING"], ...rows]);
+}
+
+/** Each name within its column. Those that would read the same there lose the start that they share. */
+function toldApart(names: readonly string[], start = 0): Map<string, string> {
+  const shown = (name: string) => (start > 0 ? clipped(`…${name.slice(start)}`, NAME) : clipped(name, NAME, 10));
+  return new Map(
+    [...groupBy(names, shown)].flatMap(([text, [first = "", ...others]]): [string, string][] => {
+      const parting = first.split("").findIndex((letter, index) => others.some((other) => other[index] !== letter));
+      const word = first.slice(0, parting === -1 ? undefined : parting).search(/[^-_/.]{0,8}$/u);
+      return others.length > 0 && word > start
+        ? [...toldApart([first, ...others], word)]
+        : [first, ...others].map((name) => [name, text]);
+    }),
+  );
 }
 
 const columns = (rows: readonly string[][]): string[] => [table(rows, WIDTH)];

@@ -11,21 +11,25 @@ import { type Clone, comparisonOf, readClone } from "../holders/clone.ts";
 import { policyOf } from "../layer/policy.ts";
 import { openProject } from "../project/project.ts";
 import { unguardedCheckouts } from "../wiring/inspect.ts";
+import { explainedBy, withSameWork } from "./causes.ts";
 import { type CheckoutWork, notedIn, readCheckouts } from "./checkouts.ts";
-import { conflictConcerns, forecastGaps, pairRows } from "./conflicts.ts";
-import { forecastCheckouts } from "./forecast.ts";
-import { overlapConcerns, pathCollisions, sharedConcerns } from "./paths.ts";
+import { forecastCheckouts, forecastGaps, pairRows } from "./forecast.ts";
+import { landedAmong } from "./landed.ts";
+import { meetingConcerns } from "./meetings.ts";
+import { duplicateConcerns, readNumbers } from "./numbers.ts";
+import { overlapConcerns, pathCollisions } from "./paths.ts";
 import { type CheckoutRow, type Concern, findingOf, KINDS, type Picture } from "./picture.ts";
+import { questionConcerns } from "./questions.ts";
+import { landedConcerns } from "./removal.ts";
 import { checkoutRows, peerRows } from "./rows.ts";
-import { sameWorkConcerns, withoutKnown } from "./same-work.ts";
+import { readMatches, sameWorkConcerns } from "./same-work.ts";
 import { screenOf } from "./screen.ts";
-import { landedConcerns, readNumbers } from "./sequences.ts";
 
 export interface StatusChoice {
   base?: string | undefined;
   verbose?: boolean | undefined;
-  /** Also lists the sequences that no checkout adds to. */
-  everySequence?: boolean;
+  /** The page lists every sequence, and its reader may stand anywhere. */
+  isForPage?: boolean;
 }
 
 /** The whole picture. Its body is the screen, which says all that its findings say. An invalid policy is only named. */
@@ -37,18 +41,24 @@ export async function statusOf(repo: Repository, choice: StatusChoice = {}): Pro
   const { config, failure } = clone.listing;
   if (failure) throw failure;
   const warnings = [...project.policy.warnings];
-  const { works, graph } = await readCheckouts(clone, gaps);
+  const { works, graph } = await readCheckouts(clone, gaps, choice);
 
   const board = tolerating(() => readBoard(clone), notedIn(gaps));
   const peers = board?.live ?? [];
   const roots = works.flatMap(({ checkout }) => (checkout.gitDir ? [checkout.root] : []));
+  const questions = questionConcerns(clone, works, gaps);
   const [compared, rows, unguarded] = await Promise.all([
     graph && compare(clone, works, graph, choice, gaps),
     checkoutRows(clone, { works, graph }, peers, warnings),
     tolerating(() => unguardedCheckouts(clone, config, roots), notedIn(warnings)),
   ]);
 
-  const concerns = [...(compared?.concerns ?? []), ...(board ? overlapConcerns(works, board) : [])].sort(byUrgency);
+  const ofCheckouts = [
+    ...questions,
+    ...(board ? overlapConcerns(works, board) : []),
+    ...(board && compared?.landed ? await landedConcerns(clone, compared.landed, peers, questions) : []),
+  ];
+  const concerns = [...(compared?.concerns ?? []), ...ofCheckouts].sort(byUrgency);
   const picture: Picture = {
     base: graph ? clone.base.name : null,
     checkouts: inOrderOfAttention(rows, concerns),
@@ -62,7 +72,7 @@ export async function statusOf(repo: Repository, choice: StatusChoice = {}): Pro
   };
   const findings = distinct([
     ...(compared?.findings ?? []),
-    ...concerns.filter(({ kind }) => kind !== "collision" && kind !== "number").map(findingOf),
+    ...ofCheckouts.map(findingOf),
     ...picture.unmeasured,
     ...picture.warnings,
   ]);
@@ -79,17 +89,23 @@ async function compare(
   clone: Clone,
   works: readonly CheckoutWork[],
   graph: UnmergedGraph,
-  { verbose, everySequence }: StatusChoice,
+  { verbose, isForPage }: StatusChoice,
   gaps: Finding[],
 ) {
   // Each part notes its own gaps, so that their order does not depend on which ends first.
-  const noted: [Finding[], Finding[], Finding[], Finding[], Finding[]] = [[], [], [], [], []];
-  const [paths, numbers, forecast, sameWork, landed, comparison] = await Promise.all([
-    tolerating(() => pathCollisions(clone, works, verbose), notedIn(noted[0])),
-    tolerating(() => readNumbers(clone, works, everySequence), notedIn(noted[1])),
-    tolerating(() => forecastCheckouts(clone, works, graph), notedIn(noted[2])),
-    tolerating(() => sameWorkConcerns(clone, works), notedIn(noted[3])),
-    tolerating(() => landedConcerns(clone), notedIn(noted[4])),
+  const noted: Finding[][] = [];
+  const part = <Value>(read: () => Promise<Value>) => {
+    const own: Finding[] = [];
+    noted.push(own);
+    return tolerating(read, notedIn(own));
+  };
+  const [paths, numbers, forecast, matches, duplicates, landed, comparison] = await Promise.all([
+    part(() => pathCollisions(clone, works, verbose)),
+    part(() => readNumbers(clone, works, isForPage)),
+    part(() => forecastCheckouts(clone, works, graph)),
+    part(() => readMatches(clone)),
+    part(() => duplicateConcerns(clone)),
+    part(() => landedAmong(clone, works, graph)),
     comparisonOf(clone),
   ]);
   const trials = forecast?.trials ?? [];
@@ -97,21 +113,24 @@ async function compare(
   // A folder that is gone is named in its row.
   const unread = clone.gaps().filter(isFailure).map(asWarning);
   gaps.push(...noted.flat(), ...(numbers?.gaps ?? []), ...forecastGaps(pairs, forecast?.skipped ?? 0), ...unread);
-  const named = [
-    ...(paths?.concerns ?? []),
-    ...(numbers?.concerns ?? []),
-    ...(landed?.concerns ?? []),
-    ...((await tolerating(() => conflictConcerns(clone, trials, verbose), notedIn(gaps))) ?? []),
-  ];
-  const findings = [...(paths?.findings ?? []), ...(numbers?.findings ?? []), ...(landed?.findings ?? [])];
+
+  const ofMigrations = numbers?.ofMigrations ?? new Map<Concern, string>();
+  const isOfMigrations = explainedBy([], ofMigrations);
+  const collisions = (paths?.concerns ?? []).filter(
+    ({ holders, files }) => !files.every(({ path }) => isOfMigrations(holders, path)),
+  );
+  const named = [...collisions, ...(numbers?.concerns ?? []), ...(duplicates?.concerns ?? [])];
+  const meeting = { landed: landed ?? new Set<CheckoutWork>(), isExplained: explainedBy(named, ofMigrations), verbose };
+  const met = (await tolerating(() => meetingConcerns(clone, works, trials, meeting), notedIn(gaps))) ?? [];
+  const sameWork = sameWorkConcerns(clone, works, matches ?? [], paths?.concerns ?? []);
   return {
-    concerns: [
-      ...named,
-      ...withoutKnown(sameWork ?? [], paths?.concerns ?? []),
-      ...((await tolerating(() => sharedConcerns(clone, works, trials, named), notedIn(gaps))) ?? []),
+    concerns: [...named, ...withSameWork(met, sameWork)],
+    findings: [
+      ...[paths, numbers, duplicates].flatMap((each) => each?.findings ?? []),
+      ...[...sameWork, ...met].sort(byUrgency).map(findingOf),
     ],
-    findings,
-    damage: [...(paths?.damage ?? []), ...(numbers?.damage ?? [])],
+    damage: [paths, numbers].flatMap((each) => each?.damage ?? []),
+    landed,
     pairs,
     sequences: numbers?.sequences,
     text: comparison.text,

@@ -83,3 +83,9 @@ test("one that follows the base's passes, and a journal that is not JSON is a ga
   repo.write({ [JOURNAL]: "<<<<<<< HEAD\n" });
   expect(await repo.json("gate adr-collision")).toMatchObject({ exit: 12, failing: [JOURNAL] });
 });
+
+test("in status, two migrations of one number are one concern, with their journal and snapshots", async () => {
+  const repo = await project();
+  await generate(repo, "prices");
+  expect((await repo.json("status")).data.concerns).toMatchObject([{ kind: "number", urgent: true }]);
+});

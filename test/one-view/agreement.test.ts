@@ -64,8 +64,7 @@ async function answerOfStatus(checkout) {
     subject,
     message: `${holders.join(" ")} ${urgent || kind !== "collision" ? "" : "accepted"}`,
   }));
-  // A collision of two commits is also forecast as a conflict.
-  return { exit, says: gistOf([...named.filter(({ category }) => category !== "conflict"), ...data.unmeasured]) };
+  return { exit, says: gistOf([...named, ...data.unmeasured]) };
 }
 
 /** Each command has an exit code of its own for a collision and for a gap. */

@@ -135,7 +135,9 @@ test("SHA-256 repositories and names in any script are forecast too", async () =
 test("many pairs that conflict in one file are one concern, until --verbose", async () => {
   const repo = await repository({ "version.txt": "0\n" });
   for (const name of ["a", "b", "c", "d"]) await agent(repo, name, { "version.txt": `${name}\n` });
-  expect((await repo.run("status")).stdout).toContain("version.txt — 6 pairs among a, b, c and d would conflict");
+  expect(await concernsOf(repo, "conflict")).toMatchObject([
+    { subject: "version.txt", message: expect.stringMatching(/^a, b, c and d would conflict at line 1/) },
+  ]);
   expect((await repo.run("status --verbose")).stdout.match(/[a-d] and [a-d] would conflict/g)).toHaveLength(6);
 });
 
@@ -152,10 +154,10 @@ test("a checkout that was squashed into the base needs no attention, though merg
   await agent(repo, "done", { "src/new.ts": "first\n" });
   await repo.squash("done");
   await agent(repo, "next", { "src/new.ts": "second\n" });
-  const landed = [{ urgent: false, subject: "done" }];
-  expect(await concernsOf(repo, "conflict")).toMatchObject(landed);
+  const landed = { kind: "landed", urgent: false, subject: "done" };
+  expect((await repo.json("status")).data.concerns).toMatchObject([landed]);
   await repo.git("merge -q next");
-  expect(await concernsOf(repo, "conflict")).toMatchObject(landed);
+  expect((await repo.json("status")).data.concerns).toMatchObject([landed, { ...landed, subject: "next" }]);
 });
 
 test("generated files are forecast through the driver that wire sets", async () => {

@@ -16,7 +16,7 @@ test("a bare majordomus shows each checkout's distance from the base and its unc
   await repo.commit({ "d.ts": "4" });
   const { exit, stdout } = await one.run("");
   expect(exit).toBe(0);
-  expect(stdout).toMatch(/^ \*one +\+2 -1 +1 +\d+s$/m);
+  expect(stdout).toMatch(/^ \*one +\+2 -1 +1 +\d+s +change 3$/m);
   expect(stdout).toContain("base main");
   expect(stdout).toContain(CALM);
 });
@@ -170,6 +170,15 @@ test("30 checkouts fit 80 columns, wide characters too, with those that need att
   expect(rows.map((row) => row[0]).join("")).toBe("!!".padEnd(30));
   expect(new Set(rows.map((row) => width(row.split("+0")[0]))).size).toBe(1);
   expect(new Set(rows).size).toBe(30);
+});
+
+test("long names that differ only in their middle are told apart", async () => {
+  const repo = await repository();
+  const parts = ["export-csv", "export-pdf", "import"];
+  for (const part of parts)
+    await repo.worktree(`agents/payments-team/checkout-redesign-${part}-for-the-spring-release`);
+  const { stdout } = await repo.run("status");
+  for (const part of parts) expect(stdout).toContain(`…${part}`);
 });
 
 test("many like concerns fold into a count, and --verbose unfolds them", async () => {

@@ -59,7 +59,7 @@ test("status asks nobody to settle their conflicts", async () => {
   const repo = await repository();
   for (const name of ["try/a", "try/b"]) await (await repo.worktree(name)).commit({ "README.md": name });
   const urgent = async () => (await repo.json("status")).data.concerns.filter(({ urgent }) => urgent).length;
-  expect([await urgent(), (await repo.run(AMONG)).exit, await urgent()]).toEqual([2, 0, 0]);
+  expect([await urgent(), (await repo.run(AMONG)).exit, await urgent()]).toEqual([1, 0, 0]);
 });
 
 test("their agents are not told of having one issue", async () => {

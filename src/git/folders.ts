@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import { unique } from "../core/collections.ts";
+import { childOf, foldersAbove, parentOf } from "../core/paths.ts";
+import { entriesOf, exists } from "../system/read.ts";
+import { asFields, fieldsOf, git, gitOrNone, type Place } from "./run.ts";
+
+/** Every folder of a checkout in which git would see a new file: the root as "", and empty ones too. */
+export async function visibleFolders(place: Place): Promise<string[]> {
+  const args = ["ls-files", "-z", "--cached", "--others", "--directory", "--exclude-standard"];
+  const paths = fieldsOf(await git(place, args));
+  const folders = ["", ...unique(paths.map(parentOf)).flatMap((folder) => [...foldersAbove(folder), folder])];
+  // Git names only the top of what is wholly untracked. Below that, a level at a time, it is asked what it ignores.
+  let level = paths.filter((path) => path.endsWith("/")).map(parentOf);
+  while (level.length > 0) {
+    const below = level
+      .filter((folder) => !exists(join(place.root, folder, ".git")))
+      .flatMap((folder) =>
+        entriesOf(join(place.root, folder)).flatMap((entry) =>
+          entry.isDirectory() ? childOf(folder, entry.name) : [],
+        ),
+      );
+    const options = { input: asFields(below.map((folder) => `./${folder}`)), env: { GIT_LITERAL_PATHSPECS: "0" } };
+    const ignored = new Set(below.length > 0 ? fieldsOf(await gitOrNone(place, CHECK_IGNORE, options)) : []);
+    level = below.filter((folder) => !ignored.has(`./${folder}`));
+    for (const folder of level) folders.push(folder);
+  }
+  return unique(folders);
+}
+
+const CHECK_IGNORE = ["check-ignore", "-z", "--stdin"];
