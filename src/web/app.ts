@@ -7,10 +7,10 @@ import { shownSize } from "../core/limits.ts";
 import { errorMessage } from "../core/problem.ts";
 import { readBlob } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
-import type { FileSide, SideText } from "../status/picture.ts";
+import type { FileSide } from "../status/picture.ts";
 import { decode, entryAt, readBytes, realPath } from "../system/read.ts";
 import type { Feed } from "./feed.ts";
-import { sideKey } from "./protocol.ts";
+import { BEAT, type SideText, sideKey } from "./protocol.ts";
 
 const ASSETS = [
   ["/", "index.html", "text/html"],
@@ -24,7 +24,7 @@ const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
 const [NONE, SELF] = [["'none'"], ["'self'"]];
 
-export function appOf(repo: Repository, feed: Feed): Hono {
+export function appOf(feed: Feed): Hono {
   const app = new Hono();
   app.use(
     secureHeaders({
@@ -56,7 +56,10 @@ export function appOf(repo: Repository, feed: Feed): Hono {
   app.get("/events", (c) =>
     streamSSE(c, async (stream) => {
       const stop = feed.watch((data) => void stream.writeSSE({ data, retry: 1000 }));
+      const beat = () => void stream.writeSSE({ event: "beat", data: feed.beat });
+      const beating = c.req.query("beat") === undefined ? undefined : setInterval(beat, BEAT);
       await new Promise<void>((resolve) => stream.onAbort(resolve));
+      clearInterval(beating);
       stop();
     }),
   );
@@ -65,7 +68,7 @@ export function appOf(repo: Repository, feed: Feed): Hono {
     const sides = feed.picture?.concerns.flatMap(({ files }) => files.flatMap((file) => file.sides));
     const wanted = c.req.query("key");
     const side = sides?.find((each) => sideKey(each) === wanted);
-    return side ? c.json(await readSide(repo, side)) : c.json({ note: "No longer contested." }, 404);
+    return side ? c.json(await readSide(feed.repo, side)) : c.json({ note: "No longer contested." }, 404);
   });
   return app;
 }
@@ -75,11 +78,12 @@ const LARGEST = 512 * 1024;
 /** What one side has in a contested file, or why that is not shown. */
 async function readSide(repo: Repository, { checkout, path, object }: FileSide): Promise<SideText> {
   const content = checkout ? onDisk(join(checkout, path)) : object ? await readBlob(repo, object, LARGEST) : undefined;
-  if (content === undefined) return { note: "No such file on this side." };
+  if (content === undefined) return { note: "This side has deleted the file, or never had it." };
   if (content === "too large") return { note: `Larger than ${shownSize(LARGEST)}, so not shown.` };
   if (content === "not fetched") return { note: "Its content is not in this clone." };
   if (content === "link") return { note: "A symbolic link, which is not followed." };
-  return content.includes(0) ? { note: `A binary file of ${content.length} bytes.` } : { text: decode(content) };
+  if (content.includes(0)) return { note: `A binary file of ${content.length} bytes.` };
+  return { text: decode(content), bytes: content.toString("latin1") };
 }
 
 function onDisk(file: string): Buffer | "too large" | "link" | undefined {

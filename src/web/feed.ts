@@ -1,37 +1,39 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { boardPath } from "../board/folders.ts";
 import { reportOfError } from "../core/problem.ts";
 import type { Finding } from "../core/report.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
-import { lastEditIn, readUncommitted } from "../git/status.ts";
-import { gitDirOf } from "../git/whereabouts.ts";
-import { LAYER } from "../layer/layout.ts";
+import { gitDirOf, linkedGitDirs, listedRootOf } from "../git/whereabouts.ts";
 import type { Picture } from "../status/picture.ts";
 import { statusOf } from "../status/status.ts";
-import { entriesOf, entryAt } from "../system/read.ts";
-import type { Update } from "./protocol.ts";
+import type { Beat, Update } from "./protocol.ts";
+import { recordedPaths, stampsOf } from "./stamps.ts";
+import { WorkingFiles } from "./working-files.ts";
 
 const TICK = 500;
+const AFTER_FAILURE = 3000;
+const SLOWEST_LOOK = 15_000;
 
-/** Working files are looked at no more often than this, and for no more than a tenth of the time. */
-const SWEEP = { pause: 3000, pauseForEachMillisecond: 9 };
-
-/** Entries lapse with no file changing. */
-const OLDEST = 60_000;
+/** Entries lapse with no file changing. Drawing for that takes a two-hundredth of the time at most. */
+const UNPROMPTED = { pause: 60_000, pauseForEachMillisecond: 200 };
 
 /** The picture, redrawn when the repository changes. While nobody watches, nothing runs. */
 export class Feed {
   picture: Picture | undefined;
-  readonly #repo: Repository;
+  repo: Repository;
   readonly #base: string | undefined;
   readonly #watchers = new Set<(update: string) => void>();
   #sent: string | undefined;
   #isRunning = false;
+  #lookedAt = 0;
 
   constructor(repo: Repository, base: string | undefined) {
-    this.#repo = repo;
+    this.repo = repo;
     this.#base = base;
+  }
+
+  get beat(): Beat {
+    return Date.now() - this.#lookedAt > SLOWEST_LOOK ? "behind" : "live";
   }
 
   /** Hands over each `Update` as JSON, until the returned function is called. */
@@ -44,34 +46,49 @@ export class Feed {
 
   async #run(): Promise<void> {
     this.#isRunning = true;
-    let drawn = { stamp: "", at: 0 };
-    let sweep = { stamp: "", next: 0, roots: "" };
+    const working = new WorkingFiles();
+    let drawn = { paths: [] as string[], stamp: "", until: 0 };
     while (this.#watchers.size > 0) {
-      const started = Date.now();
+      this.#lookedAt = Date.now();
       try {
         // Stamps are taken first, so that a change during the drawing shows in the next one.
         const roots = this.#roots();
-        if (started >= sweep.next || sweep.roots !== roots.join()) {
-          const stamp = await workingChangeStamp(roots);
-          const pause = Math.max(SWEEP.pause, (Date.now() - started) * SWEEP.pauseForEachMillisecond);
-          sweep = { stamp, next: Date.now() + pause, roots: roots.join() };
-        }
-        const stamp = recordedChangeStamp(this.#repo, roots) + sweep.stamp;
-        if (stamp !== drawn.stamp || started > drawn.at + OLDEST) {
-          const repo = await openRepository(this.#repo.root);
-          this.picture = (await statusOf(repo, { base: this.#base, everySequence: true })).data;
-          drawn = { stamp, at: started };
-          this.#send(undefined);
+        const ofFiles = this.#sent ? roots.join() + (await working.stamp(roots)) : "";
+        if (stampsOf(drawn.paths) + ofFiles !== drawn.stamp || Date.now() > drawn.until) {
+          const [paths, started] = [recordedPaths(this.repo, roots), Date.now()];
+          const stamp = stampsOf(paths) + ofFiles;
+          await this.#draw();
+          const pause = Math.max(UNPROMPTED.pause, (Date.now() - started) * UNPROMPTED.pauseForEachMillisecond);
+          drawn = { paths, stamp, until: Date.now() + pause };
         }
       } catch (error) {
         this.#send(reportOfError(error).findings[0]);
-        drawn = { stamp: "", at: 0 };
-        await sleep(SWEEP.pause);
+        drawn.until = 0;
+        await sleep(AFTER_FAILURE);
       }
-      await sleep(Math.max(TICK, Date.now() - started));
+      await sleep(TICK);
     }
+    working.keepOnly([]);
     this.#isRunning = false;
     this.#sent = undefined;
+  }
+
+  async #draw(): Promise<void> {
+    this.repo = await openRepository(this.#home());
+    this.picture = (await statusOf(this.repo, { base: this.#base, isForPage: true })).data;
+    this.#send(undefined);
+  }
+
+  /** The checkout that it was started in; once that is removed, the main one, or any other. */
+  #home(): string {
+    const { root, gitDir, commonDir, hasCheckout } = this.repo;
+    if (!hasCheckout || gitDirOf(root) === gitDir) return root;
+    if (gitDirOf(dirname(commonDir)) === commonDir) return dirname(commonDir);
+    return (
+      linkedGitDirs(commonDir)
+        .map(listedRootOf)
+        .find((other) => other && gitDirOf(other)) ?? commonDir
+    );
   }
 
   #roots(): string[] {
@@ -79,42 +96,11 @@ export class Feed {
   }
 
   #send(failure: Finding | undefined): void {
-    const { commonDir } = this.#repo;
+    const { commonDir } = this.repo;
     const repository = basename(basename(commonDir).startsWith(".") ? dirname(commonDir) : commonDir, ".git");
     const update = JSON.stringify({ repository, picture: this.picture, failure } satisfies Update);
     if (update === this.#sent) return;
     this.#sent = update;
     for (const watcher of this.#watchers) watcher(update);
   }
-}
-
-// Two quick readings that change when the picture may have, so that a live view redraws only then.
-
-const stampOf = (path: string): number => entryAt(path)?.ctimeMs ?? 0;
-
-/** Refs and records are written by renaming, which stamps their folder, so no file in it needs a look. */
-const folderStamps = (folder: string): number[] => [
-  stampOf(folder),
-  ...entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? folderStamps(join(folder, entry.name)) : [])),
-];
-
-/** Changes with a commit, a checkout, the board, a task or the policy. It starts no process. */
-function recordedChangeStamp(repo: Repository, roots: readonly string[]): string {
-  const shared = ["packed-refs", "config", "worktrees"].map((name) => join(repo.commonDir, name));
-  const own = roots.flatMap((root) => {
-    const gitDir = gitDirOf(root) ?? root;
-    return [join(gitDir, "HEAD"), join(gitDir, "index"), join(root, LAYER.task), join(root, LAYER.policy)];
-  });
-  const folders = [join(repo.commonDir, "refs"), join(repo.commonDir, "reftable"), dirname(boardPath(repo, "entries"))];
-  return [...[...shared, ...own].map(stampOf), ...folders.flatMap(folderStamps)].join();
-}
-
-/** Changes with any uncommitted file. It runs `git status` in one checkout at a time, to leave the agents the machine. */
-async function workingChangeStamp(roots: readonly string[]): Promise<string> {
-  const readings: unknown[] = [];
-  for (const root of roots) {
-    const uncommitted = await readUncommitted({ root }).catch(() => []);
-    readings.push(uncommitted, lastEditIn(root, uncommitted));
-  }
-  return JSON.stringify(readings);
 }

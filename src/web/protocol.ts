@@ -10,5 +10,14 @@ export interface Update {
   failure: Finding | undefined;
 }
 
+/** A connection stays open while its server is suspended, so a page that asks for it hears a beat this often. */
+export const BEAT = 2000;
+
+/** `behind` while a look at the repository has been under way for long. */
+export type Beat = "live" | "behind";
+
+/** `bytes` has a letter for each byte: two files can differ where their texts do not. */
+export type SideText = { text: string; bytes: string } | { note: string };
+
 export const sideKey = ({ holder, path, checkout, object }: FileSide): string =>
   JSON.stringify([holder, path, checkout, object]);

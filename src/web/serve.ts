@@ -30,7 +30,9 @@ async function listen(repo: Repository, { port = "0", base }: ServerChoice): Pro
       "give a number up to 65535, or leave it out for a free one",
     );
   }
-  const server = createAdaptorServer({ fetch: appOf(repo, new Feed(repo, base)).fetch });
+  // The checkout that it was started in may be removed while it runs.
+  process.chdir(repo.commonDir);
+  const server = createAdaptorServer({ fetch: appOf(new Feed(repo, base)).fetch });
   try {
     await new Promise<void>((resolve, reject) => server.once("error", reject).listen(Number(port), LOOPBACK, resolve));
   } catch (error) {

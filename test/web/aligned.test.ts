@@ -7,9 +7,11 @@ test("each side keeps all its lines in order, and unmarked rows are equal, whate
   fc.assert(
     fc.property(lines, lines, (left, right) => {
       const rows = aligned(left.map((line) => `${line}\n`).join(""), right.map((line) => `${line}\r\n`).join(""));
-      expect(rows.flatMap((row) => row.left ?? [])).toEqual(left.map((text, index) => ({ text, number: index + 1 })));
-      expect(rows.flatMap((row) => row.right?.text ?? [])).toEqual(right);
-      for (const row of rows) expect(row.left?.text === row.right?.text).toBe(!row.differs);
+      expect(rows.flatMap((row) => row.left ?? [])).toEqual(
+        left.map((bytes, index) => ({ bytes, number: index + 1, end: "LF" })),
+      );
+      expect(rows.flatMap((row) => row.right?.bytes ?? [])).toEqual(right);
+      for (const row of rows) expect(row.left?.bytes === row.right?.bytes).toBe(!row.differs);
     }),
     { seed: 7 },
   );

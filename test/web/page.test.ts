@@ -1,39 +1,10 @@
-import { renameSync } from "node:fs";
-import { chromium } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { mkdirSync, renameSync } from "node:fs";
+import { expect } from "vitest";
 import { agent, twoMachines } from "../overview/fleet.ts";
 import { LIMITER, shop, THROTTLE } from "../similar/support.ts";
-import { findProgram, testWith } from "../support/programs.ts";
 import { repository } from "../support/repository.ts";
 import { serving } from "./serving.ts";
-
-const test = testWith("chromium");
-
-const OFFLINE = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
-
-let browser = null;
-afterAll(() => browser?.close());
-
-async function watching(repo) {
-  browser ??= await chromium.launch({ executablePath: findProgram("chromium"), args: OFFLINE });
-  const server = await serving(repo);
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
-  await page.goto(server.url);
-  await page.getByRole("main").waitFor();
-  return { page, server, faults };
-}
+import { test, watching } from "./watching.ts";
 
 test("an announcement appears without a reload, and its <script> is shown as text", async () => {
   const repo = await repository();
@@ -81,6 +52,7 @@ test("a sequence shows who holds each number, and a number taken twice opens bot
     "0001merged",
     "0002onetwo",
     "0003threereserved",
+    "0004next free",
   ]);
   await page.getByRole("button", { name: "0002, taken twice" }).click();
   await page.locator("mark").first().waitFor();
@@ -101,6 +73,7 @@ test("it says when the repository cannot be read or the server is gone, and reco
   const { page, server } = await watching(repo);
   renameSync(repo.root, `${repo.root}.away`);
   await page.getByRole("alert").getByText("could not be read").waitFor();
+  expect(await page.getByRole("status").textContent()).toBe("out of date");
   renameSync(`${repo.root}.away`, repo.root);
   await page.getByRole("alert").waitFor({ state: "detached" });
   await server.stop();
@@ -134,4 +107,54 @@ test("one thing under two names is a concern, which opens the two files side by 
     "throttlesrc/throttle/bucket.ts",
   ]);
   expect(faults).toEqual([]);
+});
+
+test("it carries on when the checkout that it was started in is removed", async () => {
+  const repo = await repository({ "docs/adr/0001-start.md": "# Start\n" });
+  const { page } = await watching(await repo.worktree("first"));
+  await repo.git("worktree remove ../first");
+  await agent(repo, "one", { "docs/adr/0002-queues.md": "# Queues\n" });
+  await agent(repo, "two", { "docs/adr/0002-caches.md": "# Caches\n" });
+  await page.getByRole("button", { name: "0002, taken twice" }).click();
+  await page.locator("mark").getByText("# Caches").waitFor();
+  expect(await page.getByRole("status", { includeHidden: true }).textContent()).toBe("live");
+});
+
+test("a server that is suspended is not called live", async () => {
+  const { page, server } = await watching(await repository());
+  server.signal("SIGSTOP");
+  await page.getByRole("alert").getByText("not answering").waitFor();
+  expect(await page.getByRole("status").textContent()).toBe("disconnected");
+  server.signal("SIGCONT");
+  await page.getByRole("status").getByText("live").waitFor();
+});
+
+test("a file is noticed in a folder that was made empty, or removed and made again", async () => {
+  const repo = await repository({ "src/a.ts": "a\n" });
+  const { page } = await watching(repo);
+  const changed = (place, files) => page.getByRole("img", { name: `main in ${place}: ${files} changed` }).waitFor();
+  mkdirSync(repo.path("lib/deep/er"), { recursive: true });
+  repo.write({ src: null, "top.ts": "" });
+  await changed("top level", "1 file");
+  repo.write({ "lib/deep/er/b.ts": "b\n" });
+  await changed("lib/deep/er", "1 file");
+  repo.write({ "src/a.ts": "a\n", "second.ts": "" });
+  await changed("top level", "2 files");
+  repo.write({ "src/a.ts": "edited\n" });
+  await changed("src", "1 file");
+});
+
+test("an open question and a checkout that has landed each come with a command", async () => {
+  const repo = await repository();
+  const [done, asking] = [await agent(repo, "done", { "a.ts": "1" }), await repo.worktree("asking")];
+  const { page } = await watching(repo);
+  await repo.squash("done");
+  await asking.run(["question", "add", "May <b>exports</b> be retried?"]);
+  for (const text of ["May <b>exports</b> be retried?", "holds nothing else"]) {
+    const concern = page.locator(".concern", { hasText: text });
+    const command = await concern.locator(".remedy code").textContent();
+    expect(await repo.sh(command, { cwd: "../asking" })).toMatchObject({ exit: 0 });
+    await concern.waitFor({ state: "detached" });
+  }
+  expect(done.exists("")).toBe(false);
 });

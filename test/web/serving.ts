@@ -6,11 +6,13 @@ export function serving(checkout, flags = "") {
   return new Promise((resolve, reject) => {
     const started = (child) => {
       const stop = async () => {
-        child.kill();
+        child.kill("SIGKILL");
         await ended;
       };
       onTestFinished(stop);
-      child.stdout.once("data", (text) => resolve({ ...JSON.parse(text).data, stop }));
+      child.stdout.once("data", (text) =>
+        resolve({ ...JSON.parse(text).data, stop, signal: (name) => child.kill(name) }),
+      );
     };
     const ended = checkout.run(`ui --json ${flags}`, { started }).then(({ output }) => reject(new Error(output)));
   });

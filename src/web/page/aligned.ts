@@ -1,8 +1,11 @@
+// Two files side by side. They are compared as bytes, with a letter for each: what reads the same may not be the same.
+
 import { diffArrays } from "diff";
 
 export interface Line {
   number: number;
-  text: string;
+  bytes: string;
+  end: string;
 }
 
 export interface Row {
@@ -11,21 +14,41 @@ export interface Row {
   differs: boolean;
 }
 
+/** Lines that are left out, since they differ in nothing, or only in how they end. */
+export interface Fold {
+  lines: number;
+  ends: [left: string, right: string] | undefined;
+}
+
 /** Past this many edits the texts are strangers, and aligning them would only hold up the page. */
 const MOST_EDITS = 2000;
 
 const CONTEXT = 4;
 
-const linesOf = (text: string): string[] => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));
+const ENDS: Record<string, string> = { "\r\n": "CRLF", "\n": "LF", "\r": "CR" };
 
-/** Two texts side by side, with their equal lines level. */
-export function aligned(leftText: string, rightText: string): Row[] {
-  const [left, right] = [linesOf(leftText), linesOf(rightText)];
-  const parts = diffArrays(left, right, { maxEditLength: MOST_EDITS }) ?? [];
+const linesOf = (file: string): Line[] =>
+  [...file.matchAll(/([^\r\n]*)(\r\n?|\n|$)/g)]
+    .filter(([whole]) => whole)
+    .map(([, bytes = "", end = ""], index) => ({ number: index + 1, bytes, end: ENDS[end] ?? "none" }));
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** A line as it reads. Where that would hide something, as a byte order mark or a Latin-1 letter, its bytes are spelled out. */
+export function textOf({ bytes }: Line): string {
+  const text = decoder.decode(Uint8Array.from(bytes, (letter) => letter.charCodeAt(0)));
+  const spelled = (letter: string) => `\\x${letter.charCodeAt(0).toString(16).toUpperCase()}`;
+  return /[\uFFFD\uFEFF]/.test(text) ? bytes.replace(/[\x80-\xff]/g, spelled) : text;
+}
+
+/** With their equal lines level. */
+export function aligned(leftFile: string, rightFile: string): Row[] {
+  const lines = { left: linesOf(leftFile), right: linesOf(rightFile) };
+  const comparator = (one: Line, other: Line) => one.bytes === other.bytes;
+  const parts = diffArrays(lines.left, lines.right, { comparator, maxEditLength: MOST_EDITS }) ?? [];
   const rows: Row[] = [];
   const next = { left: 0, right: 0 };
-  const take = (side: "left" | "right", end: number): Line | undefined =>
-    next[side] < end ? { text: (side === "left" ? left : right)[next[side]] ?? "", number: ++next[side] } : undefined;
+  const take = (side: "left" | "right", end: number) => (next[side] < end ? lines[side][next[side]++] : undefined);
   const advance = (leftEnd: number, rightEnd: number, differs: boolean) => {
     while (next.left < leftEnd || next.right < rightEnd)
       rows.push({ left: take("left", leftEnd), right: take("right", rightEnd), differs });
@@ -37,18 +60,22 @@ export function aligned(leftText: string, rightText: string): Row[] {
     if (!removed) rightEnd += count;
     if (!added && !removed) advance(leftEnd, rightEnd, false);
   }
-  advance(left.length, right.length, true);
+  advance(lines.left.length, lines.right.length, true);
   return rows;
 }
 
-/** The rows near a difference. A number stands for that many equal lines left out. */
-export function aroundDifferences(rows: readonly Row[]): (Row | number)[] {
-  const shown: (Row | number)[] = [];
+/** Undefined where the two end alike. */
+export const endsOf = ({ left, right }: Row): Fold["ends"] =>
+  left && right && left.end !== right.end ? [left.end, right.end] : undefined;
+
+/** The rows near a difference, and the others folded. */
+export function aroundDifferences(rows: readonly Row[]): (Row | Fold)[] {
+  const shown: (Row | Fold)[] = [];
   for (const [index, row] of rows.entries()) {
-    const last = shown.at(-1);
+    const [last, ends] = [shown.at(-1), endsOf(row)];
     if (rows.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).some(({ differs }) => differs)) shown.push(row);
-    else if (typeof last === "number") shown[shown.length - 1] = last + 1;
-    else shown.push(1);
+    else if (last && "lines" in last && String(last.ends) === String(ends)) last.lines++;
+    else shown.push({ lines: 1, ends });
   }
   return shown;
 }

@@ -3,12 +3,13 @@ import { groupBy } from "../../core/collections.ts";
 import type { Finding } from "../../core/report.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Concern, Picture } from "../../status/picture.ts";
-import { concernKey, LOOK, type Open, Sign, toneOf } from "./kinds.tsx";
+import { LOOK, type Open, Sign, toneOf } from "./kinds.tsx";
+import { Name, Remedy } from "./text.tsx";
 
 interface Actions {
   open: Open;
   /** Lights up a concern's holders on the map. */
-  point(concern: Concern | undefined): void;
+  point?(concern: Concern | undefined): void;
 }
 
 const MOST_ALIKE = 3;
@@ -16,24 +17,22 @@ const MOST_ALIKE = 3;
 export function Attention({ picture: { concerns, unmeasured, warnings }, ...actions }: Actions & { picture: Picture }) {
   const urgent = concerns.filter((concern) => concern.urgent);
   const others = concerns.filter((concern) => !concern.urgent);
-  const groups = (some: readonly Concern[]) =>
-    [...groupBy(some, ({ kind }) => kind)].map(([kind, alike]) => <Group key={kind} alike={alike} {...actions} />);
   const notices = (findings: readonly Finding[]) =>
     findings.map((finding) => <Notice key={finding.subject + finding.message} finding={finding} />);
   return (
-    <aside aria-label="Findings">
+    <aside aria-label="Findings" tabIndex={-1}>
       {urgent.length > 0 && (
         <section class="card">
           <h2>
             Needs attention <span class="tally">{urgent.length}</span>
           </h2>
-          {groups(urgent)}
+          <Concerns concerns={urgent} {...actions} />
         </section>
       )}
       {urgent.length + unmeasured.length === 0 && (
         <section class="card calm">
           <h2>Nothing needs attention</h2>
-          <p>No collision, conflict or overlap.</p>
+          <p>No open question, collision, conflict or overlap.</p>
         </section>
       )}
       {unmeasured.length > 0 && (
@@ -46,12 +45,24 @@ export function Attention({ picture: { concerns, unmeasured, warnings }, ...acti
         <section class="card">
           <h2>Worth knowing</h2>
           {notices(warnings)}
-          {groups(others)}
+          <Concerns concerns={others} {...actions} />
         </section>
       )}
     </aside>
   );
 }
+
+export const Concerns = ({ concerns, ...actions }: Actions & { concerns: readonly Concern[] }) => (
+  <>
+    {[...groupBy(concerns, ({ kind }) => kind)].map(([kind, alike]) => (
+      <Group key={kind} alike={alike} {...actions} />
+    ))}
+  </>
+);
+
+/** Its words change as holders join, and it must stay the same button, which may have the focus. */
+const keyOf = (concern: Concern, index: number, alike: readonly Concern[]): string =>
+  `${concern.subject} ${alike.slice(0, index).filter(({ subject }) => subject === concern.subject).length}`;
 
 function Group({ alike, open, point }: Actions & { alike: readonly Concern[] }) {
   const [isUnfolded, setUnfolded] = useState(false);
@@ -62,20 +73,23 @@ function Group({ alike, open, point }: Actions & { alike: readonly Concern[] }) 
       <h3>
         <Sign {...first} /> {LOOK[first.kind].name}
       </h3>
-      {alike.slice(0, isUnfolded ? undefined : MOST_ALIKE).map((concern) => (
-        <button
-          type="button"
-          class="concern"
-          key={concernKey(concern)}
-          onClick={() => open([concern])}
-          onPointerEnter={() => point(concern)}
-          onPointerLeave={() => point(undefined)}
-          onFocus={() => point(concern)}
-          onBlur={() => point(undefined)}
-        >
-          <code>{oneLine(concern.subject)}</code>
-          <span>{oneLine(concern.message)}</span>
-        </button>
+      {alike.slice(0, isUnfolded ? undefined : MOST_ALIKE).map((concern, index) => (
+        <div class="concern" key={keyOf(concern, index, alike)}>
+          <button
+            type="button"
+            onClick={() => open({ concerns: [concern] })}
+            onPointerEnter={() => point?.(concern)}
+            onPointerLeave={() => point?.(undefined)}
+            onFocus={() => point?.(concern)}
+            onBlur={() => point?.(undefined)}
+          >
+            <code>
+              <Name>{concern.subject}</Name>
+            </code>
+            <span>{oneLine(concern.message)}</span>
+          </button>
+          <Remedy>{concern.remedy}</Remedy>
+        </div>
       ))}
       {alike.length > MOST_ALIKE && (
         <button type="button" class="more" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
@@ -87,8 +101,10 @@ function Group({ alike, open, point }: Actions & { alike: readonly Concern[] }) 
 }
 
 export const Notice = ({ finding: { subject, message, remedy } }: { finding: Finding }) => (
-  <p class="notice">
-    <b>{oneLine(subject)}</b> {oneLine(message)}
-    {remedy && <code>{oneLine(remedy)}</code>}
-  </p>
+  <>
+    <p class="notice">
+      <b>{oneLine(subject)}</b> {oneLine(message)}
+    </p>
+    {remedy && <Remedy>{remedy}</Remedy>}
+  </>
 );

@@ -1,16 +1,15 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { count, oneLine } from "../../core/text.ts";
-import type { FileSide, SideText } from "../../status/picture.ts";
-import { sideKey } from "../protocol.ts";
-import { aligned, aroundDifferences, type Line } from "./aligned.ts";
+import type { FileSide, LineRange } from "../../status/picture.ts";
+import { type SideText, sideKey } from "../protocol.ts";
+import { aligned, aroundDifferences, endsOf, type Fold, type Line, textOf } from "./aligned.ts";
 
 const MOST_ROWS = 3000;
 
 /** Read again with each update, since an uncommitted file changes under one name. */
-function useText(side: FileSide | undefined): SideText | undefined {
+function useText(side: FileSide): SideText | undefined {
   const [text, setText] = useState<SideText>();
   useEffect(() => {
-    if (!side) return;
     const request = new AbortController();
     fetch(`/side?key=${encodeURIComponent(sideKey(side))}`, request)
       .then((response) => response.json())
@@ -20,40 +19,28 @@ function useText(side: FileSide | undefined): SideText | undefined {
   return text;
 }
 
-const textOf = (side: SideText | undefined): string => (side && "text" in side ? side.text : "");
+const bytesOf = (side: SideText | undefined): string => (side && "bytes" in side ? side.bytes : "");
 
-export function Comparison({ sides }: { sides: readonly FileSide[] }) {
-  const [picks, setPicks] = useState([0, 1]);
-  const [left, right] = picks.map((pick) => sides[pick]);
-  const texts = [useText(left), useText(right)];
-  const [leftText = "", rightText = ""] = texts.map(textOf);
-  const rows = useMemo(() => aroundDifferences(aligned(leftText, rightText)), [leftText, rightText]);
+/** `conflicts` are each side's lines that git would stop on. */
+export function Comparison({ sides, conflicts }: { sides: [FileSide, FileSide]; conflicts?: LineRange[][] }) {
+  const texts = [useText(sides[0]), useText(sides[1])];
+  const [left = "", right = ""] = texts.map(bytesOf);
+  const rows = useMemo(() => aroundDifferences(aligned(left, right)), [left, right]);
+  const isRead = texts.every(Boolean);
+  const frame = useRef<HTMLElement>(null);
+  useLayoutEffect(() => void frame.current?.querySelector(".conflicts")?.scrollIntoView({ block: "center" }), [isRead]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard scrolls only what it can focus
-    <section class="comparison" tabIndex={0} aria-label="The two sides">
+    <section class="comparison" ref={frame} tabIndex={0} aria-label="The two sides">
       <table>
         <thead>
           <tr>
-            {[left, right].map((side, column) => (
+            {sides.map(({ holder, path, checkout }, column) => (
               <th scope="col" key={column}>
-                {sides.length > 2 ? (
-                  <select
-                    aria-label={column === 0 ? "Left side" : "Right side"}
-                    value={picks[column]}
-                    onChange={(event) => setPicks(picks.with(column, Number(event.currentTarget.value)))}
-                  >
-                    {sides.map(({ holder }, index) => (
-                      <option key={index} value={index}>
-                        {oneLine(holder)}
-                      </option>
-                    ))}
-                  </select>
-                ) : (
-                  oneLine(side?.holder ?? "")
-                )}
+                {oneLine(holder)}
                 <small>
-                  {oneLine(side?.path ?? "")}
-                  {side?.checkout && " · not committed"}
+                  {oneLine(path)}
+                  {checkout && " · not committed"}
                 </small>
               </th>
             ))}
@@ -69,18 +56,23 @@ export function Comparison({ sides }: { sides: readonly FileSide[] }) {
               ))}
             </tr>
           )}
-          {texts.every(Boolean) &&
+          {isRead &&
             rows.slice(0, MOST_ROWS).map((row, index) => (
               <tr key={index}>
-                {typeof row === "number" ? (
-                  <td class="aside" colSpan={2}>
-                    {count(row, "equal line")}
+                {"lines" in row ? (
+                  <td class={row.ends ? "aside ends" : "aside"} colSpan={2}>
+                    {describeFold(row)}
                   </td>
                 ) : (
-                  <>
-                    <Half line={row.left} differs={row.differs} />
-                    <Half line={row.right} differs={row.differs} />
-                  </>
+                  [row.left, row.right].map((line, column) => (
+                    <Half
+                      key={column}
+                      line={line}
+                      differs={row.differs}
+                      end={endsOf(row)?.[column]}
+                      conflicts={conflicts?.[column] ?? []}
+                    />
+                  ))
                 )}
               </tr>
             ))}
@@ -97,11 +89,30 @@ export function Comparison({ sides }: { sides: readonly FileSide[] }) {
   );
 }
 
-const Half = ({ line, differs }: { line: Line | undefined; differs: boolean }) =>
-  line ? (
-    <td class={differs ? "line differs" : "line"} data-number={line.number}>
-      {differs ? <mark>{line.text}</mark> : line.text}
+const describeFold = ({ lines, ends }: Fold): string =>
+  ends
+    ? `${count(lines, "line differs", "lines differ")} only in line ends: ${ends[0]} on the left, ${ends[1]} on the right`
+    : count(lines, "equal line");
+
+interface HalfProps {
+  line: Line | undefined;
+  differs: boolean;
+  /** Set where the other half ends otherwise. */
+  end: string | undefined;
+  conflicts: readonly LineRange[];
+}
+
+function Half({ line, differs, end, conflicts }: HalfProps) {
+  if (!line) return <td class="absent" />;
+  const isConflict = conflicts.some(([first, last]) => first <= line.number && line.number <= last);
+  return (
+    <td
+      class={`line ${differs ? "differs" : ""} ${isConflict ? "conflicts tone-conflict" : ""}`}
+      data-number={line.number}
+      title={isConflict ? "Git would stop here" : undefined}
+    >
+      {differs ? <mark>{textOf(line)}</mark> : textOf(line)}
+      {end && <kbd>{end === "none" ? "no line end" : end}</kbd>}
     </td>
-  ) : (
-    <td class="absent" />
   );
+}

@@ -1,78 +1,86 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { unique } from "../../core/collections.ts";
 import { oneLine } from "../../core/text.ts";
-import { doingOf, type Picture } from "../../status/picture.ts";
-import { Comparison } from "./comparison.tsx";
-import { concernKey, LOOK, Sign } from "./kinds.tsx";
+import { type Concern, doingOf, type Picture } from "../../status/picture.ts";
+import { Dialog } from "./dialog.tsx";
+import { type Chosen, LOOK, Sign, successorOf } from "./kinds.tsx";
+import { Sides } from "./sides.tsx";
+import { Name, Remedy } from "./text.tsx";
 
-export interface Chosen {
-  keys: string[];
-  path: string | undefined;
+/** The chosen concerns, one file at a time. It follows them while holders join and leave. */
+export function Details({ picture, chosen, close }: { picture: Picture; chosen: Chosen; close(): void }) {
+  const followed = useRef(chosen.concerns);
+  const concerns = unique(followed.current.flatMap((concern) => successorOf(concern, picture.concerns) ?? []));
+  if (concerns.length > 0) followed.current = concerns;
+  const choices = concerns.flatMap((concern) =>
+    (concern.files.length > 0 ? concern.files : [{ path: concern.subject, sides: [] }]).map((file) => ({
+      concern,
+      file,
+      key: [concern.kind, file.path, concerns.length > 1 || concern.kind === "similar" ? sidesIn(file) : ""].join("\0"),
+    })),
+  );
+  const [picked, pick] = useState(choices.find(({ file }) => file.path === chosen.path) ?? choices[0]);
+  const current =
+    choices.find(({ key }) => key === picked?.key) ??
+    choices.find(({ file }) => file.path === picked?.file.path) ??
+    choices[0];
+  if (!current) {
+    return (
+      <Dialog
+        title={`No longer ${picture.unmeasured.length > 0 ? "seen" : "a concern"}`}
+        subject={subjectOf(followed.current[0])}
+        close={close}
+      >
+        <p class="notice">It was: {oneLine(followed.current[0]?.message ?? "")}</p>
+      </Dialog>
+    );
+  }
+
+  const { concern, file } = current;
+  const title = (
+    <>
+      <Sign {...concern} /> {LOOK[concern.kind].name}
+    </>
+  );
+  const picker = (
+    <select
+      aria-label="File"
+      value={choices.indexOf(current)}
+      onChange={(event) => pick(choices[Number(event.currentTarget.value)])}
+    >
+      {choices.map((choice, index) => (
+        <option key={choice.key} value={index}>
+          {oneLine(concerns.length > 1 ? `${choice.file.path} — ${choice.concern.message}` : choice.file.path)}
+        </option>
+      ))}
+    </select>
+  );
+  return (
+    <Dialog title={title} subject={choices.length > 1 ? picker : subjectOf(concern)} close={close}>
+      <p class="notice">{oneLine(concern.message)}</p>
+      <Remedy>{concern.remedy}</Remedy>
+      {file.sides.length > 1 ? (
+        <Sides key={file.path} file={file} holder={chosen.holder} />
+      ) : (
+        concern.holders.map((holder) => (
+          <p class="notice" key={holder}>
+            <b>{oneLine(holder)}</b> {doingBy(picture, holder)}
+          </p>
+        ))
+      )}
+    </Dialog>
+  );
 }
 
-/** The chosen concerns, one file at a time. A modal dialog keeps the focus, and gives it back on Escape. */
-export function Details({ picture, chosen, close }: { picture: Picture; chosen: Chosen; close(): void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  const keys = new Set(chosen.keys);
-  const choices = picture.concerns
-    .filter((concern) => keys.has(concernKey(concern)))
-    .flatMap((concern) =>
-      (concern.files.length > 0 ? concern.files : [{ path: concern.subject, sides: [] }]).map((file) => ({
-        concern,
-        file,
-        key: concernKey(concern) + file.path,
-      })),
-    );
-  const [picked, pick] = useState(choices.find(({ file }) => file.path === chosen.path)?.key);
-  const current = choices.find(({ key }) => key === picked) ?? choices[0];
-  const doing = new Map([
-    ...picture.checkouts.map((row) => [row.name, doingOf(row)] as const),
-    ...picture.peers.map(({ name, intent }) => [name, intent] as const),
-  ]);
-  return (
-    <dialog ref={dialog} onClose={close} aria-labelledby="details">
-      <header>
-        <h2 id="details">
-          {current ? (
-            <>
-              <Sign {...current.concern} /> {LOOK[current.concern.kind].name}
-            </>
-          ) : (
-            "This has changed since you opened it"
-          )}
-        </h2>
-        {choices.length > 1 ? (
-          <select aria-label="File" value={current?.key} onChange={(event) => pick(event.currentTarget.value)}>
-            {choices.map(({ key, concern, file }) => (
-              <option key={key} value={key}>
-                {oneLine(keys.size > 1 ? `${file.path} — ${concern.message}` : file.path)}
-              </option>
-            ))}
-          </select>
-        ) : (
-          <code>{oneLine(current?.concern.subject ?? "")}</code>
-        )}
-        <button type="button" class="close" onClick={() => dialog.current?.close()}>
-          Close
-        </button>
-      </header>
-      {current && (
-        <>
-          <p class="notice">
-            {oneLine(current.concern.message)}
-            {current.concern.remedy && <code>Next: {oneLine(current.concern.remedy)}</code>}
-          </p>
-          {current.file.sides.length > 1 ? (
-            <Comparison key={current.key} sides={current.file.sides} />
-          ) : (
-            current.concern.holders.map((holder) => (
-              <p class="notice" key={holder}>
-                <b>{oneLine(holder)}</b> {doing.get(holder)}
-              </p>
-            ))
-          )}
-        </>
-      )}
-    </dialog>
-  );
+const sidesIn = ({ sides }: Concern["files"][number]): string => sides.map(({ holder }) => holder).join();
+
+const subjectOf = (concern: Concern | undefined) => (
+  <code>
+    <Name>{concern?.subject ?? ""}</Name>
+  </code>
+);
+
+function doingBy({ checkouts, peers }: Picture, holder: string): string | undefined {
+  const row = checkouts.find(({ name }) => name === holder);
+  return row ? doingOf(row) : peers.find(({ name }) => name === holder)?.intent;
 }

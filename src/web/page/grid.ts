@@ -2,7 +2,7 @@ import { byText, entryOf, unique } from "../../core/collections.ts";
 import { fixedPart, foldersAbove, isGlob, nameOf, parentOf } from "../../core/paths.ts";
 import type { CheckoutRow, Concern, Picture } from "../../status/picture.ts";
 
-const MOST_COLUMNS = 16;
+const MOST_COLUMNS = 14;
 
 export interface Cell {
   files: number;
@@ -23,7 +23,7 @@ export interface Grid {
 const folderOfScope = (scope: string): string =>
   !isGlob(scope) && /.\.\w+$/.test(nameOf(scope)) ? parentOf(scope) : fixedPart(scope);
 
-const scopeOf = ({ task, intents }: CheckoutRow): string[] => [
+export const scopeOf = ({ task, intents }: CheckoutRow): string[] => [
   ...(task?.scope ?? []),
   ...intents.flatMap(({ scope }) => scope),
 ];
@@ -35,13 +35,16 @@ export function gridOf({ checkouts, peers, concerns }: Picture): Grid {
   const announced = [...checkouts.map((row) => ({ name: row.name, scope: scopeOf(row) })), ...peers].flatMap(
     ({ name, scope }) => scope.map((each) => ({ holder: name, folder: folderOfScope(each) })),
   );
+  const rows = new Set([...checkouts, ...peers].map(({ name }) => name));
   const contested = concerns.flatMap((concern) =>
     concern.files.flatMap(({ path, sides }) =>
-      concern.holders.map((holder) => {
-        // The same work may lie in another folder for each holder.
-        const own = (concern.kind === "similar" && sides.find((side) => side.holder === holder)?.path) || path;
-        return { concern, path, holder, folder: concern.kind === "overlap" ? folderOfScope(own) : parentOf(own) };
-      }),
+      concern.holders
+        .filter((holder) => rows.has(holder))
+        .map((holder) => {
+          // The same work, or a renamed file, may lie in another folder for each holder.
+          const own = (concern.kind !== "number" && sides.find((side) => side.holder === holder)?.path) || path;
+          return { concern, path, holder, folder: concern.kind === "overlap" ? folderOfScope(own) : parentOf(own) };
+        }),
     ),
   );
   const columns = columnsFor(

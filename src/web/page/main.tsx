@@ -2,10 +2,12 @@ import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { count } from "../../core/text.ts";
 import { ago } from "../../core/time.ts";
-import type { Concern, Picture } from "../../status/picture.ts";
+import type { CheckoutRow, Concern, Picture } from "../../status/picture.ts";
 import { Attention, Notice } from "./attention.tsx";
-import { type Chosen, Details } from "./details.tsx";
-import { concernKey, type Open } from "./kinds.tsx";
+import { CheckoutDetails } from "./checkout.tsx";
+import { Details } from "./details.tsx";
+import { useKeptFocus } from "./focus.ts";
+import { type Chosen, successorOf } from "./kinds.tsx";
 import { useLive } from "./live.ts";
 import { CheckoutMap } from "./map.tsx";
 import { Sequences } from "./sequences.tsx";
@@ -24,12 +26,12 @@ function Page() {
         <h1>{repository}</h1>
         <p>{picture && summaryOf(picture)}</p>
         <span class={`link ${link}`} role="status">
-          {link}
+          {link === "behind" ? "out of date" : link}
         </span>
       </header>
       {link === "disconnected" && (
         <p class="banner" role="alert">
-          The server is not answering, so this may be out of date. It reconnects once{" "}
+          The server is not answering, so this may be out of date. It reconnects once the server is resumed, or{" "}
           <code>majordomus ui --port {location.port}</code> runs again.
         </p>
       )}
@@ -56,17 +58,31 @@ const summaryOf = ({ base, checkouts, peers, fetched_at }: Picture): string =>
   ].join(" · ");
 
 function Overview({ picture }: { picture: Picture }) {
-  const [chosen, setChosen] = useState<Chosen>();
-  const [pointed, setPointed] = useState<Concern>();
-  const open: Open = (concerns, path) => setChosen({ keys: concerns.map(concernKey), path });
+  const [chosen, setChosen] = useState<Chosen | CheckoutRow>();
+  const [pointedAt, point] = useState<Concern>();
+  // A button that goes while the pointer rests on it is never left.
+  const pointed =
+    pointedAt &&
+    successorOf(
+      pointedAt,
+      picture.concerns.filter(({ kind }) => kind === pointedAt.kind),
+    );
+  useEffect(() => point(pointed), [picture]);
+  useKeptFocus();
+  const dialog = { picture, close: () => setChosen(undefined) };
   return (
     <main>
-      <Attention picture={picture} open={open} point={setPointed} />
-      <div class="wide">
-        <CheckoutMap picture={picture} open={open} pointed={pointed} />
-        <Sequences picture={picture} open={open} />
+      <Attention picture={picture} open={setChosen} point={point} />
+      <div class="wide" tabIndex={-1}>
+        <CheckoutMap picture={picture} open={setChosen} show={setChosen} pointed={pointed} />
+        <Sequences picture={picture} open={setChosen} />
       </div>
-      {chosen && <Details picture={picture} chosen={chosen} close={() => setChosen(undefined)} />}
+      {chosen &&
+        ("concerns" in chosen ? (
+          <Details {...dialog} chosen={chosen} />
+        ) : (
+          <CheckoutDetails {...dialog} chosen={chosen} open={setChosen} />
+        ))}
     </main>
   );
 }

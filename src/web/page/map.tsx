@@ -1,10 +1,13 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
+import { byText } from "../../core/collections.ts";
 import { nameOf, parentOf } from "../../core/paths.ts";
 import { count, oneLine } from "../../core/text.ts";
 import { span } from "../../core/time.ts";
-import { type Concern, doingOf, KINDS, type Picture } from "../../status/picture.ts";
+import { type CheckoutRow, type Concern, doingOf, KINDS, type Picture } from "../../status/picture.ts";
+import { filtered } from "./filter.ts";
 import { type Cell, gridOf } from "./grid.ts";
 import { LOOK, type Open, Sign, toneOf } from "./kinds.tsx";
+import { Name } from "./text.tsx";
 
 const MOST_LEVEL_HEADINGS = 5;
 
@@ -12,21 +15,27 @@ const age = (time: string | null) => (time ? span(Date.now() - Date.parse(time))
 
 const shownFolder = (folder: string) => oneLine(folder) || "top level";
 
-export function CheckoutMap({
-  picture,
-  open,
-  pointed,
-}: {
+interface MapProps {
   picture: Picture;
   open: Open;
+  show(row: CheckoutRow): void;
   pointed: Concern | undefined;
-}) {
-  const { columns, cellAt } = useMemo(() => gridOf(picture), [picture]);
-  const { checkouts, peers, concerns } = picture;
+}
+
+export function CheckoutMap({ picture, open, show, pointed }: MapProps) {
+  const [filter, setFilter] = useState("");
+  const shown = useMemo(() => filtered(picture, filter), [picture, filter]);
+  const { columns, cellAt } = useMemo(() => gridOf(shown), [shown]);
+  const { peers, concerns } = shown;
+  // By name: an order by activity would move the rows under the pointer.
+  const isCalm = ({ name }: CheckoutRow) => !concerns.some(({ urgent, holders }) => urgent && holders.includes(name));
+  const checkouts = shown.checkouts.toSorted(
+    (one, other) => Number(isCalm(one)) - Number(isCalm(other)) || byText(one.name, other.name),
+  );
   const cellsOf = (holder: string) =>
     columns.map((column) => (
       <td class="cell" key={column}>
-        <Mark cell={cellAt(holder, column)} place={`${holder} in ${shownFolder(column)}`} open={open} />
+        <Mark cell={cellAt(holder, column)} holder={holder} column={column} open={open} />
       </td>
     ));
   const light = (holder: string) => (pointed?.holders.includes(holder) ? `pointed ${toneOf(pointed)}` : "");
@@ -34,6 +43,16 @@ export function CheckoutMap({
   return (
     <section class="card map">
       <h2>Who is working where</h2>
+      <label class="filter">
+        {filter && <span aria-live="polite">{`${rows} of ${picture.checkouts.length + picture.peers.length}`}</span>}
+        <input
+          type="search"
+          aria-label="Filter"
+          placeholder="Filter by name, task or folder"
+          value={filter}
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
+      </label>
       <ul class="legend">
         <li>
           <span class="mark heat-2" /> Files changed
@@ -77,7 +96,11 @@ export function CheckoutMap({
           <tbody>
             {checkouts.map((row) => (
               <tr key={row.path} class={light(row.name)}>
-                <Who name={row.name} doing={doingOf(row)} title={row.path} />
+                <th scope="row">
+                  <button type="button" class="who" onClick={() => show(row)}>
+                    <Who name={row.name} agents={row.agents} doing={doingOf(row)} concerns={concerns} />
+                  </button>
+                </th>
                 <td class="figure">
                   {row.ahead === null ? (
                     "?"
@@ -102,7 +125,11 @@ export function CheckoutMap({
               </tr>
               {peers.map(({ name, intent, active_at }) => (
                 <tr key={name + intent} class={light(name)}>
-                  <Who name={name} doing={intent} title={name} />
+                  <th scope="row">
+                    <div class="who">
+                      <Who name={name} agents={[]} doing={intent} concerns={concerns} />
+                    </div>
+                  </th>
                   <td colSpan={2} />
                   <td class="figure">{age(active_at)}</td>
                   {cellsOf(name)}
@@ -112,7 +139,8 @@ export function CheckoutMap({
           )}
         </table>
       </div>
-      {columns.length === 0 && (
+      {filter && rows === 0 && <p class="empty">No checkout matches.</p>}
+      {!filter && columns.length === 0 && (
         <p class="empty">
           Nobody is changing anything yet. Start an agent with <code>git worktree add ../NAME</code>, and its work
           appears here.
@@ -122,15 +150,29 @@ export function CheckoutMap({
   );
 }
 
-const Who = ({ name, doing, title }: { name: string; doing: string; title: string }) => (
-  <th scope="row" title={`${title}\n${doing}`}>
-    <div class="who">
-      <b>{oneLine(name)}</b> <span>{doing}</span>
-    </div>
-  </th>
-);
+interface WhoProps {
+  name: string;
+  agents: readonly string[];
+  doing: string;
+  concerns: readonly Concern[];
+}
 
-function Mark({ cell, place, open }: { cell: Cell | undefined; place: string; open: Open }) {
+/** A concern that is about no file has no cell, and is marked here. */
+function Who({ name, agents, doing, concerns }: WhoProps) {
+  const own = concerns.find(({ files, holders }) => files.length === 0 && holders.includes(name));
+  return (
+    <>
+      <b>
+        {own && <Sign {...own} />} <Name>{name}</Name>
+      </b>
+      <span title={doing}>
+        {agents.length > 0 && <em>{agents.join(", ")}</em>} {doing}
+      </span>
+    </>
+  );
+}
+
+function Mark({ cell, holder, column, open }: { cell: Cell | undefined; holder: string; column: string; open: Open }) {
   if (!cell) return null;
   const { files, isAnnounced, concerns, path } = cell;
   const [worst] = concerns;
@@ -139,7 +181,7 @@ function Mark({ cell, place, open }: { cell: Cell | undefined; place: string; op
     files > 0 && `${count(files, "file")} changed`,
     isAnnounced && "announced",
   ];
-  const label = `${place}: ${facts.filter(Boolean).join(", ")}`;
+  const label = `${holder} in ${shownFolder(column)}: ${facts.filter(Boolean).join(", ")}`;
   if (worst) {
     return (
       <button
@@ -147,7 +189,7 @@ function Mark({ cell, place, open }: { cell: Cell | undefined; place: string; op
         class={`mark sign ${toneOf(worst)}`}
         title={label}
         aria-label={label}
-        onClick={() => open(concerns, path)}
+        onClick={() => open({ concerns, path, holder })}
       >
         {LOOK[worst.kind].sign}
       </button>

@@ -1,39 +1,44 @@
 import { useState } from "preact/hooks";
-import { nameOf } from "../../core/paths.ts";
+import { isWithin, nameOf } from "../../core/paths.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Picture, SequenceRow } from "../../status/picture.ts";
+import type { ClaimRow, Concern, Picture, SequenceRow } from "../../status/picture.ts";
 import type { Open } from "./kinds.tsx";
+import { Name } from "./text.tsx";
 
 /** How many of the numbers that only the base has stay in view. */
 const RECENT = 3;
+const MOST_HOLDERS = 4;
 
-export function Sequences({ picture, open }: { picture: Picture; open: Open }) {
-  if (picture.sequences.length === 0) return null;
+export function Sequences({ picture: { sequences, concerns }, open }: { picture: Picture; open: Open }) {
+  if (sequences.length === 0) return null;
   return (
     <section class="card">
       <h2>Numbers</h2>
-      {picture.sequences.map((sequence) => (
-        <Line
-          key={sequence.dir}
-          sequence={sequence}
-          openNumber={(number) =>
-            open(
-              picture.concerns.filter(
-                ({ kind, subject }) => kind === "number" && subject === `${sequence.dir} ${number}`,
-              ),
-            )
-          }
-        />
+      {sequences.map((sequence) => (
+        <Line key={sequence.dir} sequence={sequence} concerns={concerns} open={open} />
       ))}
     </section>
   );
 }
 
-function Line({ sequence: { dir, numbers }, openNumber }: { sequence: SequenceRow; openNumber(number: string): void }) {
+interface LineProps {
+  sequence: SequenceRow;
+  concerns: readonly Concern[];
+  open: Open;
+}
+
+function Line({ sequence: { dir, numbers, next }, concerns, open }: LineProps) {
   const [isUnfolded, setUnfolded] = useState(false);
   const settled = new Set(
     numbers.filter(({ claims }) => claims.every(({ state }) => state === "merged")).slice(0, -RECENT),
   );
+  // Two documents of one name are a collision of paths.
+  const concernsAt = (number: string, claims: readonly ClaimRow[]) =>
+    concerns.filter(({ kind, subject, files }) =>
+      kind === "collision"
+        ? files.some(({ path }) => claims.some((claim) => claim.path && isWithin(path, claim.path)))
+        : kind === "number" && subject === `${dir} ${number}`,
+    );
   return (
     <div class="sequence">
       <h3>
@@ -49,29 +54,45 @@ function Line({ sequence: { dir, numbers }, openNumber }: { sequence: SequenceRo
         )}
         {numbers
           .filter((each) => isUnfolded || !settled.has(each))
-          .map(({ number, contested, claims }) => (
-            <li key={number} class={contested ? "contested tone-number" : claims.at(-1)?.state}>
-              {contested ? (
-                <button
-                  type="button"
-                  class="number"
-                  aria-label={`${number}, taken twice`}
-                  onClick={() => openNumber(number)}
-                >
-                  {number}
-                </button>
-              ) : (
-                <span class="number">{number}</span>
-              )}
-              {claims.map(({ holder, state, path }) => (
-                <small key={holder + path} title={`${holder}: ${path ? nameOf(path) : state}`}>
-                  {state === "merged" ? "merged" : oneLine(holder)}
-                  {state === "reserved" && <i>reserved</i>}
-                </small>
-              ))}
-            </li>
-          ))}
+          .map(({ number, contested, claims }) => {
+            const about = concernsAt(number, claims);
+            return (
+              <li key={number} class={contested ? "contested tone-number" : stateOf(claims.at(-1))}>
+                {about.length > 0 ? (
+                  <button
+                    type="button"
+                    class="number"
+                    aria-label={`${number}, taken twice`}
+                    onClick={() => open({ concerns: about, path: claims.at(-1)?.path ?? undefined })}
+                  >
+                    {number}
+                  </button>
+                ) : (
+                  <span class="number">{number}</span>
+                )}
+                {claims.slice(0, MOST_HOLDERS).map((claim) => (
+                  <Holder key={claim.holder + claim.path} claim={claim} />
+                ))}
+                {claims.length > MOST_HOLDERS && <small>and {claims.length - MOST_HOLDERS} more</small>}
+              </li>
+            );
+          })}
+        {next && (
+          <li class="next" title="As far as this clone knows. Pull requests are not asked.">
+            <span class="number">{next}</span>
+            <small>next free</small>
+          </li>
+        )}
       </ol>
     </div>
   );
 }
+
+const stateOf = (claim: ClaimRow | undefined) => (claim?.abandoned ? "abandoned" : claim?.state);
+
+const Holder = ({ claim: { holder, state, path, abandoned } }: { claim: ClaimRow }) => (
+  <small title={path ? nameOf(path) : undefined}>
+    {state === "merged" ? "merged" : <Name>{holder}</Name>}
+    {state === "reserved" && <i>{abandoned ? "reserved, holder gone" : "reserved"}</i>}
+  </small>
+);
