@@ -13,6 +13,8 @@ export interface JustSource extends SourceFile {
 export interface Justfile {
   path: string;
   sources: JustSource[];
+  /** `module` is empty for a plain import. */
+  imports: { importer: string; file: string; module: string; isPrivate: boolean }[];
   /** Imports and modules that are required but not shared. */
   lacking: string[];
 }
@@ -36,16 +38,30 @@ export async function readJustfile(files: Files): Promise<Justfile | undefined> 
   const [path] = names.flatMap(sharedFiles);
   if (!path) return undefined;
 
-  const justfile: Justfile = { path, sources: [], lacking: [] };
+  const justfile: Justfile = { path, sources: [], imports: [], lacking: [] };
   const seen = new Set([path]);
   for (let unread = [path]; unread.length > 0; ) {
     const texts = await files.read(unread);
     const known = seen.size;
     for (const [path, text] of texts) {
-      const follow = (statement: string, keyword: string, name: string, literal: string | undefined) => {
+      const follow = (
+        statement: string,
+        keyword: string,
+        name: string,
+        literal: string | undefined,
+        at: number,
+        whole: string,
+      ) => {
         const [found] = candidatesFor(path, name, literal).flatMap(sharedFiles);
-        if (found) seen.add(found);
-        else if (!keyword.endsWith("?")) justfile.lacking.push(literal ?? name);
+        if (found) {
+          seen.add(found);
+          justfile.imports.push({
+            importer: path,
+            file: found,
+            module: name,
+            isPrivate: endsInPrivate(whole.slice(0, at)),
+          });
+        } else if (!keyword.endsWith("?")) justfile.lacking.push(literal ?? name);
         return found ? statement : `${keyword} ${name} 'not-tracked-by-git'`;
       };
       justfile.sources.push({ path, text, copy: text.replace(IMPORT, follow).replace(MODULE, follow) });
@@ -53,6 +69,13 @@ export async function readJustfile(files: Files): Promise<Justfile | undefined> 
     unread = [...seen].slice(known);
   }
   return justfile;
+}
+
+/** Whether the attributes at the end of `text` make what follows private. */
+function endsInPrivate(text: string): boolean {
+  const lines = text.split("\n").slice(0, -1);
+  const attributes = lines.slice(lines.findLastIndex((line) => !line.startsWith("[")) + 1).join("\n");
+  return /[[,]\s*private\s*[\],]/.test(attributes.replace(new RegExp(`${STRING}|#.*`, "g"), ""));
 }
 
 /** Tracked files. A new justfile also counts while the manifest is new, since both go into the same first commit. */

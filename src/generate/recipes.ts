@@ -7,11 +7,13 @@ import { BAD_TIMEOUT, run, secondsAllowed } from "../system/process.ts";
 import { inScratchFolder } from "../system/write.ts";
 import type { Justfile } from "./justfile.ts";
 
-// What `just --dump --dump-format json` prints, checked against just 1.48.1.
+// What `just --dump --dump-format json` prints, checked against just 1.10, 1.35, 1.39, 1.40 and 1.48.
 interface Recipe {
   name: string;
+  /** Before 1.37, only for a name that starts with `_`. */
   private: boolean;
-  attributes: (string | object)[];
+  /** Absent in releases that had none. */
+  attributes?: (string | object)[];
   parameters: { kind: string; default: unknown }[];
   dependencies: { recipe: string }[];
 }
@@ -33,9 +35,11 @@ export async function runnableRecipes(justfile: Justfile): Promise<string[]> {
   for (const asker of asking) {
     for (const [name, recipe] of recipes) if (dependsOn(name, recipe, asker, written)) asking.add(name);
   }
+  const hidden = privateModules(justfile, justfile.path, "");
   return [...recipes]
     .filter(([name, recipe]) => !recipe.private && !asking.has(name) && !needsArgument(recipe))
-    .filter(([, recipe]) => !SYSTEMS.some((system) => has(recipe, system)))
+    .filter(([, recipe]) => !["private", ...SYSTEMS].some((attribute) => has(recipe, attribute)))
+    .filter(([name]) => !hidden.some((prefix) => name.startsWith(prefix)))
     .map(([name]) => name)
     .sort(byText);
 }
@@ -45,7 +49,16 @@ const recipesIn = ({ recipes, modules = {} }: Module, prefix: string): [string, 
   ...Object.entries(modules).flatMap(([name, module]) => recipesIn(module, `${prefix}${name}::`)),
 ];
 
-const has = ({ attributes }: Recipe, name: string): boolean =>
+/** As the prefixes of their recipes. The dump does not say which are private, and just has refused any cycle by now. */
+const privateModules = (justfile: Justfile, path: string, prefix: string): string[] =>
+  justfile.imports
+    .filter(({ importer }) => importer === path)
+    .flatMap(({ file, module, isPrivate }) => {
+      const inner = module ? `${prefix}${module}::` : prefix;
+      return module && isPrivate ? inner : privateModules(justfile, file, inner);
+    });
+
+const has = ({ attributes = [] }: Recipe, name: string): boolean =>
   attributes.some((attribute) => (typeof attribute === "string" ? attribute === name : name in attribute));
 
 const needsArgument = ({ parameters }: Recipe): boolean =>

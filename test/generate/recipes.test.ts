@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
@@ -66,6 +66,26 @@ shell:
     "db/mod.just": "fill:\n[confirm]\npurge:\nrebuild: purge\n",
   });
   expect(recipesOf(repo)).toEqual(["db::fill", "optional", "plain", "purge", "seed", "tidy"]);
+});
+
+testWith("just")("a private module hides its recipes, at any depth", async () => {
+  const repo = await generated({
+    justfile: "[private]\n[group('x')]\nmod hidden\n[doc('[private]')]\nmod open\nimport 'more.just'\n",
+    "more.just": "[group('x'), private]\nmod? again 'open.just'\n",
+    "hidden.just": "mod inner\na:\n",
+    "open.just": "[private] # ours\nmod inner\nb:\n",
+    "inner.just": "c:\n",
+  });
+  expect(recipesOf(repo)).toEqual(["open::b"]);
+});
+
+testWith("just")("a just that marks a private recipe only by its attribute gives the same tasks", async () => {
+  const repo = await generated({ justfile: "build:\n[private]\nhelper:\n" });
+  const older = join(repo.box.folder, "bin/just");
+  writeFileSync(older, `#!/bin/sh\n${findProgram("just")} "$@" | sed 's/"private":true/"private":false/g'\n`, {
+    mode: 0o755,
+  });
+  expect(await repo.run("generate --check")).toMatchObject({ exit: 0 });
 });
 
 testWith("just")("imports that only this machine has add nothing", async () => {
