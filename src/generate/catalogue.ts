@@ -123,13 +123,20 @@ function complaintAbout(description: string): string | undefined {
   return `has a description longer than the ${LONGEST_DESCRIPTION} characters that editors accept`;
 }
 
+/** Formatters turn an underlined heading into one with `#`, and take closing ones away. */
+function firstHeading(markdown: string): string {
+  const [, marked, underlined] =
+    /^#+ +(.+?)(?: +#+)? *$|(?<![^\n]\n)^(?![-*+>] )(\S.*)\n(?:=+|-{2,}) *$/m.exec(markdown) ?? [];
+  return marked ?? underlined ?? "";
+}
+
 function addPage(catalogue: Catalogue, source: SourceFile, read: FrontMatterOf): void {
   const { fields, body, fault, doubt } = read(source.text);
   if (fault) catalogue.findings.push(warn("generated", source.path, fault));
   if (!isActive(fields)) return;
   catalogue.findings.push(...doubtAbout(source, doubt));
   const isRule = isWithin(source.path, LAYER.rules);
-  const summary = fields.description ?? fields.title ?? /^#+ (.+)/m.exec(body)?.[1] ?? "";
+  const summary = fields.description ?? fields.title ?? firstHeading(body);
   catalogue.documents.push({
     kind: isRule ? "rule" : "workflow",
     id: relativeTo(isRule ? LAYER.rules : LAYER.workflows, source.path).replace(/\.\w+$/, ""),

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { DEFAULT_TOOLS } from "../clients/clients.ts";
+import { isWithin } from "../core/paths.ts";
 import { tolerating } from "../core/problem.ts";
 import { asWarning, Exit, type Finding, info, isFailure, type Report, report, warn } from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
@@ -13,8 +14,9 @@ import { exists } from "../system/read.ts";
 import type { Tree } from "../system/working-tree.ts";
 import { compare, needsWork, whyNotOurs } from "./compare.ts";
 import { obstacleTo, storedFiles, workingFiles } from "./files.ts";
-import { allCurrent, driftFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
+import { allCurrent, driftFinding, formatterWarning, pathsIn, statesOf, worthNaming } from "./findings.ts";
 import { type Inventory, takeInventory } from "./inventory.ts";
+import { skillLinksIn } from "./links.ts";
 import { isPlannable, skillAt } from "./locations.ts";
 import { parseManifest } from "./manifest.ts";
 
@@ -50,6 +52,7 @@ export async function checkGenerated(
   });
   const notes = [
     ...inventory.findings.map(asWarning),
+    ...formatterWarning(inventory, states),
     ...takenOver(inventory, blocked, command),
     ...(staged ? [] : absentNote(ignored, command)),
   ];
@@ -75,11 +78,12 @@ async function compareShared(repo: Repository, inventory: Inventory) {
     disk.read(reachable),
   ]);
   const taken = [...obstructed, ...[...texts].flatMap(([path, text]) => (whyNotOurs(path, text) ? path : []))];
+  const { personal = [] } = obstructed.length > 0 ? await skillLinksIn(disk) : {};
   const excused = new Set([...ignored, ...taken, ...blocked]);
   return {
     states: excused.size > 0 ? compare(inventory, excused) : first,
     ignored: [...ignored].filter(isPlannable),
-    blocked: [...taken, ...blocked],
+    blocked: [...taken, ...blocked].filter((path) => !personal.some((link) => isWithin(path, link))),
   };
 }
 

@@ -1,15 +1,20 @@
 import { byText, groupBy } from "../core/collections.ts";
 import { parentOf, relativeTo } from "../core/paths.ts";
 import { LAYER } from "../layer/layout.ts";
+import { gistOf } from "./gist.ts";
 import type { Inventory } from "./inventory.ts";
 import { ATTRIBUTES, attributesFor, takesRegion } from "./locations.ts";
-import { type ManifestEntry, manifestText, parseManifest, sameEntries } from "./manifest.ts";
+import { type ManifestEntry, manifestText, parseManifest } from "./manifest.ts";
 import { hasBanner, regionOf, splitAtRegion } from "./marks.ts";
 import { hashOf, type PlannedFile } from "./plan.ts";
+import { asIndented } from "./style.ts";
 
 export interface FileState {
   path: string;
-  /** `outdated`: an earlier release wrote it from the inputs that it still has, and nobody has touched it. */
+  /**
+   * `current`: it says what it should, in whatever style. `outdated`: an earlier release wrote it from the inputs that
+   * it still has, and nobody has touched it.
+   */
   state: "current" | "missing" | "stale" | "outdated" | "orphaned" | "blocked";
   /** What the file or its region should be; empty for an orphan. */
   text: string;
@@ -24,24 +29,21 @@ export function compare(inventory: Inventory, excused: ReadonlySet<string> = new
   const { texts } = inventory;
   const isLeftOut = (path: string) => excused.has(path) || inventory.isLeftOut(path);
   const recorded = parseManifest(texts.get(LAYER.manifest));
-  const entries = (recorded ?? []).filter(({ path }) => isLeftOut(path));
+  const earlier = new Map(recorded?.map((entry) => [entry.path, entry]));
   const states: FileState[] = [];
-  const outdated = new Map<string, string>();
+  const listings: Listing[] = (recorded ?? [])
+    .filter(({ path }) => isLeftOut(path))
+    .map((entry) => ({ ...entry, holds: true, entry: () => entry }));
   for (const planned of inventory.plan.filter(({ path }) => !isLeftOut(path))) {
-    const { path, text, key } = planned;
-    const found = texts.get(path) ?? "";
-    const file = stateOf(inventory, path, text);
-    const earlier = file.state === "stale" ? recorded?.find((entry) => entry.path === path) : undefined;
-    if (earlier?.key === key && earlier.hash === hashOf(generatedPart(path, found) ?? "")) {
-      file.state = "outdated";
-      outdated.set(path, earlier.hash);
-    }
+    const { path, text } = planned;
+    const [file, found, entry] = [stateOf(inventory, path, text), texts.get(path) ?? "", earlier.get(path)];
+    if (file.state === "stale" && entry && isAsWritten(planned, entry, found)) file.state = "outdated";
     states.push(file);
-    if (file.state !== "blocked") entries.push(entryFor(planned, found));
+    if (file.state !== "blocked") listings.push(listingOf(planned, file, entry, hasOwnText(path, found)));
   }
-  entries.sort((one, other) => byText(one.path, other.path));
+  listings.sort((one, other) => byText(one.path, other.path));
 
-  const derived = [LAYER.manifest, ...entries.flatMap(({ path, region }) => (region ? [] : path))];
+  const derived = [LAYER.manifest, ...listings.flatMap(({ path, region }) => (region ? [] : path))];
   for (const [path, marked] of groupBy(derived, attributesFor)) {
     if (isLeftOut(path) || marked.every(isLeftOut)) continue;
     states.push(stateOf(inventory, path, attributesText(path, marked)));
@@ -53,7 +55,10 @@ export function compare(inventory: Inventory, excused: ReadonlySet<string> = new
     }
   }
   states.sort((one, other) => byText(one.path, other.path));
-  return isLeftOut(LAYER.manifest) ? states : [...states, stateOfManifest(inventory, entries, recorded, outdated)];
+  if (isLeftOut(LAYER.manifest)) return states;
+  const holds = listings.length === recorded?.length && listings.every((listing) => listing.holds);
+  const isOutdated = states.some(({ state }) => state === "outdated");
+  return [...states, stateOfManifest(inventory, listings, !holds ? "stale" : isOutdated ? "outdated" : "current")];
 }
 
 /** Empty for a hand-written file, and undefined for one whose markers are damaged. */
@@ -67,7 +72,8 @@ function stateOf({ texts, obstacleTo }: Inventory, path: string, text: string): 
   const reason = obstacleTo(path) ?? (found === undefined ? undefined : whyNotOurs(path, found));
   if (reason) return { path, state: "blocked", text, reason };
   if (found === undefined) return { path, state: "missing", text };
-  return { path, state: generatedPart(path, found) === text ? "current" : "stale", text };
+  const part = generatedPart(path, found) ?? "";
+  return { path, state: part === text || gistOf(path, part) === gistOf(path, text) ? "current" : "stale", text };
 }
 
 export function whyNotOurs(path: string, text: string): string | undefined {
@@ -79,29 +85,59 @@ export function whyNotOurs(path: string, text: string): string | undefined {
   return splitAtRegion(text) ? undefined : "does not have exactly one majordomus:begin and then one majordomus:end";
 }
 
-/** `outdated` has the recorded hash of each file that is. */
+/** A file's place in the manifest. */
+interface Listing extends Pick<ManifestEntry, "path" | "region"> {
+  /** Whether the entry that is there says the same. */
+  holds: boolean;
+  entry(): ManifestEntry;
+}
+
+function listingOf(
+  planned: PlannedFile,
+  { state }: FileState,
+  earlier: ManifestEntry | undefined,
+  isRegion: boolean,
+): Listing {
+  const { path, text, hash, key, inputsGist } = planned;
+  const place = { path, ...(isRegion && { region: true as const }) };
+  const holds =
+    earlier !== undefined &&
+    earlier.region === place.region &&
+    (earlier.key === key || earlier.inputs_gist === inputsGist()) &&
+    (earlier.hash === hash ||
+      state === "outdated" ||
+      (earlier.gist ? earlier.gist === gistOf(path, text) : state === "current"));
+  const known = earlier?.key === key && earlier.hash === hash ? earlier : undefined;
+  const gists = () => ({ gist: known?.gist ?? gistOf(path, text), inputs_gist: known?.inputs_gist ?? inputsGist() });
+  return { ...place, holds, entry: () => ({ ...place, hash, key, ...gists() }) };
+}
+
+/** Whether the file and its inputs are as they were recorded, apart from a formatter's changes. */
+function isAsWritten({ path, key, inputsGist }: PlannedFile, earlier: ManifestEntry, found: string): boolean {
+  const part = generatedPart(path, found) ?? "";
+  const hasSameInputs = earlier.inputs_gist ? earlier.inputs_gist === inputsGist() : earlier.key === key;
+  return hasSameInputs && (earlier.hash === hashOf(part) || earlier.gist === gistOf(path, part));
+}
+
 function stateOfManifest(
-  { texts, obstacleTo }: Inventory,
-  entries: ManifestEntry[],
-  recorded: ManifestEntry[] | undefined,
-  outdated: ReadonlyMap<string, string>,
+  { texts, obstacleTo, style }: Inventory,
+  listings: Listing[],
+  state: FileState["state"],
 ): FileState {
-  const [path, text, reason] = [LAYER.manifest, manifestText(entries), obstacleTo(LAYER.manifest)];
-  if (reason) return { path, state: "blocked", text, reason };
-  if (!texts.has(path)) return { path, state: "missing", text };
-  const asEarlier = entries.map((entry) => ({ ...entry, hash: outdated.get(entry.path) ?? entry.hash }));
-  if (!recorded || !sameEntries(recorded, asEarlier)) return { path, state: "stale", text };
-  return { path, state: outdated.size > 0 ? "outdated" : "current", text };
+  const [path, found, reason] = [LAYER.manifest, texts.get(LAYER.manifest), obstacleTo(LAYER.manifest)];
+  if (reason) return { path, state: "blocked", text: "", reason };
+  if (found !== undefined && state === "current") return { path, state, text: found };
+  const text = manifestText(
+    listings.map(({ entry }) => entry()),
+    asIndented(found, style.json),
+  );
+  return { path, state: found === undefined ? "missing" : state, text };
 }
 
 /** Whether a person has written around the region of this file. */
 export function hasOwnText(path: string, found = ""): boolean {
   const { before = "", after = "" } = (takesRegion(path) && splitAtRegion(found)) || {};
   return (before + after).trim() !== "";
-}
-
-function entryFor({ path, hash, key }: PlannedFile, found: string): ManifestEntry {
-  return { path, hash, key, ...(hasOwnText(path, found) && { region: true }) };
 }
 
 const attributesText = (path: string, marked: string[]): string =>

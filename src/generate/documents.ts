@@ -1,7 +1,7 @@
-import { CLIENTS, type Tool } from "../clients/clients.ts";
 import { oneLine } from "../core/text.ts";
 import type { Catalogue, LayerDocument } from "./catalogue.ts";
 import { bannerFor } from "./marks.ts";
+import { frontMatterText, jsonText, type Layout, type Style } from "./style.ts";
 
 const protocolFor = (unhooked: readonly string[]) => `## Working beside other agents
 
@@ -21,7 +21,7 @@ theirs and build on it, or ask. Do not pick another name.
   \`"$(git rev-parse --git-common-dir)/majordomus/bin/majordomus"\`. Do not fetch it from a registry.`;
 
 /** Skills are not listed: editors find them, and a list would make any two branches that add one conflict. */
-export function instructionsText({ instructions, documents }: Catalogue, tools: readonly Tool[]): string {
+export function instructionsText({ instructions, documents }: Catalogue, unhooked: readonly string[]): string {
   const section = (kind: LayerDocument["kind"], heading: string, lead: string) => {
     const pointers = documents.filter((document) => document.kind === kind).map(pointerTo);
     return pointers.length > 0 ? `## ${heading}\n\n${lead}\n\n${pointers.join("\n")}` : "";
@@ -30,7 +30,7 @@ export function instructionsText({ instructions, documents }: Catalogue, tools: 
     instructions?.text.replace(/^\s*\n/, "").trimEnd(),
     section("rule", "Rules", "Read each rule that bears on your work, and keep to it."),
     section("workflow", "Workflows", "Follow the one that fits your task."),
-    protocolFor(tools.flatMap((tool) => (CLIENTS[tool].hooks ? [] : CLIENTS[tool].title)).sort()),
+    protocolFor(unhooked),
   ];
   return asBlock(parts.filter(Boolean).join("\n\n"));
 }
@@ -47,16 +47,17 @@ function pointerTo({ id, path, description }: LayerDocument): string {
 const percentEncoded = (letter: string): string =>
   Buffer.from(letter).toString("hex").toUpperCase().replace(/../g, "%$&");
 
-export const skillText = ({ id, path, description, settings = "" }: LayerDocument): string => `---
-name: ${/^(\d.*|true|false|null|yes|no|on|off|y|n)$/.test(id) ? yamlString(id) : id}
-description: ${yamlString(description)}
-${settings}---
+export function skillText({ id, path, description, settings = "" }: LayerDocument, style: Style): string {
+  const name = /^(\d.*|true|false|null|yes|no|on|off|y|n)$/.test(id) ? yamlString(id) : id;
+  return `---
+${frontMatterText(`name: ${name}\ndescription: ${yamlString(description)}\n`, settings, style)}---
 
 <!-- ${bannerFor(path)} -->
 
 Read [${path}](../../../${path}) and follow it.
 Paths in it start from its own folder.
 `;
+}
 
 /** A JSON string is a YAML one, once the characters that only JSON allows bare are escaped. */
 const yamlString = (text: string): string =>
@@ -65,6 +66,5 @@ const yamlString = (text: string): string =>
     (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
-/** A list of one word stays on its line, as formatters would leave it. */
-export const taskListText = (justfile: string, tasks: object): string =>
-  `// ${bannerFor(justfile)}\n${JSON.stringify(tasks, null, 2).replace(/\[\s+("[^"]*")\s+\]/g, "[$1]")}\n`;
+export const taskListText = (justfile: string, tasks: object, layout: Layout): string =>
+  `// ${bannerFor(justfile)}\n${jsonText(tasks, layout)}`;

@@ -4,6 +4,7 @@ import { type Finding, fail, info, ok, warn } from "../core/report.ts";
 import { count } from "../core/text.ts";
 import { LAYER } from "../layer/layout.ts";
 import type { FileState } from "./compare.ts";
+import type { Inventory } from "./inventory.ts";
 import { ATTRIBUTES, attributesFor } from "./locations.ts";
 
 export const pathsIn = (states: readonly FileState[], state: FileState["state"]): string[] =>
@@ -33,6 +34,18 @@ export const keptFinding = (path: string): Finding =>
     "is left alone: nothing generates it, and it has text that no commit has",
     "to keep it as your own, delete its banner or its markers; otherwise delete the file",
   );
+
+/** Said only by a run that finds a skill to write, or something wrong with one. */
+export function formatterWarning({ style, findings }: Inventory, states: readonly FileState[]): Finding[] {
+  const paths = [
+    ...states.filter(({ state }) => state !== "current").map(({ path }) => path),
+    ...findings.map(({ subject }) => subject),
+  ];
+  if (!style.misreadsFrontMatter || !paths.some((path) => nameOf(path) === SKILL_FILE)) return [];
+  const message = "lets Biome format a skill's front matter as Markdown, which can change what it says";
+  const remedy = 'if your Biome formats Markdown, as 2.6 does, add "markdown": { "parser": { "frontmatter": true } }';
+  return [warn("generated", style.misreadsFrontMatter, message, remedy)];
+}
 
 const OUTDATED = "is as an earlier release wrote it, and this one writes it otherwise";
 

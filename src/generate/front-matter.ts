@@ -1,7 +1,8 @@
-import { isMap, isScalar, parseDocument, stringify } from "yaml";
+import { isMap, isScalar, Lexer, parseDocument, stringify } from "yaml";
 import { errorMessage } from "../core/problem.ts";
 import { excerpt, withLineFeeds } from "../core/text.ts";
 import { CacheTable } from "../system/cache.ts";
+import { ONE_LINE } from "./style.ts";
 
 export interface FrontMatter {
   /** The keys that hold text, in lower case. */
@@ -36,6 +37,8 @@ const SETTINGS = [
 ];
 
 const FENCED = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)---[ \t]*(?:\n|$)/;
+/** What Biome makes of one line of front matter, when it takes that for a rule and an underlined heading. */
+const AS_HEADING = /^---\n\n## ((?:description|title|status): .*\n)/i;
 const PLAIN_VALUE =
   /^([\w-]+):(?:[ \t]+|[ \t]*\n[ \t]+(?![\w-]+:\s|- ))((?:[^\s"'|>[{&*!#]|\[.*\] +\[).*(?:\n[ \t]+\S.*)*)/gm;
 
@@ -51,17 +54,34 @@ const withoutComments = (key: string, value: string): string =>
 export function withFrontMatter<Result>(repo: { commonDir: string }, work: (read: FrontMatterOf) => Result): Result {
   const table = new CacheTable<FrontMatter>(repo, "front-matter");
   const result = work((saved) => {
-    const text = withLineFeeds(saved);
-    if (text.includes("\0")) return { fields: {}, body: "", fault: "is not saved as UTF-8" };
-    const [fenced = "", yaml = ""] = FENCED.exec(text) ?? [];
-    const frontMatter = table.get(yaml) ?? table.set(yaml, parseFrontMatter(yaml));
-    return { ...frontMatter, body: text.slice(fenced.length) };
+    if (saved.includes("\0")) return { fields: {}, body: "", fault: "is not saved as UTF-8" };
+    const { yaml, body } = split(saved);
+    return { ...(table.get(yaml) ?? table.set(yaml, parseFrontMatter(yaml))), body };
   });
   table.save();
   return result;
 }
 
-function parseFrontMatter(yaml: string): FrontMatter {
+function split(saved: string): { yaml: string; body: string } {
+  const text = withLineFeeds(saved);
+  const [fenced = "", yaml = ""] = AS_HEADING.exec(text) ?? FENCED.exec(text) ?? [];
+  return { yaml, body: text.slice(fenced.length) };
+}
+
+/** All that the front matter says, comments too, in a form that does not depend on its layout. */
+export function frontMatterData(text: string): { data: string; body: string } {
+  const { yaml, body } = split(text);
+  if (!yaml) return { data: "", body };
+  const { document, fault } = documentOf(yaml);
+  const comments = yaml.includes("#") ? [...new Lexer().lex(yaml)].filter((token) => token.startsWith("#")) : [];
+  try {
+    return { data: fault ? yaml : JSON.stringify([document.toJS(), comments.map((comment) => comment.trim())]), body };
+  } catch {
+    return { data: yaml, body };
+  }
+}
+
+function documentOf(yaml: string) {
   let doubt: string | undefined;
   const withSentences = quoting(yaml, (key, value) => {
     doubt ??= / (#[^\s\d]\S*)/.exec(value)?.[1];
@@ -71,10 +91,14 @@ function parseFrontMatter(yaml: string): FrontMatter {
   const [error] = document.errors;
   // Agents accept `description: Use when: …`, so people write it, though YAML wants quotes there.
   if (error) document = parse(quoting(yaml, (_key, value) => !/^[\w.-]+$/.test(value)));
-  if (error && document.errors.length > 0) {
-    const line = withSentences.slice(0, error.pos[0]).split("\n").length + 1;
-    return { fields: {}, fault: `has front matter that is not valid YAML at line ${line}: ${excerpt(error.message)}` };
-  }
+  if (!error || document.errors.length === 0) return { document, doubt };
+  const line = withSentences.slice(0, error.pos[0]).split("\n").length + 1;
+  return { document, fault: `has front matter that is not valid YAML at line ${line}: ${excerpt(error.message)}` };
+}
+
+function parseFrontMatter(yaml: string): FrontMatter {
+  const { document, doubt, fault } = documentOf(yaml);
+  if (fault) return { fields: {}, fault };
   const fields: Record<string, string> = {};
   const settings: Record<string, unknown> = {};
   for (const { key, value } of isMap(document.contents) ? document.contents.items : []) {
@@ -87,7 +111,7 @@ function parseFrontMatter(yaml: string): FrontMatter {
       return { fields, fault: `has a value for ${name} that is not valid YAML: ${excerpt(errorMessage(cause))}` };
     }
   }
-  const lines = Object.keys(settings).length > 0 ? stringify(settings, { lineWidth: 0, blockQuote: false }) : "";
+  const lines = Object.keys(settings).length > 0 ? stringify(settings, ONE_LINE) : "";
   return { fields, settings: lines, ...(doubt && { doubt }) };
 }
 

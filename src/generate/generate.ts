@@ -12,7 +12,7 @@ import { mayLackLayer, type Project } from "../project/project.ts";
 import { apply } from "./apply.ts";
 import { compare, type FileState, hasOwnText, needsWork } from "./compare.ts";
 import { workingFiles } from "./files.ts";
-import { allCurrent, driftFinding, keptFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
+import { allCurrent, driftFinding, formatterWarning, keptFinding, pathsIn, statesOf, worthNaming } from "./findings.ts";
 import { type Inventory, takeInventory } from "./inventory.ts";
 import { type GenerateTarget, takesRegion } from "./locations.ts";
 import { unsavedAmong } from "./unsaved.ts";
@@ -41,9 +41,10 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
   const data = statesOf(states);
   const blocked = states.filter(({ state }) => state === "blocked");
   const work = states.filter(needsWork);
+  const ofFormatter = formatterWarning(inventory, states);
 
   if (!skipBlocked) {
-    const stops = [...blocked.map(refusal), ...inventory.unknown, ...inventory.findings];
+    const stops = [...blocked.map(refusal), ...inventory.unknown, ...inventory.findings, ...ofFormatter];
     const exit = blocked.length > 0 ? Exit.refused : inventory.unknown.length > 0 ? Exit.unmeasured : Exit.broken;
     if (stops.some(isFailure)) return report(stops, data, exit);
   }
@@ -52,6 +53,7 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
     ...kept.map(keptFinding),
     ...inventory.unknown.map(tasksSkipped),
     ...inventory.findings.map(asWarning),
+    ...ofFormatter,
   ];
   if (work.length === 0) return report([...notes, allCurrent(states)], data);
   if (check) {

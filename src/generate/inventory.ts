@@ -1,7 +1,7 @@
-import { AGENTS_MD, SKILL_FILE } from "../clients/client.ts";
+import { SKILL_FILE } from "../clients/client.ts";
 import { CLIENTS, type Tool } from "../clients/clients.ts";
 import { entryOf, unique } from "../core/collections.ts";
-import { tidyPath } from "../core/paths.ts";
+import { isWithin } from "../core/paths.ts";
 import { type Problem, tolerating } from "../core/problem.ts";
 import { type Finding, info } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
@@ -10,6 +10,7 @@ import { catalogueOf, SOURCE_PLACES, sourcesAmong } from "./catalogue.ts";
 import { type Files, obstacleTo } from "./files.ts";
 import { withFrontMatter } from "./front-matter.ts";
 import { justfileNames, readJustfile } from "./justfile.ts";
+import { providerFilesIn, skillLinksIn } from "./links.ts";
 import {
   ATTRIBUTES,
   type GenerateTarget,
@@ -20,14 +21,15 @@ import {
   TASK_LISTS,
   targetWriting,
 } from "./locations.ts";
-import { splitAtRegion } from "./marks.ts";
-import { type PlanFacts, type PlannedFile, type ProviderFiles, planOf } from "./plan.ts";
+import { type PlanFacts, type PlannedFile, planOf } from "./plan.ts";
 import { runnableRecipes } from "./recipes.ts";
+import { type Style, styleFilesIn, styleOf } from "./style.ts";
 
 export interface Inventory {
   plan: PlannedFile[];
   /** What is now at each path that generation could own. */
   texts: ReadonlyMap<string, string>;
+  style: Style;
   obstacleTo(path: string): string | undefined;
   /** A path that this run does not compare: its file and its entry in the manifest stay as they are. */
   isLeftOut(path: string): boolean;
@@ -45,17 +47,21 @@ export async function takeInventory(
   target?: GenerateTarget,
 ): Promise<Inventory> {
   const wantsTasks = target !== "providers" && tools.some((tool) => CLIENTS[tool].reads.taskList);
-  const [{ catalogue, texts, obstacles }, { tasks, notes = [], unknown = [] }] = await Promise.all([
-    readTexts(repo, files),
-    wantsTasks ? tolerating(() => readTasks(files), unknownTasks) : ({} as Tasks),
-  ]);
+  const [{ catalogue, texts, obstacles, style }, { skillLinks, personal }, { tasks, notes = [], unknown = [] }] =
+    await Promise.all([
+      readTexts(repo, files),
+      skillLinksIn(files),
+      wantsTasks ? tolerating(() => readTasks(files), unknownTasks) : ({} as Tasks),
+    ]);
   return {
-    plan: planOf({ tools, catalogue, tasks, providers: await providerFilesIn(files, texts) }),
+    plan: planOf({ tools, catalogue, tasks, style, texts, skillLinks, providers: await providerFilesIn(files, texts) }),
     texts,
+    style,
     obstacleTo: (path) => entryOf(obstacles, path, () => obstacleTo(files, path)),
     isLeftOut: (path) =>
       (target !== undefined && (targetWriting(path) ?? target) !== target) ||
       (unknown.length > 0 && isTaskList(path)) ||
+      personal.some((link) => isWithin(path, link)) ||
       catalogue.unreadable.has(skillAt(path) ?? ""),
     findings: [
       ...catalogue.findings.filter(({ subject }) => target !== "providers" || !subject.startsWith(LAYER.skills)),
@@ -65,16 +71,17 @@ export async function takeInventory(
   };
 }
 
-/** The sources and the generated files in one read, which for the index or a commit is one git process. */
+/** The sources, the formatter's settings and the generated files in one read, which for the index or a commit is one git process. */
 async function readTexts(repo: Repository, files: Files) {
   const listed = await files.list(SOURCE_PLACES);
   const obstacles = new Map(ownablePaths(files).map((path) => [path, obstacleTo(files, path)]));
   const reachable = [...obstacles].flatMap(([path, obstacle]) => (obstacle ? [] : path));
-  const all = await files.read([...sourcesAmong(listed), ...reachable]);
+  const all = await files.read([...sourcesAmong(listed), ...styleFilesIn(files), ...reachable]);
   return {
     catalogue: withFrontMatter(repo, (read) => catalogueOf(listed, all, read)),
     texts: new Map([...all].filter(([path]) => obstacles.has(path))),
     obstacles,
+    style: styleOf(all),
   };
 }
 
@@ -99,22 +106,4 @@ async function readTasks(files: Files): Promise<Tasks> {
   const message = "gives no tasks, since it is not a regular file that git tracks";
   if (!justfile) return { notes: justfileNames(files).map((name) => info("generated", name, message)) };
   return { tasks: { justfile, recipes: await runnableRecipes(justfile) } };
-}
-
-async function providerFilesIn(files: Files, texts: ReadonlyMap<string, string>): Promise<ProviderFiles> {
-  const links = new Map<string, string>();
-  for (const path of PROVIDER_FILES) {
-    // Where git may make no links, it checks one out as a file that holds the target's name and no line end.
-    const target = files.kindAt(path) === "link" ? await files.linkTarget(path) : (texts.get(path) ?? "");
-    if (!target.includes("\n") && PROVIDER_FILES.includes(tidyPath(target))) links.set(path, tidyPath(target));
-  }
-  const follow = (path: string) => links.get(path) ?? path;
-  const isBridged = (path: string) => links.has(path) || importsAgents(texts.get(path) ?? "");
-  return { home: follow(follow(AGENTS_MD)), bridged: new Set(PROVIDER_FILES.filter(isBridged)) };
-}
-
-/** Whether a person's own text has the import. In a code block or a comment it is only quoted. */
-function importsAgents(text: string): boolean {
-  const { before = "", after = "" } = splitAtRegion(text) ?? {};
-  return /^@(\.\/)?AGENTS\.md[ \t]*$/m.test((before + after).replace(/^(```|~~~).*?^\1|<!--.*?-->/gms, ""));
 }

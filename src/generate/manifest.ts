@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { groupBy, unique } from "../core/collections.ts";
+import { unique } from "../core/collections.ts";
 import { unmeasured } from "../core/problem.ts";
 import { LAYER } from "../layer/layout.ts";
 import { readText } from "../system/read.ts";
 import { ATTRIBUTES, attributesFor, isPlannable, skillAt } from "./locations.ts";
+import { jsonText, type Layout } from "./style.ts";
 
 const VERSION = 1;
 const SLOTS = 48;
@@ -13,6 +14,9 @@ export interface ManifestEntry {
   /** Of the generated text, with LF line ends. */
   hash: string;
   key: string;
+  /** The hash and the key again, over what the texts say. Release 0.1.0 recorded neither. */
+  gist?: string;
+  inputs_gist?: string;
   /** The file also holds a person's text. */
   region?: true;
 }
@@ -37,26 +41,27 @@ const isEntry = (entry: Partial<ManifestEntry> | null): boolean =>
 
 /**
  * A forge merges without the `derived` driver, and git sees a conflict wherever two branches add lines at one place.
- * So skills are spread by name over fixed slots, and blank lines part each slot and each other file from the next.
+ * So skills are spread by name over fixed slots, each with a line of its own to be added after. Formatters would
+ * drop blank lines, and `files` holds only files, so those lines are keys of whichever entry comes next.
  */
-export function manifestText(entries: readonly ManifestEntry[]): string {
-  const slots = groupBy(entries, ({ path }) => slotOf(skillAt(path)));
-  const groups = [
-    ...Array.from({ length: SLOTS }, (_, slot) => slots.get(slot) ?? []),
-    ...(slots.get(undefined) ?? []).map((entry) => [entry]),
-  ];
-  const lines = groups.map((group) => group.map((entry) => `    ${lineOf(entry)},\n`).join("")).join("\n");
-  return `{\n  "version": ${VERSION},\n  "files": [\n${lines.replace(/,(\n+)$/, "$1")}  ]\n}\n`;
+export function manifestText(entries: readonly ManifestEntry[], layout: Layout): string {
+  const slotAt = ({ path }: ManifestEntry) => slotOf(skillAt(path)) ?? SLOTS;
+  let passed = 0;
+  const files = entries
+    .toSorted((one, other) => slotAt(one) - slotAt(other))
+    .map((entry) => {
+      const slots = Array.from({ length: Math.min(slotAt(entry) + 1, SLOTS) - passed }, () => [
+        `slot ${++passed}`,
+        null,
+      ]);
+      const { path, hash, key, gist, inputs_gist, region } = entry;
+      return { ...Object.fromEntries(slots), path, hash, key, gist, inputs_gist, region };
+    });
+  return jsonText({ version: VERSION, files }, layout);
 }
-
-const lineOf = ({ path, hash, key, region }: ManifestEntry): string => JSON.stringify({ path, hash, key, region });
 
 const slotOf = (id: string | undefined): number | undefined =>
   id === undefined ? id : [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65_521, 0) % SLOTS;
-
-/** Compares what they say, so that a repository's formatter may lay the manifest out as it likes. */
-export const sameEntries = (ours: readonly ManifestEntry[], theirs: readonly ManifestEntry[]): boolean =>
-  ours.map(lineOf).sort().join() === theirs.map(lineOf).sort().join();
 
 /** The files that generation owns or writes into: all in every task's scope. Starts no process, and never throws. */
 export function generatedPaths(root: string): string[] {

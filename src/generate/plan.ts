@@ -1,11 +1,13 @@
 import { AGENTS_MD, SKILL_FILE } from "../clients/client.ts";
 import { CLIENTS, type Tool } from "../clients/clients.ts";
-import { byText, uniqueBy } from "../core/collections.ts";
-import { digest } from "../system/digest.ts";
+import { byText, once, unique, uniqueBy } from "../core/collections.ts";
+import { digest, nameFor } from "../system/digest.ts";
 import type { Catalogue, SourceFile } from "./catalogue.ts";
 import { asBlock, instructionsText, skillText, taskListText } from "./documents.ts";
+import { gistOf } from "./gist.ts";
 import type { Justfile } from "./justfile.ts";
 import { regionOf } from "./marks.ts";
+import { asIndented, type Style } from "./style.ts";
 
 /** Part of every key. It changes with the format of a generated file, never with a release as such. */
 const PROJECTION_VERSION = 1;
@@ -18,6 +20,8 @@ export interface PlannedFile {
   hash: string;
   inputs: { path: string; hash: string }[];
   key: string;
+  /** The key's counterpart, over what the inputs say. It takes longer, so it is for when keys differ. */
+  inputsGist(): string;
 }
 
 /** How a person has already joined AGENTS.md, CLAUDE.md and GEMINI.md. */
@@ -32,41 +36,60 @@ export interface PlanFacts {
   tools: readonly Tool[];
   catalogue: Catalogue;
   providers: ProviderFiles;
+  /** Each folder of skills that is a link to the other, with that one. */
+  skillLinks: ReadonlyMap<string, string>;
+  style: Style;
+  /** The generated files as they are now. */
+  texts: ReadonlyMap<string, string>;
   tasks: { justfile: Justfile; recipes: string[] } | undefined;
 }
 
 export const hashOf = (text: string): string => digest("sha256", text);
 
 /** Every file that the tools should have, each once, in path order. */
-export function planOf({ tools, catalogue, providers, tasks }: PlanFacts): PlannedFile[] {
+export function planOf({ tools, catalogue, providers, skillLinks, style, texts, tasks }: PlanFacts): PlannedFile[] {
   const readers = tools.map((tool) => CLIENTS[tool].reads);
   const skills = catalogue.documents.filter(({ kind }) => kind === "skill");
   const pages = catalogue.documents.filter(({ kind }) => kind !== "skill");
   const sources = catalogue.instructions ? [catalogue.instructions, ...pages] : pages;
-  const files = [
-    planned(providers.home, "instructions", regionOf(AGENTS_MD, instructionsText(catalogue, tools)), sources),
-  ];
+  const unhooked = tools.flatMap((tool) => (CLIENTS[tool].hooks ? [] : CLIENTS[tool].title)).sort();
+  const instructions = regionOf(AGENTS_MD, instructionsText(catalogue, unhooked));
+  const files = [planned(providers.home, "instructions", instructions, sources, unhooked)];
 
   for (const { bridge, taskList } of readers) {
     if (bridge && !providers.bridged.has(bridge.path)) {
       files.push(planned(bridge.path, "import", regionOf(bridge.path, asBlock(bridge.line)), []));
     }
     if (taskList && tasks && tasks.recipes.length > 0) {
-      const text = taskListText(tasks.justfile.path, taskList.of(tasks.recipes));
+      const text = taskListText(
+        tasks.justfile.path,
+        taskList.of(tasks.recipes),
+        asIndented(texts.get(taskList.path), style.json),
+      );
       files.push(planned(taskList.path, "tasks", text, tasks.justfile.sources));
     }
   }
+  const folders = unique(readers.map((reads) => skillLinks.get(reads.skills) ?? reads.skills));
   for (const skill of skills) {
-    const file = planned("", "skill", skillText(skill), [skill]);
-    files.push(...readers.map((reads) => ({ ...file, path: `${reads.skills}/${skill.id}/${SKILL_FILE}` })));
+    const file = planned("", "skill", skillText(skill, style), [skill]);
+    files.push(...folders.map((folder) => ({ ...file, path: `${folder}/${skill.id}/${SKILL_FILE}` })));
   }
   return uniqueBy(files, ({ path }) => path).sort((one, other) => byText(one.path, other.path));
 }
 
-function planned(path: string, kind: PlannedFile["kind"], text: string, sources: SourceFile[]): PlannedFile {
+/** `facts` are what the text takes from the policy. */
+function planned(
+  path: string,
+  kind: PlannedFile["kind"],
+  text: string,
+  sources: SourceFile[],
+  facts: string[] = [],
+): PlannedFile {
   const inputs = sources
     .map((source) => ({ path: source.path.normalize("NFC"), hash: hashOf(source.text) }))
     .sort((one, other) => byText(one.path, other.path));
   const key = hashOf(JSON.stringify([PROJECTION_VERSION, kind, inputs.map(({ path, hash }) => [path, hash])]));
-  return { path, kind, text, hash: hashOf(text), inputs, key };
+  const gistLine = (source: SourceFile) => `${source.path.normalize("NFC")} ${gistOf(source.path, source.text)}`;
+  const inputsGist = once(() => nameFor(kind, ...sources.map(gistLine).sort(), ...facts));
+  return { path, kind, text, hash: hashOf(text), inputs, key, inputsGist };
 }

@@ -6,6 +6,7 @@ import type { Place } from "../git/run.ts";
 import { LAYER } from "../layer/layout.ts";
 import { decode } from "../system/read.ts";
 import { type FileState, generatedPart } from "./compare.ts";
+import { gistOf } from "./gist.ts";
 import { ATTRIBUTES } from "./locations.ts";
 import { hashOf } from "./plan.ts";
 
@@ -18,7 +19,7 @@ const MARKS_A_FILE = /^\/\S+ merge=derived\s*$/;
 
 /**
  * Those of the files that a run would rewrite or remove that hold text which `generate` never wrote and no commit has.
- * A manifest, this one or a committed one, has the hash of all that it wrote, in files that git ignores too.
+ * A manifest, this one or a committed one, has the hash and the gist of all that it wrote, in ignored files too.
  */
 export async function unsavedAmong(
   place: Place,
@@ -26,7 +27,8 @@ export async function unsavedAmong(
   states: readonly FileState[],
 ): Promise<FileState[]> {
   const partOf = ({ path }: FileState) => generatedPart(path, texts.get(path) ?? "") ?? "";
-  const isListedIn = (manifest: string, file: FileState) => manifest.includes(hashOf(partOf(file)));
+  const isListedIn = (manifest: string, file: FileState) =>
+    manifest.includes(hashOf(partOf(file))) || manifest.includes(`"${gistOf(file.path, partOf(file))}"`);
   const suspects = states
     .filter(({ path, state }) => (state === "stale" || state === "orphaned") && path !== LAYER.manifest)
     .filter((file) => !isListedIn(texts.get(LAYER.manifest) ?? "", file) && addsTo([], file, partOf(file)));
@@ -44,12 +46,13 @@ export async function unsavedAmong(
 
 /** Whether `found` says anything that neither `versions` nor the plan does. A formatter's changes say nothing. */
 function addsTo(versions: readonly string[], { path, text }: FileState, found: string): boolean {
-  const wordsOf = (some: string) => some.replace(/[\s"'`*_\\,-]/g, "");
-  const known = new Set([text, ...versions].flatMap((version) => [version, ...version.split("\n")].map(wordsOf)));
+  const wordsOf = (line: string) => line.replace(/[\s"',]/g, "");
+  const known = new Set([text, ...versions].flatMap((version) => version.split("\n").map(wordsOf)));
+  const gist = gistOf(path, found);
   const isOurs = (line: string) => BOOKKEEPING.test(line) || (nameOf(path) === ATTRIBUTES && MARKS_A_FILE.test(line));
   return (
-    !known.has(wordsOf(found)) &&
-    found.split("\n").some((line) => wordsOf(line) && !isOurs(line) && !known.has(wordsOf(line)))
+    found.split("\n").some((line) => wordsOf(line) && !isOurs(line) && !known.has(wordsOf(line))) &&
+    !versions.some((version) => gistOf(path, generatedPart(path, version) ?? "") === gist)
   );
 }
 

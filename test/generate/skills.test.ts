@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { listDocuments } from "../../src/generate/catalogue.ts";
 import { skillText } from "../../src/generate/documents.ts";
+import { styleOf } from "../../src/generate/style.ts";
 import { tools } from "../support/policy.ts";
 import { repository } from "../support/repository.ts";
 import { filesOf, generated, link, MANIFEST, projectOf, skill } from "./layer.ts";
@@ -57,7 +58,9 @@ test.each([
 
 test("any description comes back from the generated front matter", () => {
   const survives = fc.property(fc.string({ unit: "binary" }), (description) => {
-    expect(frontMatter(skillText({ id: "a", path: "a", description })).description).toBe(description);
+    expect(frontMatter(skillText({ id: "a", path: "a", description }, styleOf(new Map()))).description).toBe(
+      description,
+    );
   });
   fc.assert(survives, { seed: 1, numRuns: 200 });
 });

@@ -41,12 +41,14 @@ test.each([
   expect(repo.read(path)).toBe(before);
 });
 
-test("a formatter's changes are nobody's text", async () => {
+test("a formatter's changes are nobody's text, committed or not", async () => {
   const repo = await generated(skill("deploy"));
-  const before = repo.read(GENERATED);
-  repo.write({ [GENERATED]: `${before.replaceAll('"', "'")}\n\n` });
+  repo.write(skill("deploy", "description: Ship it"));
+  await repo.run("generate");
+  const restyled = repo.read(GENERATED).replaceAll('"', "'").replace(" and follow it.\n", "\nand follow it. ");
+  repo.write({ [GENERATED]: restyled, ...skill("deploy", "description: Ship it now") });
   expect(await repo.json("generate")).toMatchObject({ exit: 0, warning: [] });
-  expect(repo.read(GENERATED)).toBe(before);
+  expect(repo.read(GENERATED)).toContain("Ship it now");
 });
 
 test("an ignored file from before a pull is generated again", async () => {
