@@ -6,11 +6,15 @@ import { shownPath } from "../core/paths.ts";
 import { attempt, misuse, refused } from "../core/problem.ts";
 import { Exit, type Finding, info, ok, type Report, report, warn } from "../core/report.ts";
 import { excerpt, listed, nearest } from "../core/text.ts";
+import { workingFiles } from "../generate/files.ts";
 import { generate, requireLayerOnDisk } from "../generate/generate.ts";
+import { readStyle } from "../generate/style.ts";
 import { ignoredAmong } from "../git/attributes.ts";
 import { listCheckouts } from "../git/checkouts.ts";
 import { absolutePath, type Repository, requireCheckout } from "../git/repository.ts";
 import { visiblePaths } from "../git/trees.ts";
+import { baseNamed } from "../holders/base.ts";
+import { readListing } from "../holders/listing.ts";
 import { LAYER } from "../layer/layout.ts";
 import { policyOf } from "../layer/policy.ts";
 import { adrFoldersAmong, declaredAdrFolder, likeliestAmong } from "../numbers/adr-folder.ts";
@@ -59,7 +63,8 @@ export async function init(repo: Repository, request: InitRequest): Promise<Repo
     : ([asked, found].find((each) => each.length > 0) ?? DEFAULT_TOOLS);
   const project = has(LAYER.policy) ? existing : { repo, policy: policyOf({ tools: [...tools] }) };
   const sequences = await sequencesOf(project);
-  const missing = new Map([...starterFiles(tools, sequences)].filter(([path]) => !has(path)));
+  const style = await readStyle(workingFiles(repo));
+  const missing = new Map([...starterFiles(tools, sequences, style)].filter(([path]) => !has(path)));
 
   const findings: Finding[] = [...project.policy.warnings];
   if (asked.some((tool) => !tools.includes(tool))) {
@@ -80,7 +85,8 @@ export async function init(repo: Repository, request: InitRequest): Promise<Repo
     );
   }
   findings.push(...ignoreLocalState(repo, { dryRun }));
-  findings.push(...(await ignoredLayer(repo)));
+  const base = await chosenBase(project);
+  findings.push(...(await ignoredLayer(repo)), base.finding);
   // Where generating meets a problem, the guards are still wired.
   const steps: Report[] = [
     await attempt(() => generate(project, { dryRun, skipBlocked: true, ...(dryRun && { overlay: missing }) })),
@@ -93,11 +99,35 @@ export async function init(repo: Repository, request: InitRequest): Promise<Repo
     );
   const data = {
     dry_run: dryRun,
+    base: base.name,
     tools,
     sequences: sequences.map(({ dir }) => shownPath(dir)),
     written: [...missing.keys()],
   };
   return report(findings, data, steps.find(({ exit }) => exit !== Exit.ok)?.exit);
+}
+
+/** A wrong base makes every later answer wrong, and this is when someone is reading. */
+async function chosenBase({ repo, policy }: Project): Promise<{ name: string | null; finding: Finding }> {
+  const listing = await readListing(repo);
+  const base = await baseNamed(repo, listing, policy.base);
+  const setting = `set base in ${LAYER.policy}`;
+  if (base) {
+    const message = `is the branch that work merges into${policy.base ? ", as the policy says" : ""}; to choose another, ${setting}`;
+    return { name: base.name, finding: ok("base", base.name, message) };
+  }
+  const lacking = "so no work can be compared";
+  const finding = policy.base
+    ? warn("base", policy.base, `does not resolve, ${lacking}`, `fetch it, or ${setting} to another`)
+    : listing.branches.length === 0
+      ? info("base", "none found", "there is no commit yet", `commit on main, or ${setting}`)
+      : warn(
+          "base",
+          "none found",
+          `no remote has a HEAD, and no branch has a usual name such as main, ${lacking}`,
+          `${setting} to the branch that work merges into`,
+        );
+  return { name: null, finding };
 }
 
 async function ignoredLayer(repo: Repository): Promise<Finding[]> {

@@ -5,6 +5,7 @@ import type { Tool } from "../clients/clients.ts";
 import { nameOf, shownPath } from "../core/paths.ts";
 import { type Finding, info, ok, warn } from "../core/report.ts";
 import { lineEndOf } from "../core/text.ts";
+import { jsonText, type Layout, ONE_LINE, type Style } from "../generate/style.ts";
 import { absolutePath, type Repository } from "../git/repository.ts";
 import { GATES } from "../layer/gates.ts";
 import { LAYER } from "../layer/layout.ts";
@@ -17,12 +18,19 @@ export type ListedSequence = Pick<Sequence, "dir"> & Partial<Pick<Sequence, "kin
 const inline = (value: unknown): string =>
   stringify(value, { collectionStyle: "flow", lineWidth: 0, flowCollectionPadding: !Array.isArray(value) }).trim();
 
-function policyText(tools: readonly Tool[], sequences: readonly ListedSequence[]): string {
-  const listed = sequences.map(({ dir, kind }) => `  - ${inline({ dir: shownPath(dir), kind })}`);
+/** `line` where it fits; a formatter would break a longer one. */
+const fitting = (line: string, otherwise: string, { width }: Layout): string =>
+  line.length <= width ? line : otherwise;
+
+function policyText(tools: readonly Tool[], sequences: readonly ListedSequence[], layout: Layout): string {
+  const item = (text: string) => `${layout.indent}- ${text.trim().replaceAll("\n", `\n${layout.indent}  `)}`;
+  const listed = sequences
+    .map(({ dir, kind }) => ({ dir: shownPath(dir), kind }))
+    .map((sequence) => fitting(item(inline(sequence)), item(stringify(sequence, ONE_LINE)), layout));
   return `# yaml-language-server: $schema=./${nameOf(LAYER.policySchema)}
 # Every key is optional. Those in comments show their form.
 version: 1
-tools: ${inline(tools)}
+${fitting(`tools: ${inline(tools)}`, ["tools:", ...tools.map(item)].join("\n"), layout)}
 ${(listed.length > 0 ? ["sequences:", ...listed] : ["# sequences:", "#   - { dir: docs/adr, kind: adr }"]).join("\n")}
 # base: origin/develop
 # collisions: { ignore_branches: ["dependabot/**"], ignore_paths: [], stale_after: 90d }
@@ -34,9 +42,9 @@ ${(listed.length > 0 ? ["sequences:", ...listed] : ["# sequences:", "#   - { dir
 `;
 }
 
-function schemaText(): string {
+function schemaText(layout: Layout): string {
   const schema = z.toJSONSchema(policySchema(), { target: "draft-7" });
-  return `${JSON.stringify({ title: "majordomus policy", ...schema, patternProperties: { "^x-": {} } }, null, 2)}\n`;
+  return jsonText({ title: "majordomus policy", ...schema, patternProperties: { "^x-": {} } }, layout);
 }
 
 /** It is copied into AGENTS.md, so it has to be true in both places. */
@@ -47,12 +55,19 @@ What every agent should know here is kept in \`${LAYER.instructions}\`. To add t
 `;
 
 /** The layer that a repository starts with. */
-export const starterFiles = (tools: readonly Tool[], sequences: readonly ListedSequence[]): Map<string, string> =>
+export const starterFiles = (
+  tools: readonly Tool[],
+  sequences: readonly ListedSequence[],
+  { json, yaml }: Style,
+): Map<string, string> =>
   new Map([
-    [LAYER.policy, policyText(tools, sequences)],
-    [LAYER.policySchema, schemaText()],
+    [LAYER.policy, policyText(tools, sequences, yaml)],
+    [LAYER.policySchema, schemaText(json)],
     [LAYER.instructions, INSTRUCTIONS],
-    [LAYER.gates, `# What "majordomus gate" runs, in order.\nversion: 1\n${stringify({ gates: GATES })}`],
+    [
+      LAYER.gates,
+      `# What "majordomus gate" runs, in order.\nversion: 1\n${stringify({ gates: GATES }, { indent: yaml.tabWidth })}`,
+    ],
   ]);
 
 const IGNORE_FILE = ".gitignore";

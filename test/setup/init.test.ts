@@ -58,6 +58,24 @@ test("--dry-run names every step and writes nothing", async () => {
   expect(snapshot(repo.root)).toEqual(before);
 });
 
+test.each(["init", "init --dry-run"])("%s names the base, and how to choose another", async (command) => {
+  const repo = await repository();
+  await repo.publish();
+  expect((await repo.run(command)).stdout).toMatch(/OK base {2}origin\/main — .*set base in \.ai\/repo\/policy.yaml/);
+  await repo.git("branch next");
+  repo.write({ [POLICY]: "base: next\n" });
+  expect((await done(repo, command)).base).toBe("next");
+});
+
+test("it says when it finds no base, and goes on", async () => {
+  const repo = await repository(null);
+  expect((await repo.run("init --dry-run")).stdout).toContain("INFO base  none found — there is no commit yet");
+  await repo.start("production", { "a.txt": "" });
+  expect(await repo.json("init")).toMatchObject({ exit: 0, warning: ["none found"], data: { base: null } });
+  repo.write({ [POLICY]: "base: prodution\n" });
+  expect(await repo.json("init")).toMatchObject({ exit: 0, warning: ["prodution"], data: { base: null } });
+});
+
 test("--no-wire and --tools are followed, and a later run adds only what is missing", async () => {
   const repo = await repository();
   expect((await repo.run("init --tools claud")).stderr).toContain("the nearest is claude");
