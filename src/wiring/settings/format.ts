@@ -8,7 +8,7 @@ export type Table = Record<string, unknown>;
 export interface Format {
   parse(text: string): unknown;
   /** Adds a key that is absent, or an item at the end of a list, with the parents that it lacks. */
-  insert(text: string, path: Path, value: unknown): string;
+  insert(text: string, path: Path, value: unknown, indent: string): string;
   /** Takes out what is at `path`, and the parents that held nothing else. */
   remove(text: string, path: Path): string;
 }

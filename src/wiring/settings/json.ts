@@ -36,16 +36,16 @@ function commaAfter(text: string, node: Node): number {
   return text[endOf(node) + between.length] === "," ? endOf(node) + between.length : -1;
 }
 
-function insert(text: string, path: Path, value: unknown): string {
+function insert(text: string, path: Path, value: unknown, indent: string): string {
   const eol = lineEndOf(text);
   const nodes = nodesAlong(text, path);
   const parent = nodes.at(-1);
-  if (!parent) return insert(`${text.trim() === "" ? "" : text + eol}{}${eol}`, path, value);
+  if (!parent) return insert(`${text.trim() === "" ? "" : text + eol}{}${eol}`, path, value, indent);
+  const step = /^([ \t]+)"/m.exec(text)?.[1] ?? indent;
 
   const [key, ...below] = path.slice(nodes.length - 1);
   const last = parent.children?.at(-1);
   const isOneLine = last !== undefined && !text.slice(parent.offset, endOf(parent)).includes("\n");
-  const step = /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
   const outer = indentAt(text, parent.offset);
   const inner = last && indentAt(text, last.offset) !== outer ? indentAt(text, last.offset) : outer + step;
   const label = typeof key === "string" ? `${JSON.stringify(key)}: ` : "";

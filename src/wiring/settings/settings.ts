@@ -23,9 +23,12 @@ export class Settings {
   data: Table;
   private readonly format: Format;
   private readonly mark: string;
+  private readonly indent: string;
   private body: string;
 
-  constructor(file: string, text = "") {
+  /** `indent` is for JSON that shows none of its own. */
+  constructor(file: string, text = "", indent = "  ") {
+    this.indent = indent;
     this.format = formatOf(file);
     this.mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
     this.body = text.slice(this.mark.length);
@@ -41,7 +44,7 @@ export class Settings {
   at = (...path: Path): unknown => valueAt(this.data, path);
 
   insert(path: Path, value: unknown): void {
-    const edited = this.format.insert(this.body, path, value);
+    const edited = this.format.insert(this.body, path, value, this.indent);
     this.accept(path, edited, (data) => differBy(data, this.data, nested(path, value)));
   }
 
