@@ -4,18 +4,19 @@ import { writesInPatch } from "./patch.ts";
 
 const file = fileAt("filePath");
 
-/** It has plugins in place of hooks. This one only carries events to the hook, and answers back. */
+/**
+ * It has plugins in place of hooks. This one only carries events to the hook, and answers back. It is one statement,
+ * with no import, so that one comment keeps Prettier off all of it.
+ */
 const plugin = ({ command, args }: { command: string; args: string[] }) => `\
 // Written by majordomus wire, which renews it. majordomus unwire removes it.
-import { execFile } from "node:child_process";
-
-const COMMAND = ${JSON.stringify(command)};
-const ARGUMENTS = [
-${args.map((arg) => `  ${arg.includes('"') ? `'${arg}'` : JSON.stringify(arg)},`).join("\n")}
-];
-const WATCHED = /^(write|edit|apply_patch|bash|.*majordomus_.*)$/;
-
-export const Majordomus = async ({ directory }) => {
+// biome-ignore-all format: generated
+// prettier-ignore
+export async function Majordomus({ directory }) {
+  const { execFile } = process.getBuiltinModule("node:child_process");
+  const COMMAND = ${JSON.stringify(command)};
+  const ARGUMENTS = ${JSON.stringify(args)};
+  const WATCHED = /^(write|edit|apply_patch|bash|.*majordomus_.*)$/;
   const started = new Set();
   const parents = new Map();
 
@@ -82,7 +83,7 @@ export const Majordomus = async ({ directory }) => {
       for (const id of started) await ask("SessionEnd", id);
     },
   };
-};
+}
 `;
 
 export const opencode: Client = {
