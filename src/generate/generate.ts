@@ -2,7 +2,20 @@
 // plan, then apply what differs.
 
 import { unmeasured } from "../core/problem.ts";
-import { asWarning, Exit, type Finding, fail, info, isFailure, ok, type Report, report, warn } from "../core/report.ts";
+import {
+  asWarning,
+  Exit,
+  type Finding,
+  fail,
+  foldFindings,
+  info,
+  isFailure,
+  lineOf,
+  ok,
+  type Report,
+  report,
+  warn,
+} from "../core/report.ts";
 import { count, listed } from "../core/text.ts";
 import { type Repository, requireCheckout } from "../git/repository.ts";
 import { filesInIndex } from "../git/trees.ts";
@@ -62,7 +75,11 @@ export async function generate({ repo, policy }: Project, options: GenerateOptio
   }
   if (dryRun) return report([...notes, ...work.map((file) => change(file, inventory, PLANNED))], data);
   apply(repo.root, work);
-  return report([...notes, ...summaryOf(work, inventory)], data);
+  const named = work.filter(({ state }) => state !== "missing").map((file) => change(file, inventory, DONE));
+  const done = report([...notes, ...named, summaryOf(work)], data);
+  // Many findings would fold into a count, and no second run could name what this one changed.
+  const wouldFold = foldFindings(named).at(-1) !== named.at(-1);
+  return wouldFold ? { ...done, body: named.map(lineOf).join("\n"), inBody: named } : done;
 }
 
 const UNSAVED = "has text of a person's that would be lost";
@@ -123,13 +140,11 @@ function change({ path, state }: FileState, { texts }: Inventory, verbs: typeof 
   return info("generated", path, `${state === "orphaned" ? verbs.remove : verbs.write} its marked region`);
 }
 
-/** New files are counted; whatever was there before is named. */
-function summaryOf(work: FileState[], inventory: Inventory): Finding[] {
+function summaryOf(work: FileState[]): Finding {
   const created = pathsIn(work, "missing");
-  const named = work.filter(({ state }) => state !== "missing").map((file) => change(file, inventory, DONE));
   const mainFirst = created.toSorted((one, other) => Number(isBookkeeping(one)) - Number(isBookkeeping(other)));
   const message = created.length > 0 ? `changed; new: ${listed(mainFirst)}` : "changed";
-  return [...named, ok("generated", count(work.length, "file"), message)];
+  return ok("generated", count(work.length, "file"), message);
 }
 
 const isBookkeeping = (path: string): boolean => path === LAYER.manifest || path.endsWith(".gitattributes");

@@ -37,6 +37,15 @@ test("removing a skill removes its files, and names them", async () => {
   expect([repo.exists(".agents"), repo.exists(".claude")]).toEqual([false, false]);
 });
 
+test("each file that is removed or rewritten is named, however many there are", async () => {
+  const ids = [..."abcdefghijkl"];
+  const repo = await generated(Object.assign({}, ...ids.map((id) => skill(id))));
+  repo.write({ ".ai/repo/skills": null, ...skill("l", "description: Another") });
+  const { stdout } = await repo.run("generate");
+  expect(stdout.match(/SKILL.md — removed it/g)).toHaveLength(22);
+  expect(stdout).toContain(".claude/skills/l/SKILL.md — rewrote it");
+});
+
 test("only active skills are written", async () => {
   const repo = await generated({
     ...skill("old", "status: deprecated"),
