@@ -55,29 +55,28 @@ export function withFrontMatter<Result>(repo: { commonDir: string }, work: (read
   const table = new CacheTable<FrontMatter>(repo, "front-matter");
   const result = work((saved) => {
     if (saved.includes("\0")) return { fields: {}, body: "", fault: "is not saved as UTF-8" };
-    const { yaml, body } = split(saved);
+    const { yaml, body } = splitFrontMatter(saved);
     return { ...(table.get(yaml) ?? table.set(yaml, parseFrontMatter(yaml))), body };
   });
   table.save();
   return result;
 }
 
-function split(saved: string): { yaml: string; body: string } {
+export function splitFrontMatter(saved: string): { yaml: string; body: string } {
   const text = withLineFeeds(saved);
   const [fenced = "", yaml = ""] = AS_HEADING.exec(text) ?? FENCED.exec(text) ?? [];
   return { yaml, body: text.slice(fenced.length) };
 }
 
-/** All that the front matter says, comments too, in a form that does not depend on its layout. */
-export function frontMatterData(text: string): { data: string; body: string } {
-  const { yaml, body } = split(text);
-  if (!yaml) return { data: "", body };
+/** All that it says, comments too, in a form that does not depend on its layout. */
+export function plainYaml(yaml: string): string {
+  if (!yaml) return "";
   const { document, fault } = documentOf(yaml);
   const comments = yaml.includes("#") ? [...new Lexer().lex(yaml)].filter((token) => token.startsWith("#")) : [];
   try {
-    return { data: fault ? yaml : JSON.stringify([document.toJS(), comments.map((comment) => comment.trim())]), body };
+    return fault ? yaml : JSON.stringify([document.toJS(), comments.map((comment) => comment.trim())]);
   } catch {
-    return { data: yaml, body };
+    return yaml;
   }
 }
 

@@ -1,12 +1,14 @@
 // Markdown without the choices that a formatter makes: wrapping, markers, escapes, padding and the layout of code.
 
-const QUOTES = /^(?: *> ?)*/;
+import { plainYaml } from "./front-matter.ts";
+
+const QUOTES = /^(?: *>)* ?/;
 const BULLET = /^(?:[-*+]|(\d{1,9})[.)])(?: {1,4}(?! )| |$)/;
 const RULE = /^([-*_])(?: *\1){2,}$/;
 const FENCE = /^(`{3,}(?!.*`)|~{3,}) *(.*)/;
-const HEADING = /^(#{1,6})(?: +(.*?))?(?: +#+)?$/;
+const HEADING = /^(#{1,6})(?: |$)(.*)/;
 const UNDERLINE = /^(=+|-+)$/;
-const TABLE_RULE = /^(?=.*\|)\|?(?: *:?-+:? *\|?)+$/;
+const TABLE_RULE = /^(?=.*\|)(?=.*-)(?!- )[-|: ]+$/;
 /** Formatters put blank lines around these, or take them away. */
 const STANDS_ALONE = /^(?:\[[^\]]+\]:|<!--)/;
 
@@ -15,6 +17,7 @@ interface Block {
   place: string;
   kind: "text" | "table" | "code" | "rule" | `h${number}`;
   lines: string[];
+  fence?: string;
   language?: string;
 }
 
@@ -26,66 +29,70 @@ export const plainMarkdown = (text: string): string =>
 
 function blocksOf(text: string): Block[] {
   const blocks: Block[] = [];
-  const lines = text.split("\n").map((line) => line.replace(/^[ \t>*+\d.)-]+/, withoutTabs).trimEnd());
   /** Where the text of each open list item starts. */
   let items: number[] = [];
+  /** The block that the next line may go on with. */
   let open: Block | undefined;
-  for (let index = 0; index < lines.length; index++) {
-    const { quotes, indent, rest } = partsOf(lines[index] ?? "");
+  for (const written of text.split("\n")) {
+    const line = written.replace(/^[ \t>*+\d.)-]+/, withoutTabs).trimEnd();
+    const { quotes, indent, rest } = partsOf(line);
     const outer = items.filter((column) => column <= indent);
-    const isIndented = indent - (outer.at(-1) ?? 0) >= 4;
-    const isInPlace = outer.length === items.length && !isIndented;
-    if (!rest) open = undefined;
+    const surplus = indent - (outer.at(-1) ?? 0) - 4;
+    const isInPlace = outer.length === items.length && surplus < 0;
+    if (open?.fence) {
+      if (/^(`+|~+)$/.test(rest) && rest.startsWith(open.fence)) open = undefined;
+      else open.lines.push(open.place.includes(">") ? line.replace(QUOTES, "") : line);
+    } else if (!rest) open = undefined;
     else if (open?.kind === "text" && isInPlace && UNDERLINE.test(rest)) {
       open.kind = rest.startsWith("=") ? "h1" : "h2";
       open = undefined;
     } else if (open?.kind === "text" && TABLE_RULE.test(rest)) {
       const header = open.lines.splice(-1);
-      if (open.lines.length === 0) open.kind = "table";
-      else open = blocks[blocks.push({ ...open, kind: "table", lines: [] }) - 1];
-      open?.lines.push(...header, rest.replace(/-+/g, "-"));
-    } else if (open && (isIndented || !interrupts(rest, isInPlace)) && quotes.length <= quotesIn(open.place)) {
+      if (open.lines.length === 0) blocks.pop();
+      open = { place: open.place, kind: "table", lines: [...header, rest.replace(/-+/g, "-")] };
+      blocks.push(open);
+    } else if (open && (surplus >= 0 || !interrupts(rest, isInPlace)) && open.place.split(">").length > quotes.length) {
       open.lines.push(rest);
     } else {
-      items = outer;
-      let [place, content, column] = [quotes + "·".repeat(items.length), rest, indent];
-      for (
-        let bullet = BULLET.exec(content);
-        bullet && !isIndented && !RULE.test(content);
-        bullet = BULLET.exec(content)
-      ) {
-        column += bullet[0].length;
-        items.push(column);
-        [place, content] = [place + (bullet[1] ? "1" : "-"), content.slice(bullet[0].length)];
-      }
-      const inner = partsOf(content);
-      const [, fence, language = ""] = (!isIndented && FENCE.exec(inner.rest)) || [];
-      const block: Block = isIndented
-        ? { place, kind: "code", lines: [" ".repeat(indent - (outer.at(-1) ?? 0) - 4) + rest] }
-        : leafOf(place + inner.quotes, inner.rest);
-      if (fence) {
-        const code = lines.slice(index + 1).map((line) => (quotes ? line.replace(QUOTES, "") : line));
-        const end = code.findIndex((line) => /^ *(`+|~+)$/.test(line) && line.includes(fence));
-        Object.assign(block, { kind: "code", language, lines: code.slice(0, end === -1 ? undefined : end) });
-        index += block.lines.length + 1;
-      }
+      const place = quotes + "·".repeat(outer.length);
+      const { block, columns }: Start =
+        surplus >= 0
+          ? { block: { place, kind: "code", lines: [" ".repeat(surplus) + rest] }, columns: [] }
+          : startOf(place, rest, indent);
       blocks.push(block);
-      open = block.kind === "text" && !block.lines[0]?.endsWith("-->") ? block : undefined;
+      items = [...outer, ...columns];
+      open = block.fence || (block.kind === "text" && !rest.endsWith("-->")) ? block : undefined;
     }
   }
   return blocks;
 }
 
+interface Start {
+  block: Block;
+  /** Of the list items that the line opens. */
+  columns: number[];
+}
+
+const DEEPEST = 32;
+
+function startOf(place: string, line: string, column: number): Start {
+  const bullet = place.length < DEEPEST && !RULE.test(line) && BULLET.exec(line);
+  if (!bullet) {
+    const { quotes, rest } = partsOf(line);
+    return { block: leafOf(place + quotes, rest), columns: [] };
+  }
+  const { length } = bullet[0];
+  const { block, columns } = startOf(place + (bullet[1] ? "1" : "-"), line.slice(length), column + length);
+  return { block, columns: [column + length, ...columns] };
+}
+
 const withoutTabs = (start: string): string =>
   [...start].reduce((line, letter) => line + (letter === "\t" ? " ".repeat(4 - (line.length % 4)) : letter), "");
 
-const quotesIn = (text: string): number => text.split(">").length - 1;
-
 function partsOf(line: string) {
-  const quoted = QUOTES.exec(line)?.[0] ?? "";
-  const rest = line.slice(quoted.length).trimStart();
-  const indent = line.length - rest.length - quoted.replace(/^ */, "").length;
-  return { quotes: ">".repeat(quotesIn(quoted)), indent, rest };
+  const marks = line.trimStart().startsWith(">") ? (QUOTES.exec(line)?.[0] ?? "") : "";
+  const rest = line.slice(marks.length).trimStart();
+  return { quotes: marks.replaceAll(" ", ""), indent: line.length - rest.length - marks.trimStart().length, rest };
 }
 
 /** Whether a line ends the paragraph above it. Only a 1 starts a numbered list there. */
@@ -96,8 +103,10 @@ function interrupts(line: string, isInPlace: boolean): boolean {
 }
 
 function leafOf(place: string, line: string): Block {
+  const [, fence, language = ""] = FENCE.exec(line) ?? [];
+  if (fence) return { place, kind: "code", lines: [], fence, language };
   const [, level, title = ""] = HEADING.exec(line) ?? [];
-  if (level) return { place, kind: `h${level.length}`, lines: [title] };
+  if (level) return { place, kind: `h${level.length}`, lines: [title.replace(/ #+$/, "")] };
   return RULE.test(line) ? { place, kind: "rule", lines: [] } : { place, kind: "text", lines: [line] };
 }
 
@@ -131,20 +140,34 @@ const plainProse = (text: string): string =>
     .replace(ADDRESS, "$1$2$3 $4$5$6")
     .replace(/\[X\]/, "[x]");
 
-/** The languages that formatters restyle inside a code block. */
+/** The languages that formatters restyle inside a code block, besides Markdown and YAML. */
 const SCRIPTS = /^([cm]?[jt]sx?|(java|type)script|json[c5]?|graphql|gql|vue|html)$/;
 const STYLES = /^(css|scss|less)$/;
+/** A comment, a string, or a stretch of what lies between them. */
+const TOKEN = /(\/\/.*|\/\*[\s\S]*?\*\/)|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|[^"'/]+/g;
 
 function plainCode(lines: string[], language: string): string {
-  const code = lines.join("\n");
-  if (/^(md|markdown)$/.test(language)) return plainMarkdown(dedented(lines));
-  if (/^ya?ml$/.test(language)) return code.replace(/^ *---$|[\s"',\\]/gm, "");
-  if (!SCRIPTS.test(language) && !STYLES.test(language)) return dedented(lines);
-  return (STYLES.test(language) ? code.toLowerCase() : code)
-    .replace(/\b0x[\da-f]+|(?<![\w.])\d*\.?\d+(?:e[+-]?\d+)?/gi, (number) => String(Number(number)))
-    .replace(/^ *\| | \| |\{["'] ["']\}/gm, "")
-    .replace(/[\s"',;()\\]/g, "");
+  const code = dedented(lines);
+  if (/^(md|markdown)$/.test(language)) return plainMarkdown(code);
+  if (/^ya?ml$/.test(language))
+    return code
+      .split(/^---$/m)
+      .map((part) => plainYaml(`${part}\n`))
+      .join();
+  if (!SCRIPTS.test(language) && !STYLES.test(language)) return code;
+  return code.replace(/\{["'] ["']\}/g, "").replace(TOKEN, (token, comment, double, single) => {
+    if (comment) return comment.replace(/\s+/g, " ");
+    return (
+      (double ?? single)?.replace(/\\(["'])/g, "$1") ?? plainSyntax(STYLES.test(language) ? token.toLowerCase() : token)
+    );
+  });
 }
+
+/** Without the punctuation that a formatter adds or drops, and with each number in one spelling. */
+const plainSyntax = (code: string): string =>
+  code
+    .replace(/\b0x[\da-f]+|(?<![\w.])\d*\.?\d+(?:e[+-]?\d+)?/gi, (number) => String(Number(number)))
+    .replace(/(?<!\|)\|(?![|=])|[\s,;()]/g, "");
 
 function dedented(lines: string[]): string {
   const margin = lines.reduce((least, line) => (line ? Math.min(least, line.search(/\S/)) : least), Infinity);

@@ -169,6 +169,13 @@ for (const [name, { files, write, check }] of [
   });
 }
 
+testWith("prettier")("unwire --all knows its own files after a formatter has been over them", async () => {
+  const repo = await repository();
+  await passes(repo, "majordomus init --no-wire && prettier --write --use-tabs --tab-width 4 --prose-wrap always .");
+  await passes(repo, "majordomus unwire --all");
+  expect(await repo.git("ls-files --others")).toBe(".ai/repo/policy.yaml");
+});
+
 test("a Biome that takes front matter for Markdown is named, and plain skills come through it", async () => {
   const { files, write } = biome({});
   const repo = await repository({ ...tools("claude"), ...skill("deploy"), ...files });

@@ -23,6 +23,9 @@ test.each([
   ["AGENTS.md", fenced("py", "if a:\n  b\nc"), fenced("py", "if a:\n  b\n  c")],
   ["AGENTS.md", fenced("js", "a || b"), fenced("js", "a && b")],
   ["AGENTS.md", fenced("js", "wait(1.5)"), fenced("js", "wait(15)")],
+  ["AGENTS.md", fenced("json", '["1.2.0"]'), fenced("json", '["1.20.0"]')],
+  ["AGENTS.md", fenced("ts", 'say("a, b")'), fenced("ts", 'say("a b")')],
+  ["AGENTS.md", fenced("yaml", "a:\n  b: 1"), fenced("yaml", "a:\nb: 1")],
   ["a/SKILL.md", "---\na: true\n---\n", "---\na: 'true'\n---\n"],
   ["a/SKILL.md", "---\na: [b]\n---\n", "---\n# mine\na: [b]\n---\n"],
   ["a/SKILL.md", "---\na: x *\n---\n", "---\na: x _\n---\n"],
@@ -38,6 +41,7 @@ test.each([
   ["[a](b_(c))", "[a](<b_(c)>)"],
   ["[a]:b\n[c]: d", "[a]: b\n\n[c]: d"],
   ["1. a\n\n\t```sh\n\tb\n\t```", "1.  a\n\n    ```sh\n    b\n    ```"],
+  [fenced("yaml", "a:\n- 'b'"), fenced("yaml", 'a:\n    - "b"')],
   [fenced("ts", "type A = B | C"), fenced("ts", "type A =\n  | B\n  | C;")],
 ])("%j says what %j does", (one, other) => {
   expect(gistOf("AGENTS.md", one)).toBe(gistOf("AGENTS.md", other));

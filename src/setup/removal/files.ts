@@ -7,7 +7,9 @@ import { withLineFeeds } from "../../core/text.ts";
 import { apply } from "../../generate/apply.ts";
 import { type FileState, generatedPart, hasOwnText } from "../../generate/compare.ts";
 import { workingFiles } from "../../generate/files.ts";
+import { gistOf } from "../../generate/gist.ts";
 import { takeInventory } from "../../generate/inventory.ts";
+import { styleOf } from "../../generate/style.ts";
 import { unsavedAmong } from "../../generate/unsaved.ts";
 import { blame } from "../../git/blame.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
@@ -52,12 +54,16 @@ export async function generatedFiles(repo: Repository): Promise<Removal> {
   };
 }
 
-/** Starter files go while they are as `init` writes them. The policy stays, since an edit to it may look the same. */
+/** Starter files go while they say what `init` writes. The policy stays, since an edit to it may look the same. */
 export function layerFiles(repo: Repository): Removal {
   const at = (path: string) => absolutePath(repo, path);
   const isPlain = (path: string) => realPath(at(path)) === at(path);
-  const untouched = [...starterFiles([], [])].flatMap(([path, text]) =>
-    path !== LAYER.policy && isPlain(path) && withLineFeeds(readText(at(path)) ?? "") === text ? path : [],
+  const untouched = [...starterFiles([], [], styleOf(new Map()))].flatMap(([path, text]) =>
+    path !== LAYER.policy &&
+    isPlain(path) &&
+    gistOf(path, withLineFeeds(readText(at(path)) ?? "")) === gistOf(path, text)
+      ? path
+      : [],
   );
   const stays = (path: string): boolean =>
     entryAt(at(path))?.isDirectory()
