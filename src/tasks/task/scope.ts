@@ -1,4 +1,5 @@
 import { unique } from "../../core/collections.ts";
+import { parseNumberedName } from "../../core/numbered-name.ts";
 import { isLockFile, isWithin, shownPath } from "../../core/paths.ts";
 import { matcherOf } from "../../core/patterns.ts";
 import { type Finding, fail } from "../../core/report.ts";
@@ -18,9 +19,25 @@ export function scopeOf(
   always: readonly string[],
 ): (file: { path: string; isDeleted?: boolean }) => boolean {
   const isNamed = matcherOf([...task.scope, ...always, ...generatedPaths(root)]);
+  const moved = task.scope.filter((item) => numberless(item) !== item && !exists(absolutePath({ root }, item)));
+  const isRenumbered = (path: string) => moved.some((item) => isWithin(numberless(path), numberless(item)));
   return ({ path, isDeleted = false }) =>
-    isWithin(path, LAYER.root) || isLockFile(path) || isNamed(path) || (isDeleted && couldBeGenerated(path));
+    isWithin(path, LAYER.root) ||
+    isLockFile(path) ||
+    isNamed(path) ||
+    isRenumbered(path) ||
+    (isDeleted && couldBeGenerated(path));
 }
+
+/** A number is only a guess until it is taken, so a document that is not there may have got another. Its title tells. */
+const numberless = (path: string): string =>
+  path
+    .split("/")
+    .map((part) => {
+      const name = parseNumberedName(part);
+      return name && /^[-_ ]+[\p{L}\p{N}]/u.test(name.rest) ? `${name.prefix}\0${name.rest}` : part;
+    })
+    .join("/");
 
 export const shownScope = ({ scope }: Pick<Task, "scope">): string =>
   listed(
