@@ -52,6 +52,8 @@ export interface Source {
   isReached: boolean;
   /** Whether it is not in use here at all. */
   isAbsent?: boolean;
+  /** Whether it cannot exist here, so that nothing was missed. */
+  isMoot?: boolean;
 }
 
 type NameOfHolder = EntryName & Pick<Claim, "holder" | "isWithdrawn">;

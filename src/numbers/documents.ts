@@ -135,6 +135,12 @@ export function documentsIn(naming: Naming, paths: Iterable<string>): Document[]
 export const compareDocuments = (one: Document, other: Document): number =>
   one.value - other.value || compareNumbers(one.number, other.number) || byText(one.path, other.path);
 
+/** A number as `names` write theirs, newest first. Only a leading zero shows padding: `12-x.md` may follow `9-x.md`. */
+export function paddedLike(names: readonly NumberedName[], value: number | string): string {
+  const padding = names.find(({ written }) => written.startsWith("0"))?.width ?? 1;
+  return String(value).padStart(names[0] ? Math.min(names[0].width, padding) : 4, "0");
+}
+
 /** What people write while a number is still to be given. */
 export const isPlaceholder = ({ number }: Pick<NumberedName, "number">): boolean => number === "0" || number === "9999";
 

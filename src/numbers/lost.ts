@@ -15,7 +15,7 @@ import { typedPath } from "../git/typed-paths.ts";
 import { wasOnceAt } from "../git/whereabouts.ts";
 import type { Clone } from "../holders/clone.ts";
 import { namesOnDisk } from "./claims.ts";
-import { entriesIn } from "./documents.ts";
+import { entriesIn, numberOf, paddedLike } from "./documents.ts";
 
 export interface LostInUse {
   isHere: boolean;
@@ -62,12 +62,17 @@ export async function lostInUse(clone: Clone, { lost }: Exchange): Promise<LostI
     const root = listing.checkouts.find((one) => one.gitDir && isIts(one))?.root;
     const tip = root ? undefined : locals.find(({ short }) => short === branch)?.commit;
     const stored = tip ? (await filesInCommit(repo, tip, [dir])).map(({ path }) => path) : [];
-    const document = (root ? namesOnDisk(root, dir) : entriesIn(dir, stored))
+    const entries = root ? namesOnDisk(root, dir) : entriesIn(dir, stored);
+    const document = entries
       .flatMap(({ name }) => (parseNumberedName(name)?.number === number ? childOf(dir, name) : []))
       .find((path) => !inBase.some((file) => isWithin(file, path)));
     // One that was made for a document has gone with it, or merged with it.
-    if (document || (root && !meant))
-      used.push({ isHere: root === repo.root, document, finding: warningOf(clone, each, { branch, root, document }) });
+    if (!document && (!root || meant)) continue;
+    const examples = entries.flatMap((entry) => numberOf(entry) ?? []).sort((one, other) => other.value - one.value);
+    const written =
+      parseNumberedName(nameOf(document ?? each.winner.document ?? ""))?.written ?? paddedLike(examples, number);
+    const finding = warningOf(clone, each, written, { branch, root, document });
+    used.push({ isHere: root === repo.root, document, finding });
   }
   return used;
 }
@@ -77,13 +82,13 @@ type Whereabouts = Record<"branch" | "root" | "document", string | undefined>;
 function warningOf(
   { repo }: Clone,
   { ours, winner }: LostNumber,
+  number: string,
   { branch = "", root, document }: Whereabouts,
 ): Finding {
   const isElsewhere = root !== undefined && root !== repo.root;
   const typed = (path: string) => shellWord(typedPath(isElsewhere ? { ...repo, cwd: repo.root } : repo, path));
   const program = `${root ? "" : `git switch ${shellWord(branch)} && `}majordomus${isElsewhere ? ` --repo ${shellWord(root)}` : ""}`;
   const command = document ? `renumber ${typed(document)}` : `next ${typed(ours.dir)} --reserve`;
-  const number = parseNumberedName(nameOf(document ?? winner.document ?? ""))?.written ?? ours.number;
   const message = `was reserved locally by ${originOf(ours)}, but the remote gave it to ${originOf(winner)}`;
   return warn("conflict", `${shownPath(ours.dir)} ${number}`, message, `${program} number ${command}`);
 }

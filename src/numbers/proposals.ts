@@ -3,7 +3,7 @@
 import { once, unique } from "../core/collections.ts";
 import { isDated } from "../core/numbered-name.ts";
 import { count, quoted } from "../core/text.ts";
-import { isSetUp, type PullRequestListing } from "../forge/pull-requests.ts";
+import { hasForge, isSetUp, type PullRequestListing } from "../forge/pull-requests.ts";
 import type { Clone } from "../holders/clone.ts";
 import { isPullRequestOf } from "../holders/pull-requests.ts";
 import { adrFoldersAmong } from "./adr-folder.ts";
@@ -59,7 +59,8 @@ export async function pullRequestSource(
 ): Promise<Source> {
   const unreached = { name: "pull requests" as const, claims: [], extent: "", isReached: false };
   if (!answer) return { ...unreached, extent: "offline", gap: "skipped while offline" };
-  if (!answer.reached) return { ...unreached, gap: answer.reason, isAbsent: !isSetUp(answer) };
+  if (!answer.reached)
+    return { ...unreached, gap: answer.reason, isAbsent: !isSetUp(answer), isMoot: !hasForge(answer) };
 
   const stems = new Set([...sequence.here, ...sequence.inBase].map(({ stem }) => stem));
   const claimedIn = sequence.kind === "adr" ? await claimsOfTexts(clone, sequence, highestFile) : () => [];

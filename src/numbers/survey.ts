@@ -7,7 +7,7 @@ import { asWarning, type Finding, info, warn } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
 import { askForge } from "../holders/pull-requests.ts";
 import { type Claim, checkoutSources, namesEverIn, refSource, reservationSource, type Source } from "./claims.ts";
-import { isPlaceholder } from "./documents.ts";
+import { isPlaceholder, paddedLike } from "./documents.ts";
 import { folderChosen, type OpenSequence, openSequence, type SequenceChoice } from "./folders.ts";
 import { findingsOf, type LostInUse, lostInUse } from "./lost.ts";
 import { pullRequestSource } from "./proposals.ts";
@@ -70,28 +70,14 @@ export async function survey(clone: Clone, choice: SequenceChoice & Pick<Caller,
   };
 }
 
-export function surveyFindings({
-  clone,
-  sequence,
-  sources,
-  claims,
-  isOffline,
-  exchanged,
-  lost,
-  damage,
-}: Survey): Finding[] {
-  const gaps = sources.flatMap(({ name, gap, isReached }) =>
-    gap && !isOffline
+export function surveyFindings(result: Survey): Finding[] {
+  const { clone, sources, isOffline, exchanged, lost, damage } = result;
+  const gaps = sources.flatMap(({ name, gap, isReached, isMoot }) =>
+    gap && !isOffline && !isMoot
       ? [(isReached ? warn : info)("source", name, `${isReached ? "read in part" : "unreachable"}: ${gap}`)]
       : [],
   );
-  return [
-    ...farJumps(sequence, followed(sequence, claims)),
-    ...clone.gaps().map(asWarning),
-    ...gaps,
-    ...damage,
-    ...findingsOf(exchanged, lost),
-  ];
+  return [...farJumps(result), ...clone.gaps().map(asWarning), ...gaps, ...damage, ...findingsOf(exchanged, lost)];
 }
 
 const followed = ({ ignore }: Sequence, claims: readonly Claim[]): Claim[] =>
@@ -114,9 +100,10 @@ const highestOf = (claims: readonly { value: number }[]): number =>
 const FAR = 20;
 
 /** A jump is followed, since it may be meant. It is named while it is the top, or while the base has not passed it. */
-function farJumps(sequence: OpenSequence, descending: readonly Claim[]): Finding[] {
+function farJumps(result: Survey): Finding[] {
+  const { sequence, claims } = result;
   if (sequence.isByDate) return [];
-  const steps = uniqueBy(descending, ({ value }) => value);
+  const steps = uniqueBy(followed(sequence, claims), ({ value }) => value);
   const settled = Math.min(highestOf(sequence.inBase.filter(({ form }) => !form)) + 1, steps[0]?.value ?? 0);
   return steps.flatMap(({ value, path, holder }, index) => {
     const below = steps[index + 1]?.value;
@@ -125,8 +112,8 @@ function farJumps(sequence: OpenSequence, descending: readonly Claim[]): Finding
     return [
       warn(
         categoryOf(sequence),
-        path ?? `${shownPath(sequence.dir)} ${value}`,
-        `jumps from ${below} to ${value}, in ${holder}`,
+        path ?? `${shownPath(sequence.dir)} ${padded(result, value)}`,
+        `jumps from ${padded(result, below)} to ${padded(result, value)}, in ${holder}`,
         remedy,
       ),
     ];
@@ -147,12 +134,8 @@ function examplesIn({ claims, sequence }: Survey): NumberedName[] {
 /** The name that a new document should imitate. */
 export const modelName = (result: Survey): NumberedName | undefined => examplesIn(result)[0];
 
-/** A number as the folder writes it. Only a leading zero shows padding: `12-x.md` may follow `9-x.md`. */
-export function padded(result: Survey, value: number | string): string {
-  const names = examplesIn(result);
-  const padding = names.find(({ written }) => written.startsWith("0"))?.width ?? 1;
-  return String(value).padStart(names[0] ? Math.min(names[0].width, padding) : 4, "0");
-}
+/** A number as the folder writes it. */
+export const padded = (result: Survey, value: number | string): string => paddedLike(examplesIn(result), value);
 
 export const sourceData = (result: Survey) =>
   result.sources.map(({ name, claims, gap, isReached }) => {

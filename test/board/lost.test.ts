@@ -34,7 +34,10 @@ test("only the checkout that has it is warned", async () => {
   for (const command of ["announce exports", "peers", "adr next", "withdraw"]) {
     const conflicts = async (checkout) =>
       (await checkout.json(command)).findings.filter(({ category }) => category === "conflict");
-    expect([await conflicts(laptop), (await conflicts(one)).length]).toEqual([[], 1]);
+    expect([await conflicts(laptop), await conflicts(one)]).toMatchObject([
+      [],
+      [{ subject: expect.stringMatching(/ 0002$/) }],
+    ]);
   }
 });
 

@@ -180,6 +180,19 @@ test("rows that will conflict are named, with what mends it", async () => {
   expect(await advice(other)).toBeUndefined();
 });
 
+test("a decision that has no row conflicts with none, and one whose row is not committed does", async () => {
+  const repo = await withIndex(TABLE);
+  const [bare, one, other] = [await repo.worktree("bare"), await repo.worktree("one"), await repo.worktree("other")];
+  const advice = async (checkout) =>
+    (await add(checkout)).findings.find(({ subject }) => subject === "docs/adr/README.md")?.message;
+  await bare.commit({
+    ...decisions("0003-unlisted"),
+    "docs/adr/README.md": `Read these.\n${bare.read("docs/adr/README.md")}`,
+  });
+  expect(await advice(one)).toBeUndefined();
+  expect(await advice(other)).toMatch(/^will conflict with the row for 0004 in one \(checked out at [^,]*\)$/);
+});
+
 test("a row has a link of its own where the others have references, and stays out of what was rejected", async () => {
   const text = (row) => `## Accepted\n\n- [A][1]\n${row}\n## Rejected\n\n- [B][2]\n\n[1]: 0001-a.md\n[2]: 0002-b.md\n`;
   const repo = await withIndex(text(""));

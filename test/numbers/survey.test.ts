@@ -79,7 +79,7 @@ test("a far jump is followed with a warning, until the policy ignores it", async
   expect(data.next).toBe("20001");
   expect(findings[0]).toMatchObject({ level: "WARN", subject: "docs/adr/20000-typo.md" });
   await repo.git("switch -q main");
-  expect((await repo.run("adr next --offline")).stdout).toContain("jumps from 1 to 20000, in typo");
+  expect((await repo.run("adr next --offline")).stdout).toContain("jumps from 0001 to 20000, in typo");
   await repo.git("switch -q typo");
   repo.write({ ".ai/repo/policy.yaml": "sequences: [{ dir: docs/adr, ignore: [20000] }]\n" });
   expect(await repo.json("adr next --offline")).toMatchObject({ warning: [], data: { next: "0002" } });
@@ -168,4 +168,12 @@ test("a partial clone lists a decision that it has no text of by its name", asyn
   await repo.git("config uploadpack.allowFilter true");
   const clone = await repo.clone("partial", "--filter=blob:none");
   expect((await clone.json("adr list")).data.decisions[1]).toMatchObject({ number: "0002", title: "use-queues" });
+});
+
+test("with no forge there are no pull requests to miss, and only those who ask hear of them", async () => {
+  const repo = await withOneDecision();
+  const { findings, data } = await repo.json("adr next");
+  expect(findings).toMatchObject([{ level: "OK" }]);
+  expect(data.sources.at(-1)).toMatchObject({ name: "pull requests", reached: false });
+  expect((await repo.run("adr next --verbose")).stdout).toContain("no remote is on GitHub or GitLab");
 });

@@ -1,7 +1,7 @@
 // Lists a new decision in its folder's index, where there is one.
 
 import { join } from "node:path";
-import { unique, uniqueBy } from "../../core/collections.ts";
+import { unique } from "../../core/collections.ts";
 import { childOf, parentOf } from "../../core/paths.ts";
 import { ifPossible, tolerating } from "../../core/problem.ts";
 import { type Finding, warn } from "../../core/report.ts";
@@ -56,8 +56,7 @@ export async function addToIndex(
 
   const newest = documents.at(-1)?.value ?? 0;
   const ahead = result.claims.filter(({ value, path, isWithdrawn }) => value > newest && path && !isWithdrawn);
-  const rivals = uniqueBy(ahead, ({ number }) => number).map(({ name, holder }) => `${name?.written} in ${holder}`);
-  return { index, findings: await rowConflicts(repo, index, rivals) };
+  return { index, findings: await rowConflicts(clone, index, ahead) };
 }
 
 /** Agents that share a checkout must not lose each other's rows. A sandbox may allow no lock. */

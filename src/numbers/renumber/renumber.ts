@@ -82,7 +82,7 @@ export async function renumber(clone: Clone, request: Renumbering): Promise<Repo
         `change it by hand where it means ${nameOf(path)}`,
       ),
     ),
-    ...(index && !situation.isDoubled ? await rowConflicts(repo, index, unseen.slice(0, 1).map(describeClaim)) : []),
+    ...(index && !situation.isDoubled ? await rowConflicts(clone, index, unseen) : []),
     ...plan.left.map((place) => info("mention", place, `keeps ${from}, which may mean another document`)),
     dryRun
       ? info(category, document.path, `would become ${outcome}`)
