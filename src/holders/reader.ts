@@ -1,10 +1,13 @@
 import { join } from "node:path";
+import { entryOf } from "../core/collections.ts";
 import { shellWord } from "../core/text.ts";
-import { stoppedOperationIn } from "../git/checkouts.ts";
+import { type Checkout, stoppedOperationIn } from "../git/checkouts.ts";
 import { isAway, typedPath } from "../git/typed-paths.ts";
 import { exists } from "../system/read.ts";
 import type { Clone } from "./clone.ts";
+import { firstsIn } from "./firsts.ts";
 import type { Head } from "./head.ts";
+import type { Holder } from "./holder.ts";
 
 /** Who is being told of a verdict, and where they stand. */
 export interface Reader {
@@ -23,6 +26,8 @@ export interface Reader {
   inside: (path: string) => string;
   /** Whether the head's checkout has something at a path. */
   isTaken: (path: string) => boolean;
+  /** Whether a holder, or without one the head, is known to have had a new path before the others. */
+  isFirst: (path: string, holder?: Holder) => boolean;
   /** The merge, rebase or pick that has stopped in the head's checkout. */
   stopped: string | undefined;
   verbose?: boolean | undefined;
@@ -33,7 +38,9 @@ export function readerOf(clone: Clone, role: Reader["role"] = "person", verbose?
   const { repo, base, isBaseGiven } = clone;
   const { root, branch } = role === "pull request" ? {} : wayTo(clone, head);
   const enter = (root ? `cd ${shellWord(root)} && ` : "") + (branch ? `git switch ${shellWord(branch)} && ` : "");
-  const gitDir = (head ? head.checkout : clone.listing.here)?.gitDir;
+  const checkout = head ? head.checkout : clone.listing.here;
+  const gitDir = checkout?.gitDir;
+  const firsts = new Map<Checkout | undefined, Set<string>>();
   return {
     role,
     base: base.name,
@@ -43,6 +50,10 @@ export function readerOf(clone: Clone, role: Reader["role"] = "person", verbose?
     program: root && !branch ? `majordomus --repo ${shellWord(root)}` : `${enter}majordomus`,
     inside: (path) => typedPath(root ? { ...repo, cwd: repo.root } : repo, path),
     isTaken: (path) => exists(join(head?.checkout?.root ?? repo.root, path)),
+    isFirst(path, holder) {
+      const where = holder ? holder.checkout : checkout;
+      return entryOf(firsts, where, () => firstsIn(where)).has(path);
+    },
     stopped: gitDir && stoppedOperationIn(gitDir),
     verbose,
   };

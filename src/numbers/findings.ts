@@ -22,7 +22,7 @@ export function findingsOn(ruling: Ruling, reader: Reader): Finding[] {
   const refusals = refusing(rivals, use);
   const named = unique([...refusals, ...rivals]).map(describeClaim);
   const { why, remedy } = consequenceOf(refusals, ruling, reader);
-  const message = `in ${view.head.name} shares ${document.written} with ${listed(named, 5, "; ")}; ${why}`;
+  const message = `in ${view.head.name}, it shares ${document.written} with ${listed(named, 5, "; ")}; ${why}`;
   const category = categoryOf(sequence);
   return [
     refusals.length > 0 ? fail(category, document.path, message, remedy) : warn(category, document.path, message),
@@ -74,6 +74,6 @@ function consequenceOf(refusals: readonly Claim[], ruling: Ruling, reader: Reade
     there ? `majordomus --repo ${shellWord(there)}` : "majordomus",
     path ?? reservation?.document ?? undefined,
   );
-  const remedy = `if that work is abandoned, delete its branch or tag; if not, on the other side, and then commit there: ${theirs}`;
+  const remedy = `if that work is abandoned, delete its branch or tag; if not, run this on its side, and commit there: ${theirs}`;
   return { why: "this one came first, so the other moves", remedy };
 }

@@ -23,31 +23,43 @@ const ACTIONS: Record<WayOut["step"]["kind"], string> = {
 };
 
 /** The remedy for the collisions that block one path, and the words for building on one claim's holder. */
-export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
+export function remediesFor({ waysOut, passed }: PathCheck, reader: Reader) {
   const read = (claim: PathClaim) => readingCommand(claim, reader.base, reader.typed);
   const claimsOf = groupBy(waysOut.keys(), (claim) => waysOut.get(claim));
   const givenFor = new Map<WayOut, string>();
+
+  const builtOnFirst = new Set(
+    passed.flatMap(({ subject, holder, verdict }) =>
+      verdict !== "landed" && reader.isFirst(subject, holder) ? subject : [],
+    ),
+  );
 
   function building(claim: Collision): string {
     const way = waysOut.get(claim);
     if (!way) return waitingFor(claim, reader);
     const first = entryOf(givenFor, way, () => claim.subject);
     const isLong = givesWay(way) > MOST_REPEATS && (claimsOf.get(way)?.length ?? 0) > MOST_REPEATS;
-    const command =
-      isLong && first !== claim.subject ? `the command for ${first} does this too` : commandOf(way, reader);
+    // A note has no room for the commands that give way.
+    const isAsked = reader.role === "author" && givesWay(way) > 0;
+    const command = isAsked
+      ? `${reader.program} collision-check gives the commands`
+      : isLong && first !== claim.subject
+        ? `the command for ${first} does this too`
+        : commandOf(way, reader);
     if (claim.isMigration && claim.holder.kind === "base" && way.step.kind !== "onto") {
       // A snapshot cannot go without its migration and its entry in the journal.
       return [...way.dropped, ...way.setAside].some(isDrizzleRecord)
         ? `drop your migration and generate it again, with the commands that the number check gives (${reader.program} number check${reader.baseOption})`
         : `drop your migration (${command}), and generate it again`;
     }
-    return `${ACTIONS[way.step.kind]} (${command})${way.dropped.length > 0 && !reader.stopped ? ", which leaves your version in your history" : ""}`;
+    return `${ACTIONS[way.step.kind]} (${command})${way.dropped.length > 0 && !reader.stopped && !isAsked ? ", which leaves your version in your history" : ""}`;
   }
 
   // Of branches that are stacked, the oldest brings the least along.
   const rankOf = (claim: PathClaim): number => {
     const { kind, branch } = claim.holder;
-    if (kind === "base") return 0;
+    if (kind === "base") return -1;
+    if (reader.isFirst(claim.subject, claim.holder)) return 0;
     return waysOut.get(claim)?.step.kind !== "merge" ? 3 : reader.base.endsWith(`/${branch}`) ? 1 : 2;
   };
 
@@ -63,7 +75,15 @@ export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
       const ask = "stop and ask the user, who can allow both with majordomus accept";
       return `${build}, or ${ask}. Do not write it elsewhere: the duplicate is the work itself`;
     }
-    if (reader.role === "author") return `${build}, or agree who goes on. Another name would only hide the duplicate`;
+    // Told to give way to each other, two agents would both drop their file.
+    const stays =
+      (reader.isFirst(claim.subject) || builtOnFirst.has(claim.subject)) &&
+      blocking.every(({ subject, holder }) => holder.checkout && !reader.isFirst(subject, holder));
+    if (reader.role === "author") {
+      return stays
+        ? `read it (${read(claim)}), then keep yours, which came first: theirs has to build on it`
+        : `${build}, or agree who goes on. Another name would only hide the duplicate`;
+    }
     if (claim.isMigration && claim.holder.kind === "base") return build;
     const accept =
       reader.role === "pull request"
@@ -72,7 +92,8 @@ export function remediesFor({ waysOut }: PathCheck, reader: Reader) {
     const hasRivals =
       claim.holder.kind !== "base" &&
       blocking.some(({ theirs }) => theirs.path === claim.theirs.path && theirs.blob !== claim.theirs.blob);
-    return `${build}; ${hasRivals ? "to keep it beside the other holders' too" : "if both are wanted"}: ${accept}`;
+    const lead = stays ? "keep yours, which came first: theirs has to build on it. To give way instead, " : "";
+    return `${lead}${build}; ${hasRivals ? "to allow the other holders' versions too" : "if both are wanted"}: ${accept}`;
   }
   return { building, remedyFor };
 }
@@ -91,14 +112,15 @@ function forOnlooker(
   const [oldest = blocking[0]] = blocking
     .filter((each) => each !== inBase)
     .sort((one, other) => (one.time ?? Infinity) - (other.time ?? Infinity));
-  const rival = inBase ?? blocking.find(({ holder }) => holder.name !== oldest.holder.name) ?? oldest;
-  const mover = (inBase ? oldest : rival).holder;
+  const keeper = inBase ?? blocking.find(({ subject, holder }) => reader.isFirst(subject, holder)) ?? oldest;
+  const moving = [oldest, ...blocking].find(({ holder }) => holder.name !== keeper.holder.name) ?? oldest;
+  const mover = moving.holder;
   const head = mover.checkout?.gitDir
     ? `--repo ${shellWord(mover.checkout.root)}`
     : `--head ${shellWord(mover.revision)}`;
   const ask = `majordomus collision-check ${head}${reader.baseOption}`;
   const accept = `majordomus accept --holder ${shellWord(oldest.holder.name)}${reader.baseOption} --why TEXT`;
-  return `read both (${read(oldest)}; ${read(rival)}), then see how ${mover.name} builds on the other (${ask}); if ${oldest.holder.name} is abandoned: ${accept}`;
+  return `read both (${read(keeper)}; ${read(moving)}), then get the commands for ${mover.name} to build on ${keeper.holder.name} (${ask}); if ${oldest.holder.name} is abandoned: ${accept}`;
 }
 
 /** A command that shows the other side's work, and needs only git. */

@@ -64,11 +64,11 @@ export const reasonsFor = (match: Match): string =>
 export function findingFor(match: Match, base: string): Finding {
   const { theirs, isLikely } = match;
   const title = titleOfMatch(match);
-  const [subject, work] = [describeEffort(theirs.effort), title ? quoted(title, 60) : "its uncommitted work"];
+  const [subject, work] = [describeEffort(theirs.effort), title ? quoted(title, 60) : "what it has not committed"];
   if (!isLikely) return info("similar", subject, `${work} is somewhat alike: ${reasonsFor(match)}`);
   const command = commandToShow(match, base);
   const remedy = theirs.effort.gain
-    ? `read it (${command}), then git rebase ${shellWord(base)} if it does the job`
+    ? `read it (${command}), then catch up (git rebase ${shellWord(base)} --autostash), and keep only what it lacks`
     : command === PEERS
       ? `agree who builds it: ${PEERS}`
       : `read it (${command}), then build on it, or agree who goes on`;

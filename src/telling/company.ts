@@ -3,6 +3,7 @@
 import { recencyIn } from "../board/entries.ts";
 import type { Fact } from "../core/fact.ts";
 import { warn } from "../core/report.ts";
+import { shellWord } from "../core/text.ts";
 import { ago } from "../core/time.ts";
 import type { Project } from "../project/project.ts";
 import { activeSessionsIn } from "../tasks/session/sessions.ts";
@@ -20,7 +21,7 @@ export const companyFacts = (who: Who, project: Project): Fact[] =>
       "session",
       id,
       `another agent's session is open in this checkout (active ${ago(activeAt)}), so you share its files, index and branch`,
-      "stage only your own files and do not switch, stash or reset; or move to your own: git worktree add",
+      `stage only your own files, and do not switch, stash or reset; or make a checkout of your own (git worktree add ../NAME). If that agent is gone: majordomus session close ${shellWord(id)}`,
     ),
     group: "company",
   }));

@@ -3,6 +3,7 @@
 import { readBoard } from "../board/board.ts";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { type Fact, factAbout, keysOf } from "../core/fact.ts";
+import { parentOf } from "../core/paths.ts";
 import { warn } from "../core/report.ts";
 import { listed, quoted, shellWord } from "../core/text.ts";
 import { ago } from "../core/time.ts";
@@ -11,6 +12,8 @@ import type { Target } from "../guards/write/target.ts";
 import type { Clone } from "../holders/clone.ts";
 import { describeHolder } from "../holders/holder.ts";
 import { type Reader, readerOf } from "../holders/reader.ts";
+import { isIndexOf, KEEP_BOTH_ROWS } from "../numbers/indexes.ts";
+import { isAdrFolderName } from "../numbers/sequence.ts";
 import { type Changer, changersOf } from "../paths/changers.ts";
 import { recency } from "../paths/findings.ts";
 import { readingCommand } from "../paths/remedies.ts";
@@ -67,9 +70,15 @@ function changeFacts(clone: Clone, changers: readonly Changer[], lines: Readonly
 }
 
 function remedyFor(changer: Changer, isUrgent: boolean, { base, typed }: Reader): string {
-  const { holder, theirs, movedTo } = changer;
+  const { subject, holder, theirs, movedTo } = changer;
   const other = movedTo ? ` ${shellWord(theirs.uncommitted ? movedTo : typed(movedTo))}` : "";
-  const withPeer = isUrgent ? "build on it, or agree who goes first" : "go on, unless it is the same work";
+  const dir = parentOf(subject);
+  const withPeer =
+    theirs.kind === "changed" && isAdrFolderName(dir) && isIndexOf(dir, subject)
+      ? `go on: when git merges the two, ${KEEP_BOTH_ROWS}`
+      : isUrgent
+        ? "build on it, or agree who goes first"
+        : "go on, unless it is the same work";
   const advice = holder.kind === "base" ? `git rebase --autostash ${shellWord(base)} before you go on` : withPeer;
   return `read it (${readingCommand(changer, base, typed)}${other}), then ${advice}`;
 }

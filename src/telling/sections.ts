@@ -1,6 +1,7 @@
 // Fits a briefing into its lines.
 
 import { count } from "../core/text.ts";
+import { MOST_CHARACTERS } from "./notes.ts";
 
 export interface Section {
   name: string;
@@ -19,8 +20,8 @@ interface Cut {
   command: string;
 }
 
-/** Claude Code cuts what a hook hands it at 10,000 characters, which would drop the line that says what is left out. */
-const MOST_CHARACTERS = 8000;
+/** The rest is for the line that says what is left out, and for the first warnings. */
+const ROOM = MOST_CHARACTERS - 1000;
 
 /** Every heading, and then the sections' lines in turn, so that a long one cannot crowd out the rest. */
 export function withinBudget(
@@ -31,7 +32,7 @@ export function withinBudget(
   const total = sections.reduce((sum, { lines }) => sum + 1 + lines.length, 0);
   const shown = sections.map(({ heading }) => [heading]);
   let room = budget - sections.length - (total > budget || cutAlready.length > 0 ? 1 : 0);
-  let characters = MOST_CHARACTERS - shown.join().length;
+  let characters = ROOM - shown.join().length;
   for (let turn = 0; turn < total && room > 0 && characters > 0; turn++) {
     for (const [index, { lines }] of sections.entries()) {
       const line = lines[turn];

@@ -15,7 +15,7 @@ test("a number that another branch holds is refused, and the one that adr next o
   const { exit, stdout } = await repo.run("adr check");
   expect(exit).toBe(10);
   expect(stdout).toMatch(
-    /^FAIL adr {2}docs\/adr\/0002-mine.md — in mine .*0002-theirs.md in other.*majordomus adr next/,
+    /^FAIL adr {2}docs\/adr\/0002-mine.md — in mine, .*0002-theirs.md in other.*majordomus adr next/,
   );
 
   await repo.sh(`git mv ${MINE} docs/adr/${await next(repo)}-mine.md; git commit -qm move`);
@@ -102,7 +102,7 @@ test("a reservation whose document has landed is not named beside it", async () 
   await repo.start("mine", decisions("0002-mine"));
   await repo.git("branch -f main other");
   expect((await verdict(repo)).message).toBe(
-    "in mine shares 0002 with docs/adr/0002-theirs.md in the base main; the other came first, so this one moves",
+    "in mine, it shares 0002 with docs/adr/0002-theirs.md in the base main; the other came first, so this one moves",
   );
 });
 

@@ -112,8 +112,10 @@ describe("--all", () => {
     expect(await verdicts(repo, "--all")).toEqual(
       ["x a", "x b", "x c", "y a", "y main"].map((each) => `collision ${each}`),
     );
-    expect(findings[0].remedy).toContain("read both (git show a:x; git show b:x), then see how b builds on the other");
-    expect(findings[1].remedy).toContain("then see how a builds on the other");
+    expect(findings[0].remedy).toContain(
+      "read both (git show a:x; git show b:x), then get the commands for b to build on a",
+    );
+    expect(findings[1].remedy).toContain("for a to build on main");
   });
 
   test("finds the one pair that blocks among many that are excused", async () => {

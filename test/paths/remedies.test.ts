@@ -107,7 +107,7 @@ test("what someone else pushed to this branch is merged", async () => {
 test("of two holders that differ, one is built on and the other accepted", async () => {
   const repo = await after(on("one", { "a.ts": "1" }), on("two", { "a.ts": "2" }), on("mine", { "a.ts": "3" }));
   const remedy = await remedyOf(repo, "collision-check");
-  expect(remedy).toContain("beside the other holders'");
+  expect(remedy).toContain("the other holders' versions");
   for (const command of commandsIn(remedy)) await pasted(repo, command);
   expect((await repo.json("collision-check")).exit).toBe(0);
 });

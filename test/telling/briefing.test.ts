@@ -128,3 +128,11 @@ test("what the briefing has no room for comes as a note", async () => {
   expect(await agent.start()).toContain("5 more");
   expect(await agent.shell("true")).toMatch(/^majordomus note: src\/f20.ts \(like .* and 2 more\) — theirs/);
 });
+
+test("an agent can close the session of one that is gone, with the command that it is given", async () => {
+  const { mine } = await twoWorktrees();
+  await agentIn(mine, "crashed").start();
+  const agent = agentIn(mine);
+  expect((await mine.sh(/majordomus session close \S+/.exec(await agent.start())[0])).exit).toBe(0);
+  expect(await agent.start()).not.toContain("another agent's session");
+});

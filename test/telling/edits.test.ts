@@ -189,3 +189,9 @@ test("a backup of the agent's own amended commit is nobody else's change", async
   await mine.git("commit -qa --amend -m again");
   expect(await agentIn(mine).edit("src/core.ts", "second try")).toBeNull();
 });
+
+test("two rows at one place in the index of decisions are both wanted", async () => {
+  const { mine, theirs } = await twoWorktrees({ "docs/adr/README.md": "- first\nend\n" });
+  theirs.write({ "docs/adr/README.md": "- first\n- theirs\nend\n" });
+  expect(await agentIn(mine).edit("docs/adr/README.md", "end", "- mine\nend")).toMatch(/then go on.*keep both rows/);
+});

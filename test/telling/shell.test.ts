@@ -180,3 +180,47 @@ test("in a large clone a prompt finds its twin, a latecomer is heard of after th
   expect(await agent.at("after", { tool_name: "Bash", tool_input: { command: "ls" } }, later)).toContain("theirs");
   expect(await agent.shell("echo mine > late.ts")).toContain("late.ts — limits");
 });
+
+test("of two authors of one file only the later is told to give way, though it commits first", async () => {
+  const { repo, mine, theirs } = await twoWorktrees();
+  const [first, second] = [agentIn(mine), agentIn(theirs, "two")];
+  await first.write("src/queue.ts");
+  const told = await second.shell("echo theirs > src/queue.ts && git add -A && git commit -qm queue");
+  expect(told).toMatch(/then build on a copy.*majordomus collision-check gives the commands.*Another name/);
+  expect(await first.shell("git add -A && git commit -qm mine")).toMatch(/theirs .*keep yours, which came first/);
+
+  const remedyIn = async (checkout, flags = "") => (await checkout.json(`collision-check${flags}`)).findings[0].remedy;
+  expect(await remedyIn(mine)).toMatch(/^keep yours.* To give way instead, .*git merge theirs/);
+  expect(await remedyIn(theirs)).toMatch(/^read it .*git merge mine/);
+  expect(await remedyIn(repo, " --all")).toContain("for theirs to build on mine");
+  const third = await repo.worktree("third");
+  expect(await remedyIn(third, " --new src/queue.ts")).toContain("git merge mine");
+  await third.git("merge -q mine");
+  expect(await remedyIn(third)).toMatch(/^keep yours/);
+  await repo.commit({ "src/queue.ts": "landed\n" });
+  expect(await remedyIn(mine)).not.toContain("keep yours");
+});
+
+test("an author who took a copy, or who dropped the file, did not come first", async () => {
+  const { mine, theirs } = await twoWorktrees();
+  const agent = agentIn(mine);
+  await agent.shell("echo mine > src/dropped.ts");
+  await agent.shell("rm src/dropped.ts");
+  theirs.write({ "src/copied.ts": "theirs\n", "src/dropped.ts": "theirs\n" });
+  await agent.write("src/copied.ts", "theirs\n");
+  const told = await agent.shell("echo mine > src/copied.ts; echo mine > src/dropped.ts");
+  expect(told).toMatch(/src\/copied.ts \(like src\/dropped.ts\).*build on a copy/);
+  expect((await mine.run("collision-check")).stdout).not.toContain("keep yours");
+});
+
+test("a rival migration is one note, and once it lands the note has all three steps", async () => {
+  const dir = "services/billing/database/migrations";
+  const { repo, mine, theirs } = await twoWorktrees({ [`${dir}/0001_orders.sql`]: "orders\n" });
+  await theirs.commit({ [`${dir}/0002_store_the_users.sql`]: "users\n" });
+  const agent = agentIn(mine);
+  expect(await agent.write(`${dir}/0002_store_the_coupons.sql`)).toMatch(/^[^\n]* theirs [^\n]*Next: go on[^\n]*$/);
+  expect(await agent.shell("git add -A && git commit -qm coupons")).toBeNull();
+  await repo.git("merge -q theirs");
+  expect(await agent.shell("true")).toMatch(/drop .* catch up .* generate it again: majordomus number check/);
+  expect((await mine.run("number check")).stdout).toContain("git rm");
+});

@@ -1,4 +1,5 @@
 import { unique } from "../../core/collections.ts";
+import type { Fact } from "../../core/fact.ts";
 import { childOf } from "../../core/paths.ts";
 import { asWarning, type Finding, fail, isFailure } from "../../core/report.ts";
 import { listed } from "../../core/text.ts";
@@ -6,15 +7,16 @@ import { visiblePaths } from "../../git/trees.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { readerOf } from "../../holders/reader.ts";
 import type { View } from "../../holders/view.ts";
-import { describeClaim } from "../../numbers/claims.ts";
+import { type Claim, describeClaim } from "../../numbers/claims.ts";
 import { docketsOf, ruleOn } from "../../numbers/dockets.ts";
-import { type Document, documentsIn, isPlaceholder } from "../../numbers/documents.ts";
-import { findingsOn } from "../../numbers/findings.ts";
+import { type Document, documentsIn, isPlaceholder, textFileOf } from "../../numbers/documents.ts";
 import { numberedFoldersAbove, sequencesAmong } from "../../numbers/folders.ts";
 import { reserveExactly } from "../../numbers/reserve.ts";
 import { type Docket, isRefused, type Ruling, refusing } from "../../numbers/ruling.ts";
 import { categoryOf } from "../../numbers/sequence.ts";
 import { numberAfter, padded, type Survey, survey } from "../../numbers/survey.ts";
+import { readingCommand } from "../../paths/remedies.ts";
+import { numberFacts } from "./facts.ts";
 import { unchecked } from "./mode.ts";
 
 /** The numbered documents that are about to be written in one sequence. */
@@ -39,11 +41,7 @@ export async function draftsAmong(clone: Clone, paths: readonly string[]): Promi
 }
 
 /** Blocks each draft whose number someone has, and reserves the others'. */
-export async function guardNumbers(
-  clone: Clone,
-  view: View | undefined,
-  drafts: readonly Drafts[],
-): Promise<Finding[]> {
+export async function guardNumbers(clone: Clone, view: View | undefined, drafts: readonly Drafts[]): Promise<Fact[]> {
   // A migration's framework picks its number, so there is none to reserve or to offer.
   const surveyOf = ({ sequence: { dir, kind } }: Drafts) =>
     kind === "migrations" ? undefined : survey(clone, { dir, isAdrFolder: kind === "adr" });
@@ -57,7 +55,7 @@ export async function guardNumbers(
     const isNew = (ruling: Ruling) => !ruling.isInBase && (!ruling.isShared || isRefused(ruling));
     const ruled = rulings.filter((ruling) => documents.includes(ruling.document) && isNew(ruling));
     const result = surveys[index];
-    if (!result) return ruled.flatMap((ruling) => findingsOn(ruling, readerOf(clone, "agent")));
+    if (!result) return ruled.flatMap((ruling) => numberFacts(ruling, readerOf(clone, "agent")));
     return reserveOrRefuse(
       result,
       view ? ruled : documents.map((document) => ({ document, rivals: [], use: "unsecured" })),
@@ -79,7 +77,7 @@ async function reserveOrRefuse(
 ): Promise<Finding[]> {
   // Each refused draft is offered a number of its own, above the other drafts'.
   let next = Math.max(result.next, ...rulings.map(({ document }) => document.value + 1));
-  const refuse = (document: Document, holders: readonly string[], lowest = 0) => {
+  const refuse = (document: Document, holders: readonly Claim[], lowest = 0) => {
     next = numberAfter(result.sequence, Math.max(next, lowest) - 1);
     return taken(result, document, holders, next++);
   };
@@ -87,7 +85,7 @@ async function reserveOrRefuse(
     // Whose a reservation is, the ruling has weighed, and the attempt to reserve will say.
     const surveyed = result.claims.filter(({ number, state }) => number === document.number && state !== "reserved");
     const holders = [...(refusing(rivals, use).length > 0 ? rivals : []), ...refusing(surveyed, use)];
-    return holders.length > 0 ? [refuse(document, holders.map(describeClaim))] : [];
+    return holders.length > 0 ? [refuse(document, holders)] : [];
   });
   if (refusals.length > 0) return refusals;
 
@@ -100,17 +98,26 @@ async function reserveOrRefuse(
   ];
   for (const { document } of rulings) {
     const outcome = await reserveExactly(result, document.number, document.path);
-    if ("rival" in outcome) findings.push(refuse(document, [describeClaim(outcome.rival)], outcome.next));
+    if ("rival" in outcome) findings.push(refuse(document, [outcome.rival], outcome.next));
     else findings.push(...outcome.findings);
   }
   return findings;
 }
 
-function taken(result: Survey, document: Document, holders: readonly string[], next: number): Finding {
+function taken(result: Survey, document: Document, holders: readonly Claim[], next: number): Finding {
   const { path, written, prefix, rest } = document;
   const free = padded(result, next);
-  const message = `${written} is taken by ${listed(unique(holders), 3, "; ")}; the next free number is ${free}`;
+  const message = `${written} is taken by ${listed(unique(holders.map(describeClaim)), 3, "; ")}; the next free number is ${free}`;
   const renumbered = childOf(result.sequence.dir, prefix + free + rest);
-  const remedy = `if that is the same subject, read it and build on it; if not, write this as ${renumbered}, with ${free} in its heading`;
+  const remedy = `if that is the same subject, read it${readingOf(result.clone, holders)} and build on it; if not, write this as ${renumbered}, with ${free} in its heading`;
   return fail(categoryOf(result.sequence), path, message, remedy);
+}
+
+/** Only a document that git has can be shown, and not a reservation or a pull request. */
+function readingOf(clone: Clone, claims: readonly Claim[]): string {
+  const written = claims.find((claim) => claim.written)?.written;
+  const theirs = written?.side.versions.get(textFileOf(written.document));
+  if (!written || !theirs) return "";
+  const { base, typed } = readerOf(clone);
+  return ` (${readingCommand({ subject: theirs.path, holder: written.side.holder, theirs }, base, typed)})`;
 }

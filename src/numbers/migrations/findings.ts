@@ -27,10 +27,10 @@ function messageOn(
   const named = listed(unique([...refusing(rivals, use), ...rivals]).map(describeClaim), 5, "; ");
   const sequel = fault?.kind === "heads" ? "needs a merge migration" : "has to be generated again";
   const why = isUnmerged ? `whichever merges second ${sequel}` : "the other came first";
-  if (!fault) return `in ${view.head.name} shares ${document.written} with ${named}; ${why}`;
+  if (!fault) return `in ${view.head.name}, it shares ${document.written} with ${named}; ${why}`;
   if (fault.kind === "late" && !fault.isTolerated)
     return `would run before ${rivals[0]?.path}, which the base ${view.clone.base.name} has ${isBehind ? "gained" : "already"}`;
-  const leaves = `in ${view.head.name} would leave ${framework?.name} with ${fault.text}${named && `, beside ${named}`}`;
+  const leaves = `in ${view.head.name}, it would leave ${framework?.name} with ${fault.text}${named && `, beside ${named}`}`;
   return isUnmerged ? `${leaves}; ${why}` : leaves;
 }
 
@@ -45,8 +45,12 @@ function repairOf(ruling: Ruling, migration: MigrationRuling, reader: Reader): s
 
   if (fault?.kind === "order" && removed.length > 0)
     return `bring back ${listed(removed)}, which this branch has removed or renamed: other migrations follow it`;
+  // A note has no room for the commands, and half of them would only drop the migration.
+  const asking = `${reader.program} number check gives the commands`;
   if (fault?.kind === "heads" && framework?.join && isWritten)
-    return `${first}add a merge migration (${joining(framework, setting, fault, reader)}), and commit it`;
+    return reader.role === "author"
+      ? `add a merge migration: ${asking}`
+      : `${first}add a merge migration (${joining(framework, setting, fault, reader)}), and commit it`;
   if (isWritten && givesWay(givingWay) === 0)
     return "undo that change, or make what follows it follow another migration";
   const draft = draftOf(redone[0] ?? document, setting);
@@ -64,6 +68,7 @@ function repairOf(ruling: Ruling, migration: MigrationRuling, reader: Reader): s
   const kind = isNamesake || givingWay.restored ? "merge" : catchUp;
   const [what, it] =
     redone.length > 1 ? [`this branch's ${redone.length} migrations`, "them"] : ["this migration", "it"];
+  if (reader.role === "author") return `drop ${what}, catch up with the base and generate ${it} again: ${asking}`;
   const kept = givingWay.dropped.length > 0 ? "stays in the branch's history" : "is kept as .orig";
   return `drop ${what} and ${catchingUp(kind, givingWay)}, then generate ${it} again${generate}; what you wrote by hand ${kept}`;
 }
