@@ -126,9 +126,3 @@ test("the merge driver keeps our side of generated text, and never drops a perso
   expect(await onBoth("echo 'Written on NAME.' >> CLAUDE.md")).toMatchObject({ exit: 1 });
   expect(repo.read("CLAUDE.md")).toMatch(/Written on main.*Written on feature/s);
 });
-
-test("a push with no task hears nothing, and a person who asks is told that there is none", async () => {
-  const { repo } = await adopted();
-  expect(await repo.sh("git push -q origin feature")).toMatchObject({ exit: 0, output: "" });
-  expect((await repo.run("finish --check --committed")).stdout).toContain("no task is active");
-});

@@ -1,5 +1,5 @@
 import { attempt } from "../../core/problem.ts";
-import { asWarning, type Finding, isNotable, ok, type Report, report } from "../../core/report.ts";
+import { asWarning, type Finding, ok, type Report, report } from "../../core/report.ts";
 import { count, excerpt, shellWord } from "../../core/text.ts";
 import { type Repository, requireCheckout } from "../../git/repository.ts";
 import { isAway, typedPath } from "../../git/typed-paths.ts";
@@ -47,11 +47,8 @@ export async function checkTask(project: Project, options: { committed?: boolean
 }
 
 /** With no task here nothing depends on the policy, so a fault in it stops no push. */
-export async function checkCommitted(repo: Repository): Promise<Report> {
+export function checkCommitted(repo: Repository): Promise<Report> {
   const check = () => inProject(repo, (project) => checkTask(project, { committed: true }));
   if (!repo.hasCheckout || readTask(repo.root).state === "own") return check();
-  const { findings, data } = await attempt(check);
-  // Git sets this for its hooks. Most pushes have no task, and need not hear so.
-  const isSilent = process.env.GIT_EXEC_PATH && readTask(repo.root).state === "none";
-  return report((isSilent ? findings.filter(isNotable) : findings).map(asWarning), data);
+  return attempt(check).then(({ findings, data }) => report(findings.map(asWarning), data));
 }
