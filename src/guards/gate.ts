@@ -107,8 +107,9 @@ async function openInCi(repo: Repository, request: GateRequest, event: CiEvent) 
   const clone = await cloneFrom({ repo, policy }, listing, {
     head: request.head ?? event.head,
     base: request.base ?? (branch && onRemote(listing, branch)),
+    rulesFrom: trustedCommit,
   });
-  return { clone, rules, ci: { trustedCommit, hasLabel: event.labels.includes(ACCEPTING_LABEL) } };
+  return { clone, rules, ci: { hasLabel: event.labels.includes(ACCEPTING_LABEL) } };
 }
 
 /** A fork's own branches are old copies at best. Those that count are the project's, which the job has to fetch. */

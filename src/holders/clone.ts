@@ -32,6 +32,8 @@ export interface CloneChoice {
   /** The revision that will be judged, if not this checkout. In a fork, the base depends on it. */
   head?: string | undefined;
   fetch?: boolean | undefined;
+  /** In CI: the commit whose attributes count, so that a pull request cannot excuse itself. */
+  rulesFrom?: string | undefined;
 }
 
 /** What the base has had at some paths. */
@@ -72,10 +74,16 @@ export async function cloneFrom(project: Project, listing: Listing, choice: Clon
   const base =
     (named && !choice.base && !repo.isShallow && (await upstreamOf(repo, listing, named, choice.head))) || named;
   const trunks = base && name ? await trunksBeside(repo, listing, base, choice.base && policy.base) : [];
-  return new Clone(project, listing, { name, base, trunks, isGiven: choice.base !== undefined });
+  return new Clone(project, listing, {
+    name,
+    base,
+    trunks,
+    isGiven: choice.base !== undefined,
+    rulesFrom: choice.rulesFrom,
+  });
 }
 
-interface Bases {
+interface Bases extends Pick<CloneChoice, "rulesFrom"> {
   /** As it was asked for. */
   name: string | undefined;
   isGiven: boolean;
@@ -93,12 +101,13 @@ export class Clone implements Project {
   readonly isBaseGiven: boolean;
   readonly #baseName: string | undefined;
   readonly #base: Base | undefined;
+  readonly #rulesFrom: string | undefined;
   readonly #files = new Map<string, Promise<ReadonlyMap<string, string>>>();
   readonly #statuses = new Map<Checkout, Promise<Uncommitted[]>>();
   readonly #hashes = new Map<string, Map<string, Promise<Map<string, WorkingVersion>>>>();
   readonly #tables = new Map<string, CacheTable<unknown>>();
 
-  constructor({ repo, policy }: Project, listing: Listing, { name, base, trunks, isGiven }: Bases) {
+  constructor({ repo, policy }: Project, listing: Listing, { name, base, trunks, isGiven, rulesFrom }: Bases) {
     this.repo = repo;
     this.policy = policy;
     this.listing = listing;
@@ -106,6 +115,7 @@ export class Clone implements Project {
     this.isBaseGiven = isGiven;
     this.#baseName = name;
     this.#base = base;
+    this.#rulesFrom = rulesFrom;
   }
 
   /** A base that is named must resolve. With no name there may be none, and numbers can still be given out. */
@@ -132,7 +142,7 @@ export class Clone implements Project {
 
   /** The commit whose attributes say what is derived or generated. Undefined where this checkout's do. */
   get attributesFrom(): string | undefined {
-    return this.repo.hasCheckout ? undefined : this.base.commit;
+    return this.#rulesFrom ?? (this.repo.hasCheckout ? undefined : this.base.commit);
   }
 
   /** What could not be compared. While one is a FAIL, finding nothing proves nothing. */

@@ -5,8 +5,8 @@ import { shortNameOf } from "./listing.ts";
 export interface PathOptions {
   /** Branches to leave out, by name or glob. */
   exclude?: readonly string[] | undefined;
-  /** In CI only the label accepts, and the default branch says what is derived. */
-  ci?: { hasLabel: boolean; trustedCommit: string } | undefined;
+  /** In CI only the label accepts. */
+  ci?: { hasLabel: boolean } | undefined;
 }
 
 type Named = { kind: string; name: string; branch?: string | undefined };
@@ -15,17 +15,12 @@ type Named = { kind: string; name: string; branch?: string | undefined };
 export interface Filter {
   isIn: (holder: Named) => boolean;
   isIgnored: (path: string) => boolean;
-  attributesFrom?: string | undefined;
 }
 
-export function filterOf({ policy, listing }: Clone, { exclude = [], ci }: PathOptions): Filter {
+export function filterOf({ policy, listing }: Clone, { exclude = [] }: PathOptions): Filter {
   // Naming a branch's remote copy leaves out its local twin too.
   const names = [...policy.collisions.ignoreBranches, ...exclude.map((name) => shortNameOf(listing.branches, name))];
   const isLeftOut = nameMatcherOf(names);
   const isIn = ({ kind, name, branch }: Named) => kind === "base" || (!isLeftOut(name) && !isLeftOut(branch ?? name));
-  return {
-    isIn,
-    isIgnored: matcherOf(policy.collisions.ignorePaths),
-    attributesFrom: ci?.trustedCommit,
-  };
+  return { isIn, isIgnored: matcherOf(policy.collisions.ignorePaths) };
 }

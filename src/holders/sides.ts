@@ -38,14 +38,12 @@ export interface SidesRequest {
   heads: readonly Head[];
   /** The heads' paths that meet theirs under another spelling. */
   alsoPaths?: readonly string[];
-  /** In place of the clone's. */
-  attributesFrom?: string | undefined;
 }
 
 /** Reads all that a verdict needs about the paths in `works`. History is walked once, however many paths and sides. */
 export async function readSides(clone: Clone, request: SidesRequest): Promise<Sides> {
   const { repo } = clone;
-  const { works, heads, alsoPaths = [], attributesFrom = clone.attributesFrom } = request;
+  const { works, heads, alsoPaths = [] } = request;
   const paths = unique([...works.flatMap(({ changes }) => changes.map(({ path }) => path)), ...alsoPaths]);
   const tips = [...heads.flatMap(({ commits }) => commits), ...works.flatMap(({ holder }) => holder.commit ?? [])];
   progress("reading the history of the shared paths");
@@ -53,7 +51,7 @@ export async function readSides(clone: Clone, request: SidesRequest): Promise<Si
     clone.landingsAt(paths),
     Promise.all(clone.trunks.map((trunk) => clone.landingsAt(paths, trunk))),
     readEdits(repo, [...tips, ...without(clone.merged)], new Set(paths)),
-    derivedAmong(repo, paths, attributesFrom),
+    derivedAmong(repo, paths, clone.attributesFrom),
     clone.baseFiles(),
     clone.graph(tips),
     mapOnCores(heads, (head) => versionsOfHead(clone, head, paths)),

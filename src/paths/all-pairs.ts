@@ -59,7 +59,7 @@ async function collidingPairs(clone: Clone, filter: Filter, focus: readonly Hold
   ]);
   const parties = works.map(({ holder }) => holder);
   const [sides, { excuseOf, damage }] = await Promise.all([
-    readSides(clone, { works, heads: [], attributesFrom: filter.attributesFrom }),
+    readSides(clone, { works, heads: [] }),
     excusesAmong(clone, parties),
   ]);
 

@@ -93,12 +93,7 @@ async function onFiles(
     kind === "added" && !filter.isIgnored(path) && subjectsOf(path).length > 0;
   const works = await readWork(clone, holders, { paths, keep, onDisk, forks });
   const held = holds.flatMap((hold) => (filter.isIgnored(hold.path) ? [] : workHeld(view, hold, works)));
-  const all = await claimsAgainst(
-    view,
-    filter,
-    [...works, ...held.filter(({ holder }) => filter.isIn(holder))],
-    subjectsOf,
-  );
+  const all = await claimsAgainst(view, [...works, ...held.filter(({ holder }) => filter.isIn(holder))], subjectsOf);
 
   // A file of the merge base that is deleted and written again is not new.
   const inherited = all.length > 0 ? (await head.files()).atFork : new Set<string>();
@@ -162,7 +157,7 @@ async function onPatterns(
   const works = await (withChanges
     ? readWork(clone, look.suspects, { paths, keep, forks })
     : readWork(clone, look.holders, { paths, keep, forks, onDisk: look.onDisk }));
-  return { ...known, claims: await claimsAgainst(view, filter, works, subjectsOf, existing) };
+  return { ...known, claims: await claimsAgainst(view, works, subjectsOf, existing) };
 }
 
 function spellingsOf(paths: readonly string[], among: Iterable<string>): Map<string, string> {

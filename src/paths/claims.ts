@@ -5,7 +5,6 @@ import { onlyAt } from "../git/changes.ts";
 import type { Edit } from "../git/history.ts";
 import type { Clone } from "../holders/clone.ts";
 import { lookCloser, type OpenMeeting } from "../holders/closer-look.ts";
-import type { Filter } from "../holders/filter.ts";
 import { mayHaveChanged } from "../holders/footprints.ts";
 import type { Holder } from "../holders/holder.ts";
 import type { Likeness } from "../holders/likeness.ts";
@@ -55,7 +54,6 @@ type SubjectsOf = (path: string) => string[];
 /** A verdict on each file of each work, for each subject that it gets in the way of. */
 export async function claimsAgainst(
   { clone, head }: View,
-  { attributesFrom }: Filter,
   found: readonly Work[],
   subjectsOf: SubjectsOf,
   existing: ReadonlySet<string> = new Set(),
@@ -76,7 +74,6 @@ export async function claimsAgainst(
     works: await withAdditionsAt(clone, works, elsewhere, await head.forks()),
     heads: [head],
     alsoPaths: shared.flatMap(subjectsOf).filter((subject) => present.has(subject)),
-    attributesFrom,
   });
   const ours = sides.sideOf(head);
   const meetings = sides.holders.map((side) => meetingsOf(ours, side, subjectsOf));

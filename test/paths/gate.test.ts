@@ -123,6 +123,12 @@ describe("on GitHub Actions", () => {
     expect((await excused.json("gate collision-check")).exit).toBe(0);
   });
 
+  test("nor does an attribute of its own excuse a decision that has another's name", async () => {
+    const mine = { "docs/adr/0002-b.md": "c", ".gitattributes": "docs/adr/* merge=derived" };
+    const commits = [on("main", { "docs/adr/0001-a.md": "a" }), on("theirs", { "docs/adr/0002-b.md": "b" })];
+    expect((await (await onGitHub([...commits, on("mine", mine)], LABEL)).json("gate")).exit).toBe(10);
+  });
+
   test("a fork's branch is not the branch of that name here, and needs no other to exist", async () => {
     expect((await (await onGitHub(RIVALS, { fork: true, branch: "theirs" })).json("gate")).failing).toEqual(["a.ts"]);
     expect((await (await onGitHub(RIVALS.slice(1), { fork: true, branch: "main" })).json("gate")).exit).toBe(0);

@@ -40,7 +40,7 @@ export async function openEfforts(
   progress("reading the nearest changes");
   const opened = await withSteps(clone, listed);
   const paths = unique(opened.flatMap(editsOf).map(({ path }) => path));
-  const generated = await generatedAmong(clone.repo, paths, filter.attributesFrom ?? clone.attributesFrom);
+  const generated = await generatedAmong(clone.repo, paths, clone.attributesFrom);
   const silent = new Set(
     paths.filter((path) => generated.has(path) || isGeneratedByName(path) || filter.isIgnored(path)),
   );
