@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CATALOGUE } from "../src/cli/catalogue.ts";
-import { wordsOf } from "../src/cli/program.ts";
+import { wordsOf } from "../src/cli/command.ts";
 import { Checkout } from "./support/repository.ts";
 import { PROJECT, sandbox } from "./support/sandbox.ts";
 

@@ -15,6 +15,8 @@ interface Description {
   /** The words that select it, and its arguments: "adr new <title>". */
   usage: string;
   summary: string;
+  /** On the first of the commands that share their first word: what they are all about. */
+  topic?: string;
   /** Flags and their help. A value written `<path>...` may be repeated. */
   options?: Record<string, string>;
   /** Arguments after "majordomus". */
@@ -31,6 +33,12 @@ export type Command = Description &
     /** For a command that needs no repository. One that keeps serving returns nothing. */
     | { runAnywhere(directory: string, call: Call): Promise<Report | undefined> }
   );
+
+export const wordsOf = ({ usage }: Command): string[] => usage.split(" ").filter((word) => /^[a-z]/.test(word));
+
+/** The line for the commands that share a first word. */
+export const summaryOfFamily = (family: readonly Command[]): string =>
+  `${family[0]?.topic}: ${family.map((command) => wordsOf(command)[1]).join(", ")}`;
 
 export interface CommandGroup {
   heading: string;

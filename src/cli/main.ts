@@ -8,9 +8,9 @@ import { openRepository } from "../git/repository.ts";
 import { readClone } from "../holders/clone.ts";
 import { inProject } from "../project/project.ts";
 import { CATALOGUE } from "./catalogue.ts";
-import { type Call, type Command, type CommandGroup, cloneChoice } from "./command.ts";
+import { type Call, type Command, type CommandGroup, cloneChoice, wordsOf } from "./command.ts";
 import { withoutGlobalFlags } from "./global-flags.ts";
-import { programOf, wordsOf } from "./program.ts";
+import { programOf } from "./program.ts";
 import { print, withProgress } from "./render.ts";
 
 export async function main(args: string[]): Promise<void> {

@@ -1,10 +1,8 @@
 import { Command as Commander, Option } from "commander";
 import { version } from "../../package.json";
 import { entryOf } from "../core/collections.ts";
-import type { Call, Command, CommandGroup } from "./command.ts";
+import { type Call, type Command, type CommandGroup, summaryOfFamily, wordsOf } from "./command.ts";
 import { GLOBAL_OPTIONS } from "./global-flags.ts";
-
-export const wordsOf = ({ usage }: Command): string[] => usage.split(" ").filter((word) => /^[a-z]/.test(word));
 
 const examplesHelp = (commands: Command[]) =>
   `\nExamples:\n${commands.flatMap(({ examples }) => examples.map((example) => `  majordomus ${example}`)).join("\n")}`;
@@ -21,7 +19,10 @@ export function programOf(
     .exitOverride()
     .configureOutput({ writeOut, writeErr: () => {} })
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
-    .addHelpText("after", "\nEach command has examples: majordomus COMMAND --help");
+    .addHelpText(
+      "after",
+      "\nAfter init, hooks do the checking and tell each agent, so nobody has to ask.\nEach command has examples: majordomus COMMAND --help",
+    );
   addOptions(program, GLOBAL_OPTIONS);
 
   const parents = new Map<string, Commander>();
@@ -32,10 +33,7 @@ export function programOf(
       const family = commands.filter((other) => wordsOf(other)[0] === first);
       const parent = second
         ? entryOf(parents, first, () =>
-            program
-              .command(first)
-              .description(family.map((other) => wordsOf(other)[1]).join(", "))
-              .addHelpText("after", examplesHelp(family)),
+            program.command(first).description(summaryOfFamily(family)).addHelpText("after", examplesHelp(family)),
           )
         : program;
       const leaf = parent
@@ -46,7 +44,7 @@ export function programOf(
       leaf.action(() => perform(command, callOf(leaf)));
     }
   }
-  return program;
+  return program.commandsGroup("Now and then:").helpCommand("help [command]", "show a command's flags and examples");
 }
 
 function addOptions(target: Commander, options: Record<string, string>): void {

@@ -1,7 +1,6 @@
 import { entryOf } from "../core/collections.ts";
-import type { CommandGroup } from "./command.ts";
+import { type CommandGroup, summaryOfFamily, wordsOf } from "./command.ts";
 import { GLOBAL_OPTIONS } from "./global-flags.ts";
-import { wordsOf } from "./program.ts";
 
 export interface Word {
   text: string;
@@ -37,8 +36,8 @@ export function offersOf(catalogue: CommandGroup[]): Offer[] {
   const commands = catalogue.flatMap((group) => group.commands);
   for (const command of commands) {
     const [first = "", second] = wordsOf(command);
-    const family = commands.map(wordsOf).filter(([name]) => name === first);
-    const help = second ? family.map(([, name]) => name).join(", ") : command.summary;
+    const family = commands.filter((other) => wordsOf(other)[0] === first);
+    const help = second ? summaryOfFamily(family) : command.summary;
     if (!root.words.some(({ text }) => text === first)) root.words.push({ text: first, help });
     if (second) offerAt(`majordomus ${first}`).words.push({ text: second, help: command.summary });
     offerAt(["majordomus", ...wordsOf(command)].join(" "), command.options, command.usage);

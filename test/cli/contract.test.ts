@@ -2,7 +2,8 @@ import { cpSync, readdirSync, renameSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CATALOGUE } from "../../src/cli/catalogue.ts";
-import { programOf, wordsOf } from "../../src/cli/program.ts";
+import { wordsOf } from "../../src/cli/command.ts";
+import { programOf } from "../../src/cli/program.ts";
 import { repository } from "../support/repository.ts";
 import { BIN, words } from "../support/sandbox.ts";
 
@@ -30,6 +31,11 @@ test("the program's help lists every command, and each command's help is its own
   const { exit, stdout } = await repo.run("--help");
   expect(exit).toBe(0);
   for (const [name] of COMMANDS) expect(stdout).toContain(`\n  ${name.split(" ")[0]} `);
+  const [few, all] = [/Start here:\n(.*?)\n\n/s.exec(stdout)[1], stdout].map((text) =>
+    text.match(/(?<=^ {2})[a-z][\w-]*/gm),
+  );
+  expect(few).toEqual(["init", "status", "ui", "similar", "adr", "doctor"]);
+  expect([all.slice(0, few.length), all.length]).toEqual([few, 35]);
   expect((await repo.run("accept --help")).stdout).toMatch(/^Usage: majordomus accept.*--repo.*Examples:/s);
 });
 

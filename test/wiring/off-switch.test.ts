@@ -28,9 +28,9 @@ const LISTED = `repos:
       - { id: b, name: b, entry: majordomus finish --check --committed, language: system, pass_filenames: false, stages: [pre-push] }
 `;
 
-const byHand = (repo) => {
+const byHand = (repo, check = "finish --check --committed") => {
   writeScript(repo, ".git/hooks/pre-commit", "#!/bin/sh\nexec majordomus doctor\n");
-  writeScript(repo, ".git/hooks/pre-push", "#!/bin/sh\nset -e\nmajordomus finish --check --committed\n");
+  writeScript(repo, ".git/hooks/pre-push", `#!/bin/sh\nset -e\nmajordomus ${check}\n`);
 };
 const wiredAfter = (line) => (repo) => repo.sh(`${line} && majordomus wire`);
 
@@ -38,6 +38,7 @@ for (const [name, programs, files, setUp] of [
   ["wire's hooks", [], {}, wiredAfter("true")],
   ["the hooks of 0.1.0", [], {}, asReleased],
   ["a person's own calls", [], {}, byHand],
+  ["a person's call without --committed", [], {}, (repo) => byHand(repo, "finish --check")],
   ["husky", [], {}, wiredAfter(`node ${join(PROJECT, "node_modules/husky/bin.js")}`)],
   ["lefthook", ["lefthook"], { "lefthook.yml": "pre-commit:\npre-push:\n" }, wiredAfter("lefthook install")],
   [

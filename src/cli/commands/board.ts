@@ -11,7 +11,7 @@ export const callerOf = (call: Call) => ({ name: call.text("name"), offline: cal
 export const boardCommands: Command[] = [
   {
     usage: "announce <intent>",
-    summary: "say what you are about to build, and hear who else is there",
+    summary: "say what you will build, and hear who else is there",
     options: {
       "--scope <path>...": "a file, folder or glob that it touches",
       "--number <sequence:number>...": "a number to reserve: adr:61, or specs:12",
@@ -27,7 +27,7 @@ export const boardCommands: Command[] = [
   },
   {
     usage: "peers",
-    summary: "who is at work, what they have announced, and where that overlaps",
+    summary: "who is at work on what, and where that overlaps",
     options: OFFLINE,
     examples: ["peers"],
     runInClone: (clone, call) => peers(clone, callerOf(call)),
@@ -41,7 +41,7 @@ export const boardCommands: Command[] = [
   },
   {
     usage: "sync",
-    summary: "exchange the board with the remote that the policy names",
+    summary: "exchange the board with other machines, through a remote",
     examples: ["sync"],
     runInClone: (clone) => sync(clone),
   },

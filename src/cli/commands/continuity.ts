@@ -46,7 +46,7 @@ async function pipedText(): Promise<string> {
 export const continuityCommands: Command[] = [
   {
     usage: "context",
-    summary: "a briefing: git, task, open questions, peers and the last handover",
+    summary: "a briefing: git, task, questions, peers, the last handover",
     options: { "--lines <count>": "its length at most; 60 by default" },
     examples: ["context --lines 30"],
     runInClone: (clone, call) => context(clone, { lines: amount(call, "lines", 6) }),
@@ -59,6 +59,7 @@ export const continuityCommands: Command[] = [
   },
   {
     usage: "decision add <text...>",
+    topic: "small decisions",
     summary: "note a decision that is not worth an ADR",
     options: { "--why <text>": "the reason; required" },
     examples: ['decision add "keep the old flag" --why "two scripts still use it"'],
@@ -72,6 +73,7 @@ export const continuityCommands: Command[] = [
   },
   {
     usage: "question add <text...>",
+    topic: "agents' questions",
     summary: "note what must be answered before the task is completed",
     examples: ['question add "may exports be retried twice?"'],
     run: ({ repo }, call) => askQuestion(repo, call.args.join(" ")),
@@ -105,6 +107,7 @@ export const continuityCommands: Command[] = [
   },
   {
     usage: "session start",
+    topic: "an agent's run",
     summary: "open a session: one agent's run in this checkout",
     examples: ["session start"],
     run: ({ repo }) => startSession(repo),

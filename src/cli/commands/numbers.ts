@@ -52,6 +52,7 @@ function renumberAs(clone: Clone, call: Call, isAdrFolder: boolean) {
 export const numberCommands: Command[] = [
   {
     usage: "adr next",
+    topic: "decision records",
     summary: "the next decision number that no branch, checkout, reservation or pull request has",
     options: { ...NEXT, ...DIR },
     examples: ["adr next", "adr next --reserve --quiet"],
@@ -105,6 +106,7 @@ export const numberCommands: Command[] = [
   },
   {
     usage: "number next <folder>",
+    topic: "other numbered folders",
     summary: "the next free number in any folder of numbered documents",
     options: NEXT,
     examples: ["number next specs --reserve"],

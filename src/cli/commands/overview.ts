@@ -1,11 +1,12 @@
 import { doctor } from "../../guards/doctor.ts";
 import { gate } from "../../guards/gate.ts";
+import { GATES } from "../../layer/gates.ts";
 import { statusOf } from "../../status/status.ts";
 import { BASE_OPTION, type Command, cloneChoice, VIEW_OPTIONS } from "../command.ts";
 
 const statusCommand: Command = {
   usage: "status",
-  summary: "show every checkout, and where they collide or would conflict",
+  summary: "show every checkout, and what needs you (the default)",
   options: BASE_OPTION,
   examples: ["status", "status --verbose"],
   runInRepository: (repo, call) => statusOf(repo, { base: call.text("base"), verbose: call.flag("verbose") }),
@@ -13,7 +14,7 @@ const statusCommand: Command = {
 
 const uiCommand: Command = {
   usage: "ui",
-  summary: "serve the same as a live, read-only page on this machine",
+  summary: "show the same as a live page",
   options: { "--port <number>": "the port to listen on; by default, any free one", ...BASE_OPTION },
   examples: ["ui", "ui --port 4400"],
   runInRepository: async (repo, call) =>
@@ -22,20 +23,19 @@ const uiCommand: Command = {
 
 const gateCommand: Command = {
   usage: "gate [names...]",
-  summary: "run the CI gates: collision-check, adr-collision and generated",
+  summary: "check a pull request: paths, numbers, files, the same work",
   options: VIEW_OPTIONS,
-  examples: ["gate", "gate collision-check adr-collision"],
+  examples: ["gate", `gate ${GATES.join(" ")}`],
   runInRepository: (repo, call) =>
     gate(repo, {
       names: call.args,
-      head: call.text("head"),
       ...cloneChoice(call),
     }),
 };
 
 const doctorCommand: Command = {
   usage: "doctor",
-  summary: "check the policy, local state, numbers, generated files and wiring; the pre-commit hook",
+  summary: "check the set-up, numbers and generated files",
   options: {
     "--staged": "judge the index, and fail only on what this commit introduces",
     "--strict": "fail on warnings too",
@@ -50,5 +50,4 @@ const doctorCommand: Command = {
     }),
 };
 
-export const overviewCommands = [statusCommand, uiCommand];
-export const guardCommands = [doctorCommand, gateCommand];
+export const overviewCommands = [statusCommand, uiCommand, doctorCommand, gateCommand];

@@ -7,7 +7,7 @@ import { BASE_OPTION, type Command, VIEW_OPTIONS } from "../command.ts";
 
 const collisionCheckCommand: Command = {
   usage: "collision-check [paths...]",
-  summary: "ask whether another branch or checkout already has a path, or is changing it",
+  summary: "ask whether someone else has a path, or is changing it",
   options: {
     "--new": "the files, folders or globs are about to be created",
     "--added": "every path that this branch adds; the default with no paths",
@@ -34,7 +34,7 @@ const collisionCheckCommand: Command = {
 
 const acceptCommand: Command = {
   usage: "accept [paths...]",
-  summary: "record that a path collision is wanted, so that it only warns",
+  summary: "let a path collision through, with a reason",
   options: {
     "--why <text>": "the reason; required",
     "--holder <branch>": "accept all that this branch holds, in the whole clone",

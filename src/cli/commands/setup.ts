@@ -6,13 +6,13 @@ import { init, wireUp } from "../../setup/init.ts";
 import { migrate } from "../../setup/migrate.ts";
 import { removeTool } from "../../setup/removal/remove.ts";
 import { unwire } from "../../wiring/unwire.ts";
-import type { Command, CommandGroup } from "../command.ts";
+import type { Command } from "../command.ts";
 
 const DRY_RUN = { "--dry-run": "say what would change, and change nothing" };
 
 const initCommand: Command = {
   usage: "init",
-  summary: "adopt this repository: write the layer, generate, and wire the guards",
+  summary: "adopt this repository: its policy, hooks and editor files",
   options: {
     "--tools <names>...": "the agents and editors to serve; by default those that it finds",
     "--no-wire": "leave hooks and MCP entries alone",
@@ -29,7 +29,7 @@ const initCommand: Command = {
 
 const wireCommand: Command = {
   usage: "wire",
-  summary: "give every guard a caller: git hooks, agent hooks and MCP entries",
+  summary: "install the git hooks, agent hooks and MCP entries",
   options: {
     "--ci <forge>": "also write the CI job, for github or gitlab",
     "--from <source>": "the git URL or tarball from which that job installs majordomus",
@@ -46,7 +46,7 @@ const wireCommand: Command = {
 
 const unwireCommand: Command = {
   usage: "unwire",
-  summary: "take back what wire added",
+  summary: "take those back; with --all, remove majordomus from here",
   options: {
     "--all": "also remove generated files, the cache and the board, and list what is left",
     "--offline": "with --all, do not ask the board's remote for its refs",
@@ -61,7 +61,7 @@ const unwireCommand: Command = {
 
 const migrateCommand: Command = {
   usage: "migrate",
-  summary: "move the older .majordomus/ layout into .ai/, after a backup",
+  summary: "move the older .majordomus/ into .ai/, after a backup",
   options: DRY_RUN,
   examples: ["migrate --dry-run", "migrate"],
   runInRepository: (repo, call) => migrate(repo, { dryRun: call.flag("dry-run") }),
@@ -70,16 +70,16 @@ const migrateCommand: Command = {
 /** These two have doors of their own, which bin.ts opens. They stand here for help, completions and usage errors. */
 const servedElsewhere = async () => undefined;
 
-export const agentCommands: Command[] = [
+const agentCommands: Command[] = [
   {
     usage: `hook <${AGENT_NAMES.join("|")}>`,
-    summary: "answer an agent's event on stdin: guard a write, and say where its work meets another's",
+    summary: "answer an agent's event: guard its writes, tell it of others",
     examples: ["hook claude < event.json"],
     runAnywhere: servedElsewhere,
   },
   {
     usage: "mcp",
-    summary: "serve the board, the checks and the tasks to an agent, as MCP tools over stdio",
+    summary: "serve the board, the checks and the tasks as MCP tools",
     examples: ["mcp", "mcp --repo ../shop"],
     runAnywhere: servedElsewhere,
   },
@@ -90,31 +90,36 @@ function targetNamed(word: string | undefined) {
   throw misuse(word, "is not a target", "majordomus generate providers, or majordomus generate editors");
 }
 
-export const generateCommands: CommandGroup = {
-  heading: "Editors",
-  commands: [
-    {
-      usage: "generate [target]",
-      summary: "write each tool's instructions (providers), skills and tasks (editors) from .ai/repo",
-      options: {
-        "--check": "write nothing, and exit 10 if a file is stale",
-        "--skip-blocked": "leave out what a hand-written file is in the way of, and write the rest",
-      },
-      examples: ["generate", "generate --check", "generate editors"],
-      run: (project, call) =>
-        generate(project, {
-          target: targetNamed(call.args[0]),
-          check: call.flag("check"),
-          skipBlocked: call.flag("skip-blocked"),
-        }),
+const generateCommands: Command[] = [
+  {
+    usage: "generate [providers|editors]",
+    summary: "write each tool's instructions, skills and tasks",
+    options: {
+      "--check": "write nothing, and exit 10 if a file is stale",
+      "--skip-blocked": "leave out what a hand-written file is in the way of, and write the rest",
     },
-    {
-      usage: "editors status",
-      summary: "show what each editor supports, and how each generated file stands",
-      examples: ["editors status", "editors status --json"],
-      run: (project) => editorsStatus(project),
-    },
-  ],
-};
+    examples: ["generate", "generate --check", "generate editors"],
+    run: (project, call) =>
+      generate(project, {
+        target: targetNamed(call.args[0]),
+        check: call.flag("check"),
+        skipBlocked: call.flag("skip-blocked"),
+      }),
+  },
+  {
+    usage: "editors status",
+    topic: "what each editor gets",
+    summary: "show what each editor supports, and how each generated file stands",
+    examples: ["editors status", "editors status --json"],
+    run: (project) => editorsStatus(project),
+  },
+];
 
-export const setupCommands = [initCommand, wireCommand, unwireCommand, migrateCommand];
+export const setupCommands = [
+  initCommand,
+  wireCommand,
+  unwireCommand,
+  migrateCommand,
+  ...agentCommands,
+  ...generateCommands,
+];

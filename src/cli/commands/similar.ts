@@ -5,7 +5,7 @@ import { type Command, VIEW_OPTIONS } from "../command.ts";
 
 export const similarCommand: Command = {
   usage: "similar [text...]",
-  summary: "find who else is doing this work, under any name; with text, before there is code",
+  summary: "find who else is doing this work, or the work you describe",
   options: {
     "--all": "every checkout and recent branch against the others",
     "--exclude <branch>...": "leave out this branch, or this glob of branches",

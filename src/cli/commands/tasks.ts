@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { misuse } from "../../core/problem.ts";
+import { report } from "../../core/report.ts";
 import { quoted } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import { checkBeforePush } from "../../guards/push.ts";
@@ -12,6 +13,7 @@ import { finishTask, OUTCOMES } from "../../tasks/task/finish.ts";
 import { scopeFrom } from "../../tasks/task/scope.ts";
 import { adoptTask, startTask } from "../../tasks/task/start.ts";
 import { watch } from "../../tasks/task/watch.ts";
+import { isGitHookOff } from "../../wiring/off-switch.ts";
 import type { Call, Command } from "../command.ts";
 import { callerOf, OFFLINE } from "./board.ts";
 
@@ -19,8 +21,9 @@ const COMMITTED = {
   "--committed": "as before a push: uncommitted files only warn, and a number that HEAD has twice fails",
 };
 
-function check(repo: Repository, call: Call) {
-  return call.flag("committed") ? checkBeforePush(repo) : inProject(repo, checkTask);
+async function check(repo: Repository, call: Call) {
+  if (call.flag("committed")) return checkBeforePush(repo);
+  return (await isGitHookOff()) ? report([], {}) : inProject(repo, checkTask);
 }
 
 function start(clone: Clone, call: Call) {
@@ -55,6 +58,7 @@ function finish(repo: Repository, call: Call) {
 
 const scopeCommand = (action: "add" | "remove", summary: string): Command => ({
   usage: `scope ${action} <paths...>`,
+  topic: "the paths that the task may touch",
   summary,
   options: OFFLINE,
   examples: [`scope ${action} docs/export.md`],
@@ -98,7 +102,7 @@ export const taskCommands: Command[] = [
   },
   {
     usage: "watch",
-    summary: "report drift once: scope, branch, checkpoints and generated files",
+    summary: "report drift: scope, branch, checkpoints, generated files",
     examples: ["watch"],
     run: (project) => watch(project),
   },
