@@ -54,8 +54,11 @@ export function environmentAt(place: Place): NodeJS.ProcessEnv {
 /** For a command that reads blobs: not every git heeds GIT_NO_LAZY_FETCH. */
 export const UNCONNECTED = ["-c", "protocol.allow=never"];
 
-/** For a command that would run the user's hooks. */
-export const NO_HOOKS = ["-c", "core.hooksPath=/dev/null"];
+/** For a command that would run the user's hooks. Recent git has some in its configuration, which no path turns off. */
+export const NO_HOOKS = [
+  ...["-c", "core.hooksPath=/dev/null"],
+  ...["-c", "hook.reference-transaction.enabled=false", "-c", "hook.post-index-change.enabled=false"],
+];
 
 const OLDEST_GIT = "2.39";
 const INSTALL_GIT = `install git ${OLDEST_GIT} or later, and put it on PATH`;

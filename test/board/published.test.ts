@@ -28,6 +28,9 @@ test("the remote learns no absolute path, and no branch, tag or hook of the user
     laptop.write({ [`.git/hooks/${name}`]: `#!/bin/sh\ntouch ${laptop.path("hook-ran")}\n` });
     chmodSync(laptop.path(`.git/hooks/${name}`), 0o755);
   }
+  // Recent git runs these too.
+  await laptop.git(["config", "hook.witness.command", laptop.path(".git/hooks/pre-push")]);
+  for (const name of ["pre-push", "reference-transaction"]) await laptop.git(`config --add hook.witness.event ${name}`);
   const refsOf = (repo) => repo.git("for-each-ref refs/heads refs/tags refs/remotes");
   const before = [await laptop.git("for-each-ref"), await refsOf(origin)];
 

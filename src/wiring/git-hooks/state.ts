@@ -38,7 +38,7 @@ export function hookState(hooks: Hooks, guard: GitGuard): HookState {
   }
   if (state.kind !== "live") return { site, file, state };
   if (site.runner === "husky" && !exists(site.entry)) {
-    const remedy = `cd ${shellWord(hooks.root)} && npm install  # or whatever runs husky in this project`;
+    const remedy = `set husky up, as by: cd ${shellWord(hooks.root)} && npm install`;
     return stopped("never runs: husky is not set up in this checkout, so git runs no hook at all", remedy);
   }
   const started = site.runner === "pre-commit" ? [site.entry, site.script].filter(exists) : [site.entry];
