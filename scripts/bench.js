@@ -1,4 +1,4 @@
-// npm run bench -- [--repo PATH] [--growth] [--runs N] [--only TEXT,TEXT] [--strict]
+// npm run bench -- [--repo PATH] [--growth | --page] [--runs N] [--only TEXT,TEXT] [--strict]
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -7,12 +7,14 @@ import { parseArgs } from "node:util";
 import { BUDGETS, measureBudgets } from "./bench/budgets.js";
 import { GROWING, MOST_MEMORY, measureGrowth } from "./bench/growth.js";
 import { chosen, MEMORY_MEASURED, printTable } from "./bench/measure.js";
+import { measurePage, SLOWEST_CHANGE } from "./bench/page.js";
 import { copiedIn, generatedIn } from "./bench/workspace.js";
 
 const { values } = parseArgs({
   options: {
     repo: { type: "string" },
     growth: { type: "boolean" },
+    page: { type: "boolean" },
     strict: { type: "boolean" },
     runs: { type: "string" },
     only: { type: "string", default: "" },
@@ -40,7 +42,7 @@ function growth(folder) {
   return rows;
 }
 
-function budgets(folder) {
+function repositoryIn(folder) {
   // npm runs a script in the package's folder, and says in INIT_CWD where it was typed.
   const source = values.repo && resolve(process.env.INIT_CWD ?? ".", values.repo);
   const repo = source ? copiedIn(folder, source) : generatedIn(folder, { files: 3000, commits: 6000, branches: 1200 });
@@ -48,7 +50,24 @@ function budgets(folder) {
   console.log(
     `${count("for-each-ref", "refs/remotes")} branches, ${count("rev-list", "--all")} commits, ${count("ls-files")} files\n`,
   );
-  const { rows, rawLog } = measureBudgets(repo, jobs, runs);
+  return repo;
+}
+
+async function page(folder) {
+  const { rows, idle } = await measurePage(repositoryIn(folder), runs);
+  const judged = rows.map((row) => ({ ...row, warm: { holds: row.slowest <= SLOWEST_CHANGE } }));
+  printTable([
+    ["change", "median", "slowest", ""],
+    ...judged.map((row) => [row.name, ms(row.median), ms(row.slowest), verdict(row)]),
+  ]);
+  console.log(`\nThe budget is ${ms(SLOWEST_CHANGE)}, from the end of a change to the update that shows it.`);
+  if (idle)
+    console.log(`With no change for ${idle.over / 1000} s, it took ${(idle.share * 100).toFixed(1)}% of one core.`);
+  return judged;
+}
+
+function budgets(folder) {
+  const { rows, rawLog } = measureBudgets(repositoryIn(folder), jobs, runs);
   printTable([
     ["job", "warm", "cold", "allowed", "ratio", "budget", "of", ""],
     ...rows.map((row) => [
@@ -72,7 +91,7 @@ const folder = realpathSync(mkdtempSync(join(tmpdir(), "majordomus-bench-")));
 try {
   const git = execFileSync("git", ["--version"], { encoding: "utf8" }).trim();
   console.log(`Node ${process.version}, ${git}, ${cpus().length} × ${cpus()[0]?.model}; medians of ${runs} runs`);
-  const rows = values.growth ? growth(folder) : budgets(folder);
+  const rows = await (values.growth ? growth : values.page ? page : budgets)(folder);
   if (values.strict && rows.some(verdict)) process.exitCode = 1;
 } finally {
   rmSync(folder, { recursive: true, force: true });

@@ -55,7 +55,7 @@ export const cold = (repo, { run }) => ({
   },
 });
 
-const median = (values) => values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
+export const median = (values) => values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
 
 /** The median milliseconds of each job. They take turns, so a change in the machine's load falls on all alike. */
 export function medians(jobs, runs) {
