@@ -71,7 +71,7 @@ async function sharedAmong(clone: Clone, works: readonly CheckoutWork[]): Promis
 
 const REMEDIES = {
   "not committed, so not forecast": "commit, and look again",
-  "some of them conflict": "resolve that conflict; the others merge",
+  "some of them conflict": "resolve that conflict first",
   "not forecast": "try the merge in a spare worktree",
   "merges cleanly": "land them in any order",
   "the conflict is in another file": "resolve that conflict; this file merges",

@@ -33,7 +33,7 @@ export class Feed {
   }
 
   get beat(): Beat {
-    return Date.now() - this.#lookedAt > SLOWEST_LOOK ? "behind" : "live";
+    return Date.now() - this.#lookedAt > SLOWEST_LOOK ? "stale" : "live";
   }
 
   /** Hands over each `Update` as JSON, until the returned function is called. */

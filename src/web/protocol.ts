@@ -13,8 +13,8 @@ export interface Update {
 /** A connection stays open while its server is suspended, so a page that asks for it hears a beat this often. */
 export const BEAT = 2000;
 
-/** `behind` while a look at the repository has been under way for long. */
-export type Beat = "live" | "behind";
+/** `stale` while a look at the repository has been under way for long. */
+export type Beat = "live" | "stale";
 
 /** `bytes` has a letter for each byte: two files can differ where their texts do not. */
 export type SideText = { text: string; bytes: string } | { note: string };

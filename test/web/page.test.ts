@@ -73,7 +73,7 @@ test("it says when the repository cannot be read or the server is gone, and reco
   const { page, server } = await watching(repo);
   renameSync(repo.root, `${repo.root}.away`);
   await page.getByRole("alert").getByText("could not be read").waitFor();
-  expect(await page.getByRole("status").textContent()).toBe("out of date");
+  expect(await page.getByRole("status").textContent()).toBe("stale");
   renameSync(`${repo.root}.away`, repo.root);
   await page.getByRole("alert").waitFor({ state: "detached" });
   await server.stop();

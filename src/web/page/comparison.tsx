@@ -1,8 +1,9 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { count, oneLine } from "../../core/text.ts";
+import { count } from "../../core/text.ts";
 import type { FileSide, LineRange } from "../../status/picture.ts";
 import { type SideText, sideKey } from "../protocol.ts";
 import { aligned, aroundDifferences, endsOf, type Fold, type Line, textOf } from "./aligned.ts";
+import { Name } from "./text.tsx";
 
 const MOST_ROWS = 3000;
 
@@ -37,9 +38,9 @@ export function Comparison({ sides, conflicts }: { sides: [FileSide, FileSide]; 
           <tr>
             {sides.map(({ holder, path, checkout }, column) => (
               <th scope="col" key={column}>
-                {oneLine(holder)}
+                <Name>{holder}</Name>
                 <small>
-                  {oneLine(path)}
+                  <Name>{path}</Name>
                   {checkout && " · not committed"}
                 </small>
               </th>

@@ -2,7 +2,7 @@ import { byText, entryOf, unique } from "../../core/collections.ts";
 import { fixedPart, foldersAbove, isGlob, nameOf, parentOf } from "../../core/paths.ts";
 import type { CheckoutRow, Concern, Picture } from "../../status/picture.ts";
 
-const MOST_COLUMNS = 14;
+const MOST_COLUMNS = 12;
 
 export interface Cell {
   files: number;

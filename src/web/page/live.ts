@@ -46,5 +46,5 @@ export function useLive(): { update: Update | undefined; link: Link } {
       source?.close();
     };
   }, []);
-  return { update, link: link === "live" && update?.failure ? "behind" : link };
+  return { update, link: link === "live" && update?.failure ? "stale" : link };
 }

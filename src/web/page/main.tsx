@@ -26,7 +26,7 @@ function Page() {
         <h1>{repository}</h1>
         <p>{picture && summaryOf(picture)}</p>
         <span class={`link ${link}`} role="status">
-          {link === "behind" ? "out of date" : link}
+          {link}
         </span>
       </header>
       {link === "disconnected" && (
