@@ -10,7 +10,7 @@ import type { NumberedName } from "../core/numbered-name.ts";
 import { childOf } from "../core/paths.ts";
 import { progress } from "../core/progress.ts";
 import type { Finding } from "../core/report.ts";
-import { count } from "../core/text.ts";
+import { count, listed } from "../core/text.ts";
 import { type Edit, type Walk, walkEdits } from "../git/history.ts";
 import { readRefs, shortRefName, stashes } from "../git/refs.ts";
 import { wasOnceAt } from "../git/whereabouts.ts";
@@ -56,7 +56,7 @@ export interface Source {
   isMoot?: boolean;
 }
 
-type NameOfHolder = EntryName & Pick<Claim, "holder" | "isWithdrawn">;
+export type NameOfHolder = EntryName & Pick<Claim, "holder" | "isWithdrawn">;
 
 /** A placeholder is a real number only where the base has it, or as Drizzle's first migration. */
 function spentBy(sequence: OpenSequence, names: readonly NameOfHolder[]): Claim[] {
@@ -95,12 +95,12 @@ export function checkoutSources({ repo, listing }: Clone, sequence: OpenSequence
   ];
 }
 
-/** Every name that the folder has ever had on any branch, tag or stash, with the ref that touched it last. */
-export async function namesEverIn(clone: Clone, dir: string): Promise<NameOfHolder[]> {
-  progress(`reading the history of ${dir}`);
+/** Every name that each of `dirs` has ever had on any branch, tag or stash, with the ref that touched it last. */
+export async function namesEverIn(clone: Clone, dirs: readonly string[]): Promise<NameOfHolder[][]> {
+  progress(`reading the history of ${listed(dirs)}`);
   const revisions = await stashes(clone.repo);
-  const names = await namesIn(clone, dir, { revisions, flags: ["--exclude=refs/notes/*", "--all"] });
-  const commits = unique(names.map(({ commit }) => commit));
+  const names = await namesIn(clone, dirs, { revisions, flags: ["--exclude=refs/notes/*", "--all"] });
+  const commits = unique(names.flat().map(({ commit }) => commit));
   if (!(await hasUnrelated(clone, commits))) return names;
   // Built pages, or another project's remote. What a branch has merged from there is still found through that branch.
   const refs = (await readRefs(clone.repo, ["refs/heads", "refs/remotes", "refs/tags"])).filter(
@@ -110,25 +110,23 @@ export async function namesEverIn(clone: Clone, dir: string): Promise<NameOfHold
   const related = refs.flatMap(({ name, commit, target }) => (target || graph.isUnrelated(commit) ? [] : name));
   const detached = clone.listing.checkouts.flatMap(({ commit, branch }) => (!branch && commit) || []);
   const others = ["notes", "heads", "remotes", "tags"].map((kind) => `--exclude=refs/${kind}/*`);
-  return namesIn(clone, dir, {
+  return namesIn(clone, dirs, {
     revisions: [...related, ...detached, ...revisions],
     flags: [...others, "--glob=refs/*"],
   });
 }
 
-async function namesIn({ repo }: Clone, dir: string, walk: Walk) {
-  const names = new Map<string, NameOfHolder & { commit: string }>();
-  await walkEdits(repo, { ...walk, paths: [dir] }, (edit) => {
-    const entry = entryHolding(dir, edit.path);
-    if (entry && !names.has(entry.name))
-      names.set(entry.name, {
-        ...entry,
-        holder: refBehind(edit),
-        isWithdrawn: edit.kind === "deleted",
-        commit: edit.commit.id,
-      });
+async function namesIn({ repo }: Clone, dirs: readonly string[], walk: Walk) {
+  const folders = dirs.map((dir) => ({ dir, names: new Map<string, NameOfHolder & { commit: string }>() }));
+  await walkEdits(repo, { ...walk, paths: dirs }, (edit) => {
+    for (const { dir, names } of folders) {
+      const entry = entryHolding(dir, edit.path);
+      if (!entry || names.has(entry.name)) continue;
+      const isWithdrawn = edit.kind === "deleted";
+      names.set(entry.name, { ...entry, holder: refBehind(edit), isWithdrawn, commit: edit.commit.id });
+    }
   });
-  return [...names.values()];
+  return folders.map(({ names }) => [...names.values()]);
 }
 
 async function hasUnrelated(clone: Clone, commits: readonly string[]): Promise<boolean> {

@@ -122,16 +122,23 @@ export async function folderChosen(clone: Clone, { dir }: SequenceChoice): Promi
 
 /** Unlike a check, giving out numbers needs no base. */
 export async function openSequence(clone: Clone, choice: SequenceChoice): Promise<OpenSequence> {
-  const { repo, baseIfAny: base } = clone;
   const dir = await folderChosen(clone, choice);
+  return (await sequenceOpener(clone, [dir]))(dir, choice.isAdrFolder || choice.dir === undefined);
+}
+
+/** Opens any of `dirs`, from one listing of this checkout and one of the base. */
+export async function sequenceOpener(clone: Clone, dirs: readonly string[]) {
+  const { repo, baseIfAny: base } = clone;
   const [paths, stored] = await Promise.all([
-    repo.hasCheckout ? visiblePaths(repo, [dir]) : [],
-    base ? filesInCommit(repo, base.commit, [dir]) : [],
+    repo.hasCheckout ? visiblePaths(repo, dirs) : [],
+    base ? filesInCommit(repo, base.commit, dirs) : [],
   ]);
   const basePaths = stored.map(({ path }) => path);
-  const isAdrFolder = choice.isAdrFolder || choice.dir === undefined;
-  const sequence = numberedSequenceAt(clone, dir, new Set([...paths, ...basePaths]), isAdrFolder);
-  const onDisk = new Set(entriesOf(join(repo.root, dir)).map(({ name }) => folded(name)));
-  const here = documentsIn(sequence, paths).filter(({ path }) => onDisk.has(folded(nameOf(path))));
-  return { ...sequence, here, inBase: documentsIn(sequence, basePaths) };
+  const known = new Set([...paths, ...basePaths]);
+  return (dir: string, isAdrFolder: boolean): OpenSequence => {
+    const sequence = numberedSequenceAt(clone, dir, known, isAdrFolder);
+    const onDisk = new Set(entriesOf(join(repo.root, dir)).map(({ name }) => folded(name)));
+    const here = documentsIn(sequence, paths).filter(({ path }) => onDisk.has(folded(nameOf(path))));
+    return { ...sequence, here, inBase: documentsIn(sequence, basePaths) };
+  };
 }

@@ -1,13 +1,13 @@
 import { shownPath } from "../core/paths.ts";
-import { unmeasured } from "../core/problem.ts";
+import { ifPossible, unmeasured } from "../core/problem.ts";
 import { type Finding, info, ok, report, warn } from "../core/report.ts";
 import { absolutePath } from "../git/repository.ts";
 import type { Clone } from "../holders/clone.ts";
 import { exists } from "../system/read.ts";
 import type { SequenceChoice } from "./folders.ts";
 import { reserveNext } from "./reserve.ts";
-import { categoryOf } from "./sequence.ts";
-import { padded, type Survey, sourceData, survey, surveyFindings } from "./survey.ts";
+import { categoryOf, type Sequence } from "./sequence.ts";
+import { padded, type Survey, sourceData, survey, surveyEach, surveyFindings } from "./survey.ts";
 
 export interface NextRequest extends SequenceChoice {
   reserve?: boolean | undefined;
@@ -24,7 +24,7 @@ export async function nextNumber(clone: Clone, request: NextRequest) {
     const remedy = "check the name; to start a sequence, create the folder";
     throw unmeasured(category, dir, "is no folder here or on any branch", remedy);
   }
-  const free = sequence.kind === "migrations" ? nextVersion(result) : result.next;
+  const free = freeIn(result);
   const sources = sourceData(result);
   const findings = surveyFindings(result);
   if (request.verbose) {
@@ -44,6 +44,20 @@ export async function nextNumber(clone: Clone, request: NextRequest) {
       : standingOf(result);
   findings.push(...(taken?.findings ?? []), ok(category, dir, `${next} ${state} (${extentOf(result)})`));
   return report(findings, { next, reserved, dir, base: clone.baseIfAny?.name ?? null, sources });
+}
+
+const freeIn = (result: Survey): number => (result.sequence.kind === "migrations" ? nextVersion(result) : result.next);
+
+/** What `nextNumber` gives offline for each of `sequences` that is counted, by its folder. */
+export async function nextNumbers(
+  clone: Clone,
+  sequences: readonly Sequence[],
+): Promise<Map<string, string | undefined>> {
+  const surveys = await surveyEach(
+    clone,
+    sequences.filter(({ isByDate }) => !isByDate),
+  );
+  return new Map(surveys.map((result) => [result.sequence.dir, ifPossible(() => padded(result, freeIn(result)))]));
 }
 
 /** Among timestamps of the usual form it is the time now, unless someone has taken a later one. */

@@ -3,12 +3,22 @@ import { type Exchange, exchange } from "../board/exchange.ts";
 import { uniqueBy } from "../core/collections.ts";
 import type { NumberedName } from "../core/numbered-name.ts";
 import { shownPath } from "../core/paths.ts";
+import { ifPossible } from "../core/problem.ts";
 import { asWarning, type Finding, info, warn } from "../core/report.ts";
+import type { PullRequestListing } from "../forge/pull-requests.ts";
 import type { Clone } from "../holders/clone.ts";
 import { askForge } from "../holders/pull-requests.ts";
-import { type Claim, checkoutSources, namesEverIn, refSource, reservationSource, type Source } from "./claims.ts";
+import {
+  type Claim,
+  checkoutSources,
+  type NameOfHolder,
+  namesEverIn,
+  refSource,
+  reservationSource,
+  type Source,
+} from "./claims.ts";
 import { isPlaceholder, paddedLike } from "./documents.ts";
-import { folderChosen, type OpenSequence, openSequence, type SequenceChoice } from "./folders.ts";
+import { folderChosen, type OpenSequence, openSequence, type SequenceChoice, sequenceOpener } from "./folders.ts";
 import { findingsOf, type LostInUse, lostInUse } from "./lost.ts";
 import { pullRequestSource } from "./proposals.ts";
 import { categoryOf, isCountedIn, type Sequence } from "./sequence.ts";
@@ -33,12 +43,44 @@ export async function survey(clone: Clone, choice: SequenceChoice & Pick<Caller,
   const { offline = false } = choice;
   const dir = await folderChosen(clone, choice);
   const opening = openSequence(clone, { dir, isAdrFolder: choice.isAdrFolder || choice.dir === undefined });
-  const [sequence, names, pullRequests, exchanged] = await Promise.all([
+  const [sequence, [names = []], pullRequests, exchanged] = await Promise.all([
     opening,
-    namesEverIn(clone, dir),
+    namesEverIn(clone, [dir]),
     opening.then(() => (offline ? undefined : askForge(clone))),
     opening.then(() => exchange(clone, { offline })),
   ]);
+  return surveyFrom(clone, { sequence, names, pullRequests, exchanged, offline });
+}
+
+/** Offline, with as many git processes for all of `sequences` as for one. One that has no numbers to give is left out. */
+export async function surveyEach(clone: Clone, sequences: readonly Sequence[]): Promise<Survey[]> {
+  const [dirs, offline] = [sequences.map(({ dir }) => dir), true];
+  if (dirs.length === 0) return [];
+  const [open, names, exchanged] = await Promise.all([
+    sequenceOpener(clone, dirs),
+    namesEverIn(clone, dirs),
+    exchange(clone, { offline }),
+  ]);
+  return Promise.all(
+    sequences.flatMap(({ dir, kind }, index) => {
+      const sequence = ifPossible(() => open(dir, kind === "adr"));
+      return sequence ? surveyFrom(clone, { sequence, names: names[index] ?? [], exchanged, offline }) : [];
+    }),
+  );
+}
+
+interface Readings {
+  sequence: OpenSequence;
+  names: NameOfHolder[];
+  pullRequests?: PullRequestListing | undefined;
+  exchanged: Exchange;
+  offline: boolean;
+}
+
+async function surveyFrom(
+  clone: Clone,
+  { sequence, names, pullRequests, exchanged, offline }: Readings,
+): Promise<Survey> {
   const files = [...checkoutSources(clone, sequence), refSource(clone, sequence, names)];
   const highestFile = highestOf(
     followed(

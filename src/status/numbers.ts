@@ -2,7 +2,6 @@
 
 import { groupBy, unique } from "../core/collections.ts";
 import { isWithin, nameOf, shownPath } from "../core/paths.ts";
-import { tolerating } from "../core/problem.ts";
 import { asWarning, isFailure } from "../core/report.ts";
 import { listed } from "../core/text.ts";
 import { typedPath } from "../git/typed-paths.ts";
@@ -13,11 +12,10 @@ import { type View, viewOf } from "../holders/view.ts";
 import { claimsNeededBy, docketsOf, ruleOn } from "../numbers/dockets.ts";
 import { landedDuplicates } from "../numbers/duplicates.ts";
 import { findingsOn } from "../numbers/findings.ts";
-import { nextNumber } from "../numbers/next.ts";
+import { nextNumbers } from "../numbers/next.ts";
 import { hasToMove, isRefused, type Ruling } from "../numbers/ruling.ts";
 import type { Sequence } from "../numbers/sequence.ts";
 import { readWritten } from "../numbers/written.ts";
-import { mapOnCores } from "../system/process.ts";
 import { baseName, type CheckoutWork } from "./checkouts.ts";
 import type { Concern } from "./picture.ts";
 import { type Line, lineOf, type SidedClaim, sequencesShown } from "./sequences.ts";
@@ -28,10 +26,10 @@ export async function readNumbers(clone: Clone, works: readonly CheckoutWork[], 
 
   const [{ written, rulings, damage, unread }, nexts] = await Promise.all([
     ruleOnEach(clone, works, sequences),
-    mapOnCores(sequences, (sequence) => nextIn(clone, sequence)),
+    nextNumbers(clone, sequences),
   ]);
 
-  const ofSequences = sequences.map((sequence, index) => {
+  const ofSequences = sequences.map((sequence) => {
     const line = lineOf(clone, works, sequence, written);
     const here = rulings.filter((ruling) => ruling.sequence === sequence);
     const contested = groupBy(
@@ -41,7 +39,7 @@ export async function readNumbers(clone: Clone, works: readonly CheckoutWork[], 
     const concerns = [...contested].map(([number, alike]) => takenTwice(works, line, number, alike));
     return {
       sequence,
-      row: line.rowWith(new Set(contested.keys()), nexts[index] ?? null),
+      row: line.rowWith(new Set(contested.keys()), nexts.get(sequence.dir) ?? null),
       concerns: [...concerns, ...faultConcerns(works, here)],
     };
   });
@@ -79,14 +77,6 @@ async function ruleOnEach(clone: Clone, works: readonly CheckoutWork[], sequence
   const written = await readWritten(clone, { ...needed, sequences, holders, isWanted: undefined });
   return { written, ...(await ruleOn(clone, dockets, written)) };
 }
-
-const nextIn = async (clone: Clone, { dir, kind, isByDate }: Sequence): Promise<string | null> =>
-  isByDate
-    ? null
-    : tolerating(
-        async () => (await nextNumber(clone, { dir, isAdrFolder: kind === "adr", offline: true })).data.next,
-        () => null,
-      );
 
 const workOf = (works: readonly CheckoutWork[], { head }: View) =>
   works.find(({ checkout }) => checkout === head.checkout);

@@ -112,3 +112,21 @@ async function amongWorktrees(pairs) {
 test("nor, in status, with how many of the checkouts are in a number collision", async () => {
   expect(await amongWorktrees(4)).toEqual(await amongWorktrees(1));
 });
+
+async function amongSequences(size) {
+  const filesOf = (name) =>
+    filesAt(
+      upTo(size).map((index) => `app${index}/docs/adr/${name}.md`),
+      name,
+    );
+  const repo = await repository(filesOf("0001-start"));
+  await (await repo.worktree("agent")).commit(filesOf("0002-mine"));
+  expect((await repo.json("status")).data.sequences.map(({ next }) => next)).toEqual(upTo(size).map(() => "0003"));
+  const { counts, count } = counterIn(repo, /agent/);
+  await count("status", 0);
+  return counts;
+}
+
+test("nor with the sequences whose next number it gives", async () => {
+  expect(await amongSequences(6)).toEqual(await amongSequences(2));
+});
