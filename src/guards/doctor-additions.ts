@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { isWithin } from "../core/paths.ts";
-import { asWarning, isFailure, type Report, report } from "../core/report.ts";
+import { asWarning, type Finding, isFailure, type Report, report } from "../core/report.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { CheckoutFiles } from "../holders/head.ts";
 import { readerOf } from "../holders/reader.ts";
@@ -11,6 +12,7 @@ import { isNumberedPath } from "../numbers/folders.ts";
 import { type Ruling, rivalsAmong } from "../numbers/ruling.ts";
 import { checkPaths } from "../paths/check.ts";
 import { warningsFor } from "../paths/findings.ts";
+import { exists } from "../system/read.ts";
 
 /** Numbers in every sequence that the head adds to, and the paths that are staged as new. */
 export async function judgeAdditions(clone: Clone, files: Promise<CheckoutFiles>, staged: boolean): Promise<Report> {
@@ -33,9 +35,22 @@ export async function judgeAdditions(clone: Clone, files: Promise<CheckoutFiles>
   );
   const gaps = rulings.length > 0 ? clone.gaps().map(asWarning) : [];
   return report(
-    [...numbers, ...unread.filter(isFailure).map(asWarning), ...damage, ...(paths ? warningsFor(paths, reader) : gaps)],
+    [
+      ...numbers,
+      ...unread.filter(isFailure).map(asWarning),
+      ...damage,
+      ...(paths ? warningsFor(paths, reader).map(asLanding(view)) : gaps),
+    ],
     {},
   );
+}
+
+/** A squash that is committed on the base is the version that stays. */
+function asLanding({ clone: { repo, base }, head }: View): (finding: Finding) => Finding {
+  const isLanding = head.branch === base.branch?.short && exists(join(repo.gitDir, "SQUASH_MSG"));
+  const remedy = "once this has landed, that work has to build on it: majordomus status";
+  return (finding) =>
+    isLanding && finding.category === "collision" && finding.remedy ? { ...finding, remedy } : finding;
 }
 
 /** Tells the collisions that the next commit makes: an older one must not stop unrelated work. */

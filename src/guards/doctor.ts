@@ -106,7 +106,9 @@ export async function doctor(
   const verdict =
     warnings > 0
       ? `nothing fails; ${count(warnings, "warning")}`
-      : "policy, local state, numbers, paths, generated files and wiring are in order";
+      : staged
+        ? "is in order"
+        : "policy, local state, numbers, paths, generated files and wiring are in order";
   return report([...findings, ok("doctor", staged ? "this commit" : "this checkout", verdict)], data);
 }
 

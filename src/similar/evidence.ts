@@ -1,6 +1,7 @@
 // Why two efforts look alike, in words that let a reader decide at one look.
 
 import { groupBy, unique } from "../core/collections.ts";
+import { foldersAbove, relativeTo } from "../core/paths.ts";
 import { excerpt, listed, quoted } from "../core/text.ts";
 import { editsOf, type FileEdit, type Step } from "./effort.ts";
 import type { Half, Match } from "./match.ts";
@@ -98,9 +99,15 @@ function wordsAsWritten(match: Match): string[] {
     ...ours.filter((word) => match.isLikely && theirs.includes(word)),
   ]);
   const sharedFiles = new Set(sharedTerms(match, "files"));
+  // To work in one folder is not to speak of it.
+  const [ourFolders, theirFolders] = halves.map((half) => new Set(editsOf(half).map(pathOf).flatMap(foldersAbove)));
+  const ownPart = (path: string) =>
+    relativeTo(foldersAbove(path).findLast((each) => ourFolders?.has(each) && theirFolders?.has(each)) ?? "", path);
   const texts = [
     ...halves.flatMap((half) => [...titlesOf(half), titleOfBranch(half.effort.branch ?? "")]),
-    ...halves.flatMap(editsOf).flatMap(({ path }) => (sharedFiles.has(path) ? [] : path.replace(/\.\w+$/, ""))),
+    ...halves
+      .flatMap(editsOf)
+      .flatMap(({ path }) => (sharedFiles.has(path) ? [] : ownPart(path).replace(/\.\w+$/, ""))),
   ];
   const spelled: string[] = [];
   for (const part of unique(texts.flatMap(partsOf)).filter((part) => !/^\d+$/.test(part))) {

@@ -72,7 +72,7 @@ async function sharedAmong(clone: Clone, works: readonly CheckoutWork[]): Promis
 const REMEDIES = {
   "not committed, so not forecast": "commit, and look again",
   "some of them conflict": "resolve that conflict first",
-  "not forecast": "try the merge in a spare worktree",
+  "whether they conflict is not known": "try the merge in a spare worktree",
   "merges cleanly": "land them in any order",
   "the conflict is in another file": "resolve that conflict; this file merges",
 };
@@ -86,14 +86,14 @@ function outlookOf(path: string, edits: readonly CheckoutChange[], trialsOf: Map
   if (forecasts.some(({ verdict, files }) => verdict === "conflict" && files.includes(path)))
     return "some of them conflict";
   if (!isEachWithEach(among.length, works.size) || forecasts.some(({ verdict }) => verdict === "unknown"))
-    return "not forecast";
+    return "whether they conflict is not known";
   return forecasts.every(({ verdict }) => verdict === "clean") ? "merges cleanly" : "the conflict is in another file";
 }
 
 function sharedConcern(
   alike: readonly (Concern["files"][number] & { holders: string[]; outlook: Outlook })[],
 ): Concern {
-  const { holders = [], outlook = "not forecast" } = alike[0] ?? {};
+  const { holders = [], outlook = "whether they conflict is not known" } = alike[0] ?? {};
   return {
     kind: "shared",
     urgent: false,

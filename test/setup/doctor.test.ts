@@ -82,3 +82,14 @@ test("watch and the generated gate notice a stale file", async () => {
     .sh("majordomus generate && majordomus watch && majordomus gate generated")
     .then(({ exit }) => expect(exit).toBe(0));
 });
+
+test("a squash that lands a file which a branch has too is not told to give way", async () => {
+  const repo = await repository();
+  await repo.branch("spike", { "limit.ts": "spike\n" });
+  await repo.branch("real", { "limit.ts": "real\n" });
+  await repo.git("merge -q --squash real");
+  const { findings } = await repo.json("doctor --staged");
+  expect(findings.filter(({ category }) => category === "collision")).toMatchObject([
+    { message: expect.stringContaining("spike"), remedy: expect.stringMatching(/^once this has landed/) },
+  ]);
+});

@@ -249,3 +249,13 @@ test("a line that the file already had elsewhere does not pass for work that has
   );
   expect(Object.keys(await likely(repo))).toEqual(["theirs"]);
 });
+
+test("the folders that both work in are not what they speak of", async () => {
+  const repo = await shop(
+    says("theirs", "Protect the backend", { "apps/gateway/bucket.ts": BUCKET }),
+    says("mine", "Add a limiter", { "apps/gateway/limiter.ts": LIMITER }),
+  );
+  const { stdout } = await repo.run("similar");
+  expect(stdout).toContain("both add `TokenBucket`");
+  expect(stdout).not.toMatch(/"(apps|gateway)"/);
+});
