@@ -1,7 +1,7 @@
 import { byText, groupBy } from "../core/collections.ts";
 import { parentOf, relativeTo } from "../core/paths.ts";
 import { LAYER } from "../layer/layout.ts";
-import { gistOf } from "./gist.ts";
+import type { Gists } from "./gist.ts";
 import type { Inventory } from "./inventory.ts";
 import { ATTRIBUTES, attributesFor, takesRegion } from "./locations.ts";
 import { type ManifestEntry, manifestText, parseManifest } from "./manifest.ts";
@@ -26,7 +26,7 @@ export const needsWork = ({ state }: FileState): boolean => state !== "current" 
 
 /** Sets the plan against what is there. The manifest comes last, which is also the order to write in. */
 export function compare(inventory: Inventory, excused: ReadonlySet<string> = new Set()): FileState[] {
-  const { texts } = inventory;
+  const { texts, gists } = inventory;
   const isLeftOut = (path: string) => excused.has(path) || inventory.isLeftOut(path);
   const recorded = parseManifest(texts.get(LAYER.manifest));
   const earlier = new Map(recorded?.map((entry) => [entry.path, entry]));
@@ -37,9 +37,9 @@ export function compare(inventory: Inventory, excused: ReadonlySet<string> = new
   for (const planned of inventory.plan.filter(({ path }) => !isLeftOut(path))) {
     const { path, text } = planned;
     const [file, found, entry] = [stateOf(inventory, path, text), texts.get(path) ?? "", earlier.get(path)];
-    if (file.state === "stale" && entry && isAsWritten(planned, entry, found)) file.state = "outdated";
+    if (file.state === "stale" && entry && isAsWritten(planned, entry, found, gists)) file.state = "outdated";
     states.push(file);
-    if (file.state !== "blocked") listings.push(listingOf(planned, file, entry, hasOwnText(path, found)));
+    if (file.state !== "blocked") listings.push(listingOf(inventory, planned, file, entry));
   }
   listings.sort((one, other) => byText(one.path, other.path));
 
@@ -55,10 +55,13 @@ export function compare(inventory: Inventory, excused: ReadonlySet<string> = new
     }
   }
   states.sort((one, other) => byText(one.path, other.path));
-  if (isLeftOut(LAYER.manifest)) return states;
-  const holds = listings.length === recorded?.length && listings.every((listing) => listing.holds);
-  const isOutdated = states.some(({ state }) => state === "outdated");
-  return [...states, stateOfManifest(inventory, listings, !holds ? "stale" : isOutdated ? "outdated" : "current")];
+  if (!isLeftOut(LAYER.manifest)) {
+    const holds = listings.length === recorded?.length && listings.every((listing) => listing.holds);
+    const isOutdated = states.some(({ state }) => state === "outdated");
+    states.push(stateOfManifest(inventory, listings, !holds ? "stale" : isOutdated ? "outdated" : "current"));
+  }
+  gists.save();
+  return states;
 }
 
 /** Empty for a hand-written file, and undefined for one whose markers are damaged. */
@@ -67,13 +70,13 @@ export function generatedPart(path: string, text: string): string | undefined {
   return hasBanner(path, text) ? text : "";
 }
 
-function stateOf({ texts, obstacleTo }: Inventory, path: string, text: string): FileState {
+function stateOf({ texts, gists, obstacleTo }: Inventory, path: string, text: string): FileState {
   const found = texts.get(path);
   const reason = obstacleTo(path) ?? (found === undefined ? undefined : whyNotOurs(path, found));
   if (reason) return { path, state: "blocked", text, reason };
   if (found === undefined) return { path, state: "missing", text };
   const part = generatedPart(path, found) ?? "";
-  return { path, state: part === text || gistOf(path, part) === gistOf(path, text) ? "current" : "stale", text };
+  return { path, state: part === text || gists.of(path, part) === gists.of(path, text) ? "current" : "stale", text };
 }
 
 export function whyNotOurs(path: string, text: string): string | undefined {
@@ -93,30 +96,38 @@ interface Listing extends Pick<ManifestEntry, "path" | "region"> {
 }
 
 function listingOf(
+  { texts, gists }: Inventory,
   planned: PlannedFile,
   { state }: FileState,
   earlier: ManifestEntry | undefined,
-  isRegion: boolean,
 ): Listing {
   const { path, text, hash, key, inputsGist } = planned;
-  const place = { path, ...(isRegion && { region: true as const }) };
+  const place = { path, ...(hasOwnText(path, texts.get(path)) && { region: true as const }) };
   const holds =
     earlier !== undefined &&
     earlier.region === place.region &&
-    (earlier.key === key || earlier.inputs_gist === inputsGist()) &&
+    (earlier.key === key || earlier.inputs_gist === inputsGist(gists)) &&
     (earlier.hash === hash ||
       state === "outdated" ||
-      (earlier.gist ? earlier.gist === gistOf(path, text) : state === "current"));
+      (earlier.gist ? earlier.gist === gists.of(path, text) : state === "current"));
   const known = earlier?.key === key && earlier.hash === hash ? earlier : undefined;
-  const gists = () => ({ gist: known?.gist ?? gistOf(path, text), inputs_gist: known?.inputs_gist ?? inputsGist() });
-  return { ...place, holds, entry: () => ({ ...place, hash, key, ...gists() }) };
+  const said = () => ({
+    gist: known?.gist ?? gists.of(path, text),
+    inputs_gist: known?.inputs_gist ?? inputsGist(gists),
+  });
+  return { ...place, holds, entry: () => ({ ...place, hash, key, ...said() }) };
 }
 
 /** Whether the file and its inputs are as they were recorded, apart from a formatter's changes. */
-function isAsWritten({ path, key, inputsGist }: PlannedFile, earlier: ManifestEntry, found: string): boolean {
+function isAsWritten(
+  { path, key, inputsGist }: PlannedFile,
+  earlier: ManifestEntry,
+  found: string,
+  gists: Gists,
+): boolean {
   const part = generatedPart(path, found) ?? "";
-  const hasSameInputs = earlier.inputs_gist ? earlier.inputs_gist === inputsGist() : earlier.key === key;
-  return hasSameInputs && (earlier.hash === hashOf(part) || earlier.gist === gistOf(path, part));
+  const hasSameInputs = earlier.inputs_gist ? earlier.inputs_gist === inputsGist(gists) : earlier.key === key;
+  return hasSameInputs && (earlier.hash === hashOf(part) || earlier.gist === gists.of(path, part));
 }
 
 function stateOfManifest(

@@ -9,6 +9,7 @@ import { LAYER } from "../layer/layout.ts";
 import { catalogueOf, SOURCE_PLACES, sourcesAmong } from "./catalogue.ts";
 import { type Files, obstacleTo } from "./files.ts";
 import { withFrontMatter } from "./front-matter.ts";
+import { cachedGists, type Gists } from "./gist.ts";
 import { justfileNames, readJustfile } from "./justfile.ts";
 import { providerFilesIn, skillLinksIn } from "./links.ts";
 import {
@@ -30,6 +31,7 @@ export interface Inventory {
   /** What is now at each path that generation could own. */
   texts: ReadonlyMap<string, string>;
   style: Style;
+  gists: Gists;
   obstacleTo(path: string): string | undefined;
   /** A path that this run does not compare: its file and its entry in the manifest stay as they are. */
   isLeftOut(path: string): boolean;
@@ -57,6 +59,7 @@ export async function takeInventory(
     plan: planOf({ tools, catalogue, tasks, style, texts, skillLinks, providers: await providerFilesIn(files, texts) }),
     texts,
     style,
+    gists: cachedGists(repo),
     obstacleTo: (path) => entryOf(obstacles, path, () => obstacleTo(files, path)),
     isLeftOut: (path) =>
       (target !== undefined && (targetWriting(path) ?? target) !== target) ||

@@ -144,7 +144,7 @@ const plainProse = (text: string): string =>
 const SCRIPTS = /^([cm]?[jt]sx?|(java|type)script|json[c5]?|graphql|gql|vue|html)$/;
 const STYLES = /^(css|scss|less)$/;
 /** A comment, a string, or a stretch of what lies between them. */
-const TOKEN = /(\/\/.*|\/\*[\s\S]*?\*\/)|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|[^"'/]+/g;
+const TOKEN = /((?<![\\:])\/\/.*|\/\*[\s\S]*?\*\/)|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|[^"'/]+/g;
 
 function plainCode(lines: string[], language: string): string {
   const code = dedented(lines);

@@ -1,10 +1,10 @@
 import { AGENTS_MD, SKILL_FILE } from "../clients/client.ts";
 import { CLIENTS, type Tool } from "../clients/clients.ts";
-import { byText, once, unique, uniqueBy } from "../core/collections.ts";
+import { byText, unique, uniqueBy } from "../core/collections.ts";
 import { digest, nameFor } from "../system/digest.ts";
 import type { Catalogue, SourceFile } from "./catalogue.ts";
 import { asBlock, instructionsText, skillText, taskListText } from "./documents.ts";
-import { gistOf } from "./gist.ts";
+import type { Gists } from "./gist.ts";
 import type { Justfile } from "./justfile.ts";
 import { regionOf } from "./marks.ts";
 import { asIndented, type Style } from "./style.ts";
@@ -21,7 +21,7 @@ export interface PlannedFile {
   inputs: { path: string; hash: string }[];
   key: string;
   /** The key's counterpart, over what the inputs say. It takes longer, so it is for when keys differ. */
-  inputsGist(): string;
+  inputsGist(gists: Gists): string;
 }
 
 /** How a person has already joined AGENTS.md, CLAUDE.md and GEMINI.md. */
@@ -89,7 +89,11 @@ function planned(
     .map((source) => ({ path: source.path.normalize("NFC"), hash: hashOf(source.text) }))
     .sort((one, other) => byText(one.path, other.path));
   const key = hashOf(JSON.stringify([PROJECTION_VERSION, kind, inputs.map(({ path, hash }) => [path, hash])]));
-  const gistLine = (source: SourceFile) => `${source.path.normalize("NFC")} ${gistOf(source.path, source.text)}`;
-  const inputsGist = once(() => nameFor(kind, ...sources.map(gistLine).sort(), ...facts));
+  const inputsGist = (gists: Gists) =>
+    nameFor(
+      kind,
+      ...sources.map(({ path, text }) => `${path.normalize("NFC")} ${gists.of(path, text)}`).sort(),
+      ...facts,
+    );
   return { path, kind, text, hash: hashOf(text), inputs, key, inputsGist };
 }
