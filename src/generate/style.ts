@@ -122,7 +122,8 @@ export function frontMatterText(head: string, settings: string, { yaml, misreads
   );
 }
 
-export const ONE_LINE = { lineWidth: 0, blockQuote: false };
+/** Options for `stringify` that keep each value on one line. */
+export const ONE_LINE = { lineWidth: 0, blockQuote: false, singleQuote: false, doubleQuotedAsJSON: true };
 
 const flattened = (yaml: string): string =>
   Object.entries(parse(yaml))

@@ -30,6 +30,10 @@ const PLAIN_LAYER = {
   [`${"packages/".repeat(7)}migrations/0002_b.sql`]: "",
   ".ai/repo/rules/small.md": "# Keep changes small\n",
   ...skill("deploy"),
+  ...skill(
+    "long",
+    'description: Long\nwhen_to_use: "When a value has several lines, \\nand goes on for long enough to be folded"',
+  ),
   ...skill("review", `description: Say "no" when it's wrong\nallowed-tools: [Read, "Bash(git: log)"]`),
 };
 
