@@ -10,10 +10,10 @@ import { isRunning, makeFolder, replaceFile } from "./write.ts";
 const LONGEST_HOLD = 10_000;
 
 /** What the holder of a lock changes files with. Once the lock has been taken from it, each of these throws. */
-export interface Hold {
+export interface Lock {
   replace(path: string, content: string | Buffer): void;
   remove(path: string): void;
-  /** After a write that cannot go through the hold, and that may be repeated. */
+  /** After a write that cannot go through the lock, and that may be repeated. */
   confirm(): void;
 }
 
@@ -22,13 +22,13 @@ class LockLost extends Error {}
 /**
  * Runs a short read-change-write alone. A holder is a folder, which every change passes through by rename. Nobody can
  * tell a dead holder from a paused one, so a waiter removes the folder of either: the paused one then can change
- * nothing, and `work` runs again on what it reads then. So nothing before its last use of the hold may be unrepeatable.
+ * nothing, and `work` runs again on what it reads then. So nothing before its last use of the lock may be unrepeatable.
  */
-export async function exclusively<Result>(lock: string, work: (hold: Hold) => Result): Promise<Result> {
+export async function exclusively<Result>(path: string, work: (lock: Lock) => Result): Promise<Result> {
   for (;;) {
-    const folder = await acquire(lock);
+    const folder = await acquire(path);
     try {
-      return work(holdIn(folder));
+      return work(lockIn(folder));
     } catch (error) {
       if (!(error instanceof LockLost)) throw error;
     } finally {
@@ -68,7 +68,7 @@ function evict(holder: string): void {
   }
 }
 
-function holdIn(folder: string): Hold {
+function lockIn(folder: string): Lock {
   const confirm = () => {
     if (!exists(folder)) throw new LockLost();
   };

@@ -54,6 +54,15 @@ test("other work is told nothing, and nor is anyone once a retry has succeeded",
   expect(await told(retry, TITLE)).toEqual([]);
 });
 
+test("a retry that has landed ends the telling too, though nobody finished it", async () => {
+  const { repo, retry } = await failed(FAIL);
+  expect(await told(retry, TITLE)).toHaveLength(1);
+  await retry.commit({ "src/rates.ts": "cached" });
+  await repo.squash("retry");
+  await retry.git("switch -qc next main");
+  expect(await told(retry, TITLE)).toEqual([]);
+});
+
 test("a task that ended otherwise is no failed attempt", async () => {
   expect(await told((await failed("handover", "finish --outcome partial")).retry, TITLE)).toEqual([]);
 });

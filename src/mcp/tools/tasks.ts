@@ -4,7 +4,8 @@ import { resolveHandover } from "../../tasks/handover/find.ts";
 import { writeHandover } from "../../tasks/handover/handover.ts";
 import { changeScope } from "../../tasks/task/change-scope.ts";
 import { checkTask } from "../../tasks/task/check.ts";
-import { finishTask, OUTCOMES } from "../../tasks/task/finish.ts";
+import { OUTCOMES } from "../../tasks/task/close.ts";
+import { finishTask } from "../../tasks/task/finish.ts";
 import { scopeFrom } from "../../tasks/task/scope.ts";
 import { startTask } from "../../tasks/task/start.ts";
 import {

@@ -54,10 +54,10 @@ export async function resolveQuestion(repo: Repository, typed: string, typedAnsw
   const answer = requireNote("--answer", typedAnswer);
   const { number } = openQuestion(repo, typed);
   const identity = await openState(repo);
-  await exclusively(statePath(repo, "questions.lock"), (hold) => {
+  await exclusively(statePath(repo, "questions.lock"), (lock) => {
     const question = openQuestion(repo, typed);
     const { task, text } = question;
-    hold.replace(fileOf(repo, number), serialized({ ...question, answer }));
+    lock.replace(fileOf(repo, number), serialized({ ...question, answer }));
     appendEvent(repo, identity, { event: "question.resolved", task, text: `${number}. ${text}`, why: answer });
   });
   return report([ok("question", String(number), "is resolved")], { number });

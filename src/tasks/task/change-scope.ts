@@ -18,10 +18,10 @@ export async function changeScope(
   const { repo } = clone;
   requireOwnTask(repo.root);
   const identity = await openState(repo);
-  const task = await changingTask(repo, (hold) => {
+  const task = await changingTask(repo, (lock) => {
     const before = requireOwnTask(repo.root);
     const task = { ...before, scope: without({ ...before, scope: unique([...before.scope, ...add]) }, remove) };
-    writeTask(repo, hold, task);
+    writeTask(repo, lock, task);
     return task;
   });
   for (const [action, paths] of Object.entries({ add, remove })) {

@@ -1,12 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Caller } from "../../board/board.ts";
-import { removeEntries, writingBoard } from "../../board/entries.ts";
 import { exchange } from "../../board/exchange.ts";
 import { refused } from "../../core/problem.ts";
 import { progress } from "../../core/progress.ts";
 import { type Finding, fail, isFailure, ok, type Report, report } from "../../core/report.ts";
 import { excerpt, quoted } from "../../core/text.ts";
-import { timestamp } from "../../core/time.ts";
 import { neutralEnvironment } from "../../git/run.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { exchangeFindings } from "../../numbers/lost.ts";
@@ -14,16 +12,12 @@ import { run } from "../../system/process.ts";
 import { deriveHandover } from "../handover/derive.ts";
 import { findHandover } from "../handover/find.ts";
 import { type Handover, storeHandover } from "../handover/store.ts";
-import { appendEvent, type Identity, openState } from "../ledger.ts";
+import { type Identity, openState } from "../ledger.ts";
 import { readQuestions } from "../notes/questions.ts";
-import { forgetAttemptsAt, recordAttempt } from "./attempts.ts";
 import { judgeScope } from "./check.ts";
+import { closeTask, type TaskOutcome } from "./close.ts";
 import { isOver } from "./landed.ts";
-import { archiveTask, changingTask, requireOwnTask, type Task } from "./record.ts";
-
-/** How a task can end. Only "completed" has to be earned. */
-export const OUTCOMES = ["completed", "partial", "blocked", "failed"] as const;
-export type TaskOutcome = (typeof OUTCOMES)[number];
+import { changingTask, requireOwnTask, type Task } from "./record.ts";
 
 export interface Finish extends Caller {
   outcome: TaskOutcome;
@@ -42,21 +36,11 @@ export async function finishTask(clone: Clone, request: Finish): Promise<Report>
 
   const identity = await openState(repo);
   const handover = outcome === "failed" ? await handoverOf(clone, identity, task, agent) : undefined;
-  const refusal = await changingTask(repo, (hold) => {
+  const refusal = await changingTask(repo, (lock) => {
     const current = requireOwnTask(repo.root);
     if (current.id !== task.id)
       throw refused("task", excerpt(task.id), "was replaced while it was being verified", "majordomus context");
-    // The record goes last: until then, a run that was cut short can simply be repeated.
-    const withdraw = () => {
-      removeEntries(clone, (entry) => entry.task === task.id && entry.checkout === repo.root);
-      if (handover) recordAttempt(repo, identity, task, handover);
-      if (outcome === "completed") forgetAttemptsAt(repo, task);
-    };
-    const refusal = writingBoard(withdraw, "withdrawn", "majordomus_withdraw");
-    hold.confirm();
-    appendEvent(repo, identity, { event: "task.finished", task: task.id, text: `${outcome}: ${task.title}`, agent });
-    archiveTask(repo, hold, current, { outcome, finished_at: timestamp(), verified_by: verify ?? null });
-    return refusal;
+    return closeTask(clone, lock, identity, current, { outcome, verify, handover, agent });
   });
   const exchanged = await exchange(clone, request);
   const proof = verify ? `${quoted(verify, 60)} passed` : "no verify command is set, so none ran";

@@ -1,11 +1,9 @@
 // Nobody runs `finish` after a merge, and the worktree goes on to its next job. The task must not bind that one.
 
-import { removeEntries, writingBoard } from "../../board/entries.ts";
 import { matcherOf } from "../../core/patterns.ts";
 import { tolerating } from "../../core/problem.ts";
 import { type Finding, info } from "../../core/report.ts";
 import { excerpt, quoted } from "../../core/text.ts";
-import { timestamp } from "../../core/time.ts";
 import { listCommits, without } from "../../git/commits.ts";
 import { forecastMerges } from "../../git/merge-forecast.ts";
 import { hasSwitchedSince, readMoves } from "../../git/reflog.ts";
@@ -13,9 +11,10 @@ import { type Clone, readClone } from "../../holders/clone.ts";
 import { readWork } from "../../holders/work.ts";
 import type { Project } from "../../project/project.ts";
 import { readSketches } from "../../similar/read/sketches.ts";
-import { appendEvent, openState } from "../ledger.ts";
+import { openState } from "../ledger.ts";
 import { readBaseline } from "./baseline.ts";
-import { archiveTask, changingTask, ownTaskIfAny, type Task } from "./record.ts";
+import { closeTask } from "./close.ts";
+import { changingTask, ownTaskIfAny, type Task } from "./record.ts";
 
 /** Whether the base has the task's work, and the checkout has left the branch that it was done on. In doubt, no. */
 export async function isOver(project: Project, task: Task): Promise<boolean> {
@@ -95,12 +94,8 @@ export async function endLandedTask(project: Project): Promise<Task | undefined>
   const task = ownTaskIfAny(repo.root);
   if (!task || !(await isOver(project, task))) return undefined;
   const identity = await openState(repo);
-  await changingTask(repo, (hold) => {
-    if (ownTaskIfAny(repo.root)?.id !== task.id) return;
-    writingBoard(() => removeEntries(project, (entry) => entry.task === task.id), "withdrawn", "majordomus_withdraw");
-    hold.confirm();
-    appendEvent(repo, identity, { event: "task.finished", task: task.id, text: `landed: ${task.title}` });
-    archiveTask(repo, hold, task, { outcome: "landed", finished_at: timestamp(), verified_by: null });
+  await changingTask(repo, (lock) => {
+    if (ownTaskIfAny(repo.root)?.id === task.id) closeTask(project, lock, identity, task, { outcome: "landed" });
   });
   return task;
 }

@@ -12,7 +12,7 @@ import type { Repository } from "../../git/repository.ts";
 import { locateCheckout, wasOnceAt } from "../../git/whereabouts.ts";
 import { LAYER } from "../../layer/layout.ts";
 import { formatVersion, parseYamlOnce } from "../../layer/yaml-file.ts";
-import { exclusively, type Hold } from "../../system/lock.ts";
+import { exclusively, type Lock } from "../../system/lock.ts";
 import { readText, realPath } from "../../system/read.ts";
 import type { Parsed } from "../../system/records.ts";
 import { removeFile } from "../../system/write.ts";
@@ -107,7 +107,7 @@ export const absenceOf = (record: TaskState): Finding =>
         `belongs to ${record.task.worktree}, not this checkout; nothing enforced here`,
       );
 
-export const changingTask = <Result>(repo: Repository, change: (hold: Hold) => Result): Promise<Result> =>
+export const changingTask = <Result>(repo: Repository, change: (lock: Lock) => Result): Promise<Result> =>
   exclusively(statePath(repo, "current.lock"), change);
 
 /** A record as it is stored. One that could not be read back is refused. */
@@ -129,17 +129,17 @@ const stored = (task: Task) => ({
   head: task.head ?? null,
 });
 
-export const writeTask = (repo: Repository, hold: Hold, task: Task): void =>
-  hold.replace(statePath(repo, TASK), taskText(stored(task)));
+export const writeTask = (repo: Repository, lock: Lock, task: Task): void =>
+  lock.replace(statePath(repo, TASK), taskText(stored(task)));
 
 export const archiveFile = (repo: Repository, id: string): string =>
   statePath(repo, "tasks", `${encodeURIComponent(id)}.yaml`);
 
 /** The archive is written first, so a kill between the two leaves the task active and nothing lost. */
-export function archiveTask(repo: Repository, hold: Hold, task: Task, ending: object): void {
-  hold.replace(archiveFile(repo, task.id), stringify({ ...stored(task), ...ending }, { lineWidth: 0 }));
+export function archiveTask(repo: Repository, lock: Lock, task: Task, ending: object): void {
+  lock.replace(archiveFile(repo, task.id), stringify({ ...stored(task), ...ending }, { lineWidth: 0 }));
   keepSpare(repo);
-  hold.remove(statePath(repo, TASK));
+  lock.remove(statePath(repo, TASK));
   removeFile(baselineFile(repo, task.id));
   keepSpare(repo);
 }

@@ -14,7 +14,7 @@ import type { Repository } from "../../git/repository.ts";
 import { gitDirOf } from "../../git/whereabouts.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { LAYER } from "../../layer/layout.ts";
-import type { Hold } from "../../system/lock.ts";
+import type { Lock } from "../../system/lock.ts";
 import { ifPresent, realPath } from "../../system/read.ts";
 import { serialized } from "../../system/records.ts";
 import { removeFile } from "../../system/write.ts";
@@ -61,11 +61,11 @@ export async function startTask(clone: Clone, request: Start): Promise<Report> {
   };
   const text = taskText(task);
   const { agent } = request;
-  const notes = await changingTask(repo, (hold) => {
+  const notes = await changingTask(repo, (lock) => {
     const record = displaced(repo, request.replace ?? false);
-    const archived = archiveRecord(repo, hold, record);
-    hold.replace(baselineFile(repo, task.id), serialized(baseline));
-    hold.replace(statePath(repo, TASK), text);
+    const archived = archiveRecord(repo, lock, record);
+    lock.replace(baselineFile(repo, task.id), serialized(baseline));
+    lock.replace(statePath(repo, TASK), text);
     if (record.state === "own") {
       appendEvent(repo, identity, { event: "task.replaced", task: record.task.id, text: record.task.title, agent });
       removeFile(baselineFile(repo, record.task.id));
@@ -102,11 +102,11 @@ function displaced(repo: Repository, replace: boolean): TaskState | { state: "da
 }
 
 /** Keeps the bytes of whatever record is here, and says what became of it. */
-function archiveRecord(repo: Repository, hold: Hold, record: ReturnType<typeof displaced>): Finding[] {
+function archiveRecord(repo: Repository, lock: Lock, record: ReturnType<typeof displaced>): Finding[] {
   const bytes = ifPresent(() => readFileSync(statePath(repo, TASK)));
   if (!bytes) return [];
   const id = "task" in record ? record.task.id : `before-${newId("t")}`;
-  hold.replace(archiveFile(repo, id), bytes);
+  lock.replace(archiveFile(repo, id), bytes);
   const message =
     record.state === "foreign"
       ? `belongs to ${record.task.worktree}; only this working copy's record is replaced`
@@ -118,9 +118,9 @@ function archiveRecord(repo: Repository, hold: Hold, record: ReturnType<typeof d
 export async function adoptTask(clone: Clone, caller: Caller): Promise<Report> {
   const { repo } = clone;
   const identity = await openState(repo);
-  const task = await changingTask(repo, (hold) => {
+  const task = await changingTask(repo, (lock) => {
     const task = adoptable(repo.root);
-    writeTask(repo, hold, { ...task, worktree: repo.root, repository_id: identity.repository_id });
+    writeTask(repo, lock, { ...task, worktree: repo.root, repository_id: identity.repository_id });
     return task;
   });
   writingBoard(() => removeEntries(clone, (entry) => entry.task === task.id), "announced", "majordomus_announce");
