@@ -1,4 +1,5 @@
 import { entryOf } from "../core/collections.ts";
+import { tolerating } from "../core/problem.ts";
 import { digest } from "../system/digest.ts";
 import { answerOf, asLines, git, gitBytes, linesOf, type Place, tryGit, UNCONNECTED } from "./run.ts";
 
@@ -38,10 +39,23 @@ const objectsIn = (output: Buffer): Map<string, Buffer> =>
 export const readObjects = async (place: Place, ids: readonly string[]): Promise<Map<string, Buffer>> =>
   ids.length === 0 ? new Map() : objectsIn(await gitBytes(place, BATCH, { input: asLines(ids) }));
 
-/** The same, where a missing object is an answer: in a partial clone, git may stop at the first that it lacks. */
+/** The same for blobs that a partial clone may lack. Git may stop at the first of those, and is then asked for the rest. */
 export async function readObjectsIfAny(place: Place, ids: readonly string[]): Promise<Map<string, Buffer>> {
   if (ids.length === 0) return new Map();
-  return objectsIn((await tryGit(place, BATCH, { input: asLines(ids) })).stdout);
+  const { code, stdout } = await tryGit(place, BATCH, { input: asLines(ids) });
+  const objects = objectsIn(stdout);
+  if (code === 0) return objects;
+  const unread = ids.filter((id) => !objects.has(id));
+  const present = await tolerating(
+    async () => readObjects(place, await blobsPresent(place, unread)),
+    () => [],
+  );
+  return new Map([...objects, ...present]);
+}
+
+async function blobsPresent(place: Place, ids: readonly string[]): Promise<string[]> {
+  const args = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin"];
+  return linesOf(await git(place, args, { input: asLines(ids) }));
 }
 
 /** For each "commit:folder/" that is there, what gives the id of a file in it by name. No blob is needed for that. */
@@ -120,6 +134,5 @@ export async function blobSizes(place: Place, ids: readonly string[]): Promise<M
   const { code, sizes } = await ask(ids);
   if (code === 0) return sizes;
   // Some versions of git stop at the first blob that a partial clone lacks.
-  const args = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin"];
-  return (await ask(linesOf(await git(place, args, { input: asLines(ids) })))).sizes;
+  return (await ask(await blobsPresent(place, ids))).sizes;
 }

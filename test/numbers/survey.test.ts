@@ -170,6 +170,16 @@ test("a partial clone lists a decision that it has no text of by its name", asyn
   expect((await clone.json("adr list")).data.decisions[1]).toMatchObject({ number: "0002", title: "use-queues" });
 });
 
+test("a partial clone lists the decisions after one that it lacks by their titles", async () => {
+  const repo = await withOneDecision();
+  await repo.branch("rival", decisions("0002-use-queues"));
+  await repo.git("config uploadpack.allowFilter true");
+  const clone = await repo.clone("partial", "--filter=blob:none");
+  await clone.branch("later", { "docs/adr/0003-retry.md": "# Retry with a backoff\n" });
+  const titles = (await clone.json("adr list")).data.decisions.map(({ title }) => title);
+  expect(titles.slice(1)).toEqual(["use-queues", "Retry with a backoff"]);
+});
+
 test("with no forge there are no pull requests to miss, and only those who ask hear of them", async () => {
   const repo = await withOneDecision();
   const { findings, data } = await repo.json("adr next");
