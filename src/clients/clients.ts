@@ -37,11 +37,12 @@ export const AGENT_NAMES = AGENTS.map(({ name }) => name);
 
 const SESSION_VARIABLES = ["MAJORDOMUS_AGENT", ...TOOLS.flatMap((tool) => CLIENTS[tool].session ?? [])];
 
+/** An agent's id, cut to one length at every door. */
+export const agentId = (named: string | undefined): string | undefined => named?.slice(0, 128);
+
 /** The agent that started this process, where its client says so. */
 export const agentInEnvironment = (): string | undefined =>
-  SESSION_VARIABLES.map((name) => process.env[name])
-    .find(Boolean)
-    ?.slice(0, 128);
+  agentId(SESSION_VARIABLES.map((name) => process.env[name]).find(Boolean));
 
 /** Callers that no client names, such as people at a prompt, count as one agent; `--name` tells them apart. */
 export const UNNAMED = "shell";

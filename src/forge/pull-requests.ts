@@ -107,7 +107,7 @@ interface Address {
 }
 
 /** Of `scheme://user@host:port/path` or `user@host:path`; undefined for a local path. */
-function addressOf(url: string): Address | undefined {
+export function addressOf(url: string): Address | undefined {
   const pattern = url.includes("://")
     ? /^[\w+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?(.*)/
     : /^(?:[^/@]*@)?([^/\\:]{2,}):(.*)/;

@@ -1,4 +1,4 @@
-import { entryOf } from "../core/collections.ts";
+import { entryOf, unique } from "../core/collections.ts";
 import { tolerating } from "../core/problem.ts";
 import { digest } from "../system/digest.ts";
 import { answerOf, asLines, git, gitBytes, linesOf, type Place, tryGit, UNCONNECTED } from "./run.ts";
@@ -59,7 +59,7 @@ async function blobsPresent(place: Place, ids: readonly string[]): Promise<strin
 }
 
 /** For each "commit:folder/" that is there, what gives the id of a file in it by name. No blob is needed for that. */
-export async function readFolders(place: Place, names: readonly string[]) {
+async function readFolders(place: Place, names: readonly string[]) {
   // Git answers a line at a time, and repeats a name that it cannot find.
   const asked = names.filter((name) => !/[\r\n]/.test(name));
   const answers = asked.length > 0 ? answersIn(await gitBytes(place, BATCH, { input: asLines(asked) })) : [];
@@ -67,6 +67,14 @@ export async function readFolders(place: Place, names: readonly string[]) {
   return new Map(
     answers.map((tree, index) => [asked[index], tree && entryOf(trees, tree.id, () => filesInTree(tree))]),
   );
+}
+
+/** The blob that each id or `commit:path` names, also where a partial clone lacks it; undefined where there is none. */
+export async function blobsNamed(place: Place, names: readonly string[]): Promise<Map<string, string | undefined>> {
+  const folderOf = (name: string) => name.slice(0, Math.max(name.indexOf(":"), name.lastIndexOf("/")) + 1);
+  const folders = await readFolders(place, unique(names.map(folderOf)).filter(Boolean));
+  const blobIn = (folder: string, name: string) => (folder ? folders.get(folder)?.(name.slice(folder.length)) : name);
+  return new Map(names.map((name) => [name, blobIn(folderOf(name), name)]));
 }
 
 /** A tree object is a run of entries, each "<mode> <name>\0<id>", where a folder has the mode 40000. */

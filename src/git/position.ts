@@ -1,7 +1,5 @@
-import { unique } from "../core/collections.ts";
 import { branchBeingRebased } from "./checkouts.ts";
 import { without } from "./commits.ts";
-import { readFolders } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 import { answerOf, asLines, git, linesOf, type Place } from "./run.ts";
 
@@ -64,12 +62,4 @@ export async function commitsSince(
     const [id = "", ...parents] = line.slice(0, end).trim().split(" ");
     return { id, parents, subject: line.slice(end + 1) };
   });
-}
-
-/** The blob that each id or `commit:path` names, also where a partial clone lacks it; undefined where there is none. */
-export async function blobsNamed(place: Place, names: readonly string[]): Promise<Map<string, string | undefined>> {
-  const folderOf = (name: string) => name.slice(0, Math.max(name.indexOf(":"), name.lastIndexOf("/")) + 1);
-  const folders = await readFolders(place, unique(names.map(folderOf)).filter(Boolean));
-  const blobIn = (folder: string, name: string) => (folder ? folders.get(folder)?.(name.slice(folder.length)) : name);
-  return new Map(names.map((name) => [name, blobIn(folderOf(name), name)]));
 }

@@ -10,8 +10,7 @@ import { filesInCommit } from "../git/trees.ts";
 import { readClone } from "../holders/clone.ts";
 import { readerOf } from "../holders/reader.ts";
 import { viewFrom } from "../holders/view.ts";
-import { sequencesAddedTo } from "../numbers/check.ts";
-import { docketsOf, ruleOn } from "../numbers/dockets.ts";
+import { ruleOnAdded } from "../numbers/check.ts";
 import { findingsOn } from "../numbers/findings.ts";
 import { isNumberedPath } from "../numbers/folders.ts";
 import { rivalsAmong } from "../numbers/ruling.ts";
@@ -59,7 +58,7 @@ async function judgeNumbers(repo: Repository, revisions: readonly string[]): Pro
   const findings: Finding[] = [];
   for (const head of numbered) {
     const view = await viewFrom(clone, { head });
-    const { rulings, unread } = await ruleOn(clone, await docketsOf([view], await sequencesAddedTo(view)));
+    const { rulings, unread } = await ruleOnAdded(view);
     const [reader, paths] = [readerOf(clone, "person", false, view.head), trees[revisions.indexOf(head)] ?? []];
     for (const ruling of rulings) {
       const refusals = findingsOn(ruling, reader).filter(isFailure);

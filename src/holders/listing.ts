@@ -3,6 +3,7 @@ import { unique } from "../core/collections.ts";
 import { type Problem, tolerating } from "../core/problem.ts";
 import { type Checkout, listCheckouts } from "../git/checkouts.ts";
 import { type Config, configValue, readConfig, remotesIn } from "../git/config.ts";
+import { type Position, positionOf } from "../git/position.ts";
 import { type Ref, readRefs } from "../git/refs.ts";
 import type { Located, Repository } from "../git/repository.ts";
 import { CacheTable } from "../system/cache.ts";
@@ -95,6 +96,10 @@ export const localBranchesIn = ({ branches, checkouts }: Listing): string[] =>
     ...branches.flatMap(({ remote, short }) => (remote ? [] : short)),
     ...checkouts.flatMap(({ branch }) => branch ?? []),
   ]);
+
+/** Where this checkout stands. Git is asked again only where the listing does not say. */
+export const positionIn = async (repo: Repository, { here }: Listing): Promise<Position> =>
+  here ? { branch: here.branch ?? null, head: here.commit ?? null } : positionOf(repo);
 
 /** A branch's name without its remote, from any spelling of it. Any other text stays as it is. */
 export const shortNameOf = (branches: readonly Branch[], name: string): string =>

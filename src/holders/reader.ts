@@ -49,7 +49,7 @@ export function readerOf(clone: Clone, role: Reader["role"] = "person", verbose?
     enter,
     program: root && !branch ? `majordomus --repo ${shellWord(root)}` : `${enter}majordomus`,
     inside: (path) => typedPath(root ? { ...repo, cwd: repo.root } : repo, path),
-    isTaken: (path) => exists(join(head?.checkout?.root ?? repo.root, path)),
+    isTaken: (path) => exists(join(head?.root ?? repo.root, path)),
     isFirst(path, holder) {
       const where = holder ? holder.checkout : checkout;
       return entryOf(firsts, where, () => firstsIn(where)).has(path);

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { AGENTS, type Agent, currentAgent } from "../clients/clients.ts";
+import { AGENTS, type Agent, agentId, currentAgent } from "../clients/clients.ts";
 import {
   type Dialect,
   listIn,
@@ -55,7 +55,7 @@ export function eventOf(client: Agent, payload: Payload, fallback: string): Hook
 
 /** A name that the user chose also names this agent's commands, so it wins here too. */
 function identityIn(payload: Payload): Pick<Listener, "agent" | "session"> {
-  const idIn = (...keys: string[]) => textIn(payload, ...keys)?.slice(0, 128);
+  const idIn = (...keys: string[]) => agentId(textIn(payload, ...keys));
   const told = idIn("parent_agent_id", "session_id", "sessionId", "conversation_id");
   const session = process.env.MAJORDOMUS_AGENT || !told ? currentAgent() : told;
   return { agent: idIn("agent_id") ?? session, session };

@@ -1,6 +1,6 @@
 // Who is calling? One server may serve several sessions, and their sub-agents in other worktrees.
 
-import { agentInEnvironment } from "../clients/clients.ts";
+import { agentId, agentInEnvironment } from "../clients/clients.ts";
 import { textIn } from "../clients/dialect.ts";
 import { once } from "../core/collections.ts";
 import { randomHex } from "../system/digest.ts";
@@ -11,5 +11,5 @@ const ownName = once(() => `mcp-${randomHex(4)}`);
 /** `fromHook` is what the hook before the call has added to its arguments. Codex names its session in `meta`. */
 export function callerOf(fromHook: unknown, meta: unknown): { agent: string; checkout: string | undefined } {
   const named = textIn(fromHook, "agent") ?? (process.env.MAJORDOMUS_AGENT || textIn(meta, "threadId"));
-  return { agent: named?.slice(0, 128) ?? agentInEnvironment() ?? ownName(), checkout: textIn(fromHook, "checkout") };
+  return { agent: agentId(named) ?? agentInEnvironment() ?? ownName(), checkout: textIn(fromHook, "checkout") };
 }

@@ -87,8 +87,8 @@ export function adrFoldersAmong({ repo, policy }: Project, paths: readonly strin
 /** The part of the repository whose decisions a folder holds: "apps/web", for "apps/web/docs/architecture/adr". */
 export function packageOf(dir: string): string {
   const parts = dir.split("/");
-  const shelf = parts.findIndex((part) => /^(\..*|docs?|documentation|architecture)$/i.test(part));
-  return parts.slice(0, shelf === -1 ? -1 : shelf).join("/");
+  const docsAt = parts.findIndex((part) => /^(\..*|docs?|documentation|architecture)$/i.test(part));
+  return parts.slice(0, docsAt === -1 ? -1 : docsAt).join("/");
 }
 
 /** The higher, the nearer a folder is above a path: 0 for the root's own, and -1 for another package's. */

@@ -54,6 +54,10 @@ export async function sequencesAddedTo({ clone, head }: View): Promise<Sequence[
   return brought.some(isNumberedPath) ? sequencesAmong(clone, [...present.keys()], brought) : [];
 }
 
+/** The rulings on the documents that the head adds, in whichever sequence. */
+export const ruleOnAdded = async (view: View) =>
+  ruleOn(view.clone, await docketsOf([view], await sequencesAddedTo(view)));
+
 interface Occasion {
   role?: Reader["role"] | undefined;
   /** The base adds nothing of its own, so there the news are what has just landed. */

@@ -157,7 +157,7 @@ function rulingsOn(docket: Docket, files: HeadFiles, { written, facts, reserved 
     );
 
     const reservation = reserved.get(number);
-    const caller = { root: head.checkout?.root ?? clone.repo.root, branch: head.branch };
+    const caller = { root: head.root, branch: head.branch };
     const isReserved = reservation !== undefined && isReservedBy(clone, reservation, caller, path);
     if (reservation && !isReserved && !isInBase && !isWritten(reservation, claims, ours, path))
       others.push(reservation);

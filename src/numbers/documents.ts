@@ -141,8 +141,12 @@ export function paddedLike(names: readonly NumberedName[], value: number | strin
   return String(value).padStart(names[0] ? Math.min(names[0].width, padding) : 4, "0");
 }
 
+/** Unlike 0, which a first decision may have, this is never a document's own number. */
+export const PLACEHOLDER = 9999;
+
 /** What people write while a number is still to be given. */
-export const isPlaceholder = ({ number }: Pick<NumberedName, "number">): boolean => number === "0" || number === "9999";
+export const isPlaceholder = ({ number }: Pick<NumberedName, "number">): boolean =>
+  number === "0" || number === String(PLACEHOLDER);
 
 /** The file that has a document's title: in a folder, its README or else its first text. */
 export const textFileOf = ({ path, files }: Document): string =>

@@ -4,6 +4,7 @@ import { groupBy } from "../core/collections.ts";
 import { nameOf, shownPath } from "../core/paths.ts";
 import { type Finding, info, warn } from "../core/report.ts";
 import { listed, shellWord } from "../core/text.ts";
+import { DAY } from "../core/time.ts";
 import { type Edit, walkEdits } from "../git/history.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { Reader } from "../holders/reader.ts";
@@ -23,7 +24,7 @@ export interface Duplicate {
 }
 
 /** How far back from its tip the base's news go. */
-const NEWS = { commits: 50, age: 14 * 24 * 60 * 60 * 1000 };
+const NEWS = { commits: 50, age: 14 * DAY };
 
 /** The numbered files that the base has just gained, newest first. One that was only moved or retitled is no news. */
 async function newsOf(clone: Clone): Promise<string[]> {
@@ -36,11 +37,9 @@ async function newsOf(clone: Clone): Promise<string[]> {
     const numbered = edits.filter(({ commit, path }) => commit.committedAt >= since && isNumberedPath(path));
     const keyOf = ({ commit, path }: Edit) => `${commit.id} ${/^\D*\d+/.exec(nameOf(path))?.[0] ?? nameOf(path)}`;
     const gone = new Set(numbered.filter(({ kind }) => kind === "deleted").map(keyOf));
-    return [
-      [commit, numbered.flatMap((edit) => (edit.kind === "added" && !gone.has(keyOf(edit)) ? edit.path : []))] as const,
-    ];
+    return numbered.flatMap((edit) => (edit.kind === "added" && !gone.has(keyOf(edit)) ? edit.path : []));
   };
-  return (await clone.cached<string[]>("news").rememberAll([commit], read)).get(commit) ?? [];
+  return clone.cached<string[]>("news").remember(commit, read);
 }
 
 /** The duplicates that have just landed, in whichever sequence. */

@@ -2,7 +2,6 @@
 
 import { originOf } from "../board/entries.ts";
 import type { Exchange, LostNumber } from "../board/exchange.ts";
-import { unique } from "../core/collections.ts";
 import { parseNumberedName } from "../core/numbered-name.ts";
 import { childOf, isWithin, nameOf, shownPath } from "../core/paths.ts";
 import { tolerating } from "../core/problem.ts";
@@ -14,6 +13,7 @@ import { filesInCommit } from "../git/trees.ts";
 import { typedPath } from "../git/typed-paths.ts";
 import { wasOnceAt } from "../git/whereabouts.ts";
 import type { Clone } from "../holders/clone.ts";
+import { localBranchesIn } from "../holders/listing.ts";
 import { namesOnDisk } from "./claims.ts";
 import { entriesIn, numberOf, paddedLike } from "./documents.ts";
 
@@ -39,12 +39,8 @@ export async function lostInUse(clone: Clone, { lost }: Exchange): Promise<LostI
   if (lost.length === 0) return [];
   const { repo, listing } = clone;
   const locals = listing.branches.filter(({ remote }) => !remote);
-  const names = unique([
-    ...locals.map(({ short }) => short),
-    ...listing.checkouts.flatMap(({ branch }) => branch ?? []),
-  ]);
   const [lineages, inBase] = await Promise.all([
-    readLineages(repo, names),
+    readLineages(repo, localBranchesIn(listing)),
     tolerating(
       async () => [...(await clone.baseFiles()).keys()],
       () => [],

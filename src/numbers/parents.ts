@@ -2,7 +2,7 @@
 
 import { unique } from "../core/collections.ts";
 import type { Commit } from "../git/history.ts";
-import { blobsNamed } from "../git/position.ts";
+import { blobsNamed } from "../git/objects.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { Holder } from "../holders/holder.ts";
 import { readOwnCopies } from "../holders/own-copies.ts";

@@ -8,7 +8,7 @@ import type { Clone } from "../holders/clone.ts";
 import { isPullRequestOf } from "../holders/pull-requests.ts";
 import { adrFoldersAmong } from "./adr-folder.ts";
 import type { Claim, Source } from "./claims.ts";
-import { type Document, documentsIn, entriesIn, isPlaceholder } from "./documents.ts";
+import { type Document, documentsIn, entriesIn, isPlaceholder, PLACEHOLDER } from "./documents.ts";
 import type { OpenSequence } from "./folders.ts";
 import { isCountedIn, sequenceAt } from "./sequence.ts";
 
@@ -43,7 +43,7 @@ export async function claimsOfTexts(clone: Clone, sequence: OpenSequence, highes
   return (texts: readonly string[], addedPaths: readonly string[] = []): number[] => {
     const cited = texts
       .flatMap(numbersCitedIn)
-      .filter((number) => number > 0 && number !== 9999 && number <= highestFile + FARTHEST_CLAIM);
+      .filter((number) => number > 0 && number !== PLACEHOLDER && number <= highestFile + FARTHEST_CLAIM);
     if (cited.length === 0) return [];
     const written = [...known(), ...decisionsElsewhere(clone, sequence, addedPaths)];
     return cited.filter((number) => !written.some(({ value }) => value === number));

@@ -2,8 +2,8 @@
 
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { ifPossible } from "../core/problem.ts";
+import { onlyAt } from "../git/changes.ts";
 import { listCommits, without } from "../git/commits.ts";
-import type { FileChange } from "../git/raw-diff.ts";
 import type { Holder } from "../holders/holder.ts";
 import type { View } from "../holders/view.ts";
 import { canRebase, givesWay, givingWay, NOTHING_GIVES_WAY, type WayOut } from "../holders/way-out.ts";
@@ -66,9 +66,9 @@ export async function waysOut(view: View, wanted: readonly PathClaim[], claims: 
 
 /** The head's new files that no commit has, and that each holder adds too. The check may not have been about them. */
 async function uncommittedAlsoIn({ clone, head }: View, holders: readonly Holder[]): Promise<Map<Holder, string[]>> {
-  const paths = new Set([...(await head.files()).uncommitted].filter((path) => !head.texts?.has(path)));
-  const filter = { paths: [...paths], keep: ({ path }: FileChange) => paths.has(path), onDisk: new Set<Holder>() };
-  const works = await readWork(clone, paths.size > 0 ? holders : [], { ...filter, forks: await head.forks() });
+  const paths = [...(await head.files()).uncommitted].filter((path) => !head.texts?.has(path));
+  const filter = { ...onlyAt(paths), onDisk: new Set<Holder>() };
+  const works = await readWork(clone, paths.length > 0 ? holders : [], { ...filter, forks: await head.forks() });
   return new Map(works.map(({ holder, changes }) => [holder, changes.map(({ path }) => path)]));
 }
 

@@ -4,13 +4,13 @@ import { dirname, sep } from "node:path";
 import * as z from "zod/mini";
 import { broken, refused } from "../core/problem.ts";
 import { digest } from "./digest.ts";
-import { exists, readBytes, readText } from "./read.ts";
+import { entryAt, exists, readBytes, readText } from "./read.ts";
 import { type Parsed, parseRecord } from "./records.ts";
 import { isAllowed, makeFolder, pruneEmptyFolders, removeFile, replaceFile } from "./write.ts";
 
-/** A person's file as text that can be written back byte for byte; undefined when it is not UTF-8. */
+/** A person's file as text that can be written back byte for byte; undefined for a link, and when it is not UTF-8. */
 export function readEditable(path: string): string | undefined {
-  const bytes = readBytes(path);
+  const bytes = entryAt(path)?.isFile() ? readBytes(path) : undefined;
   return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
 }
 

@@ -8,10 +8,11 @@ import { asWarning, type Finding, type Report, report, warn } from "../core/repo
 import { count, excerpt, listed, quoted } from "../core/text.ts";
 import { ago } from "../core/time.ts";
 import { stoppedOperationIn } from "../git/checkouts.ts";
-import { distanceFrom, positionOf } from "../git/position.ts";
+import { distanceFrom } from "../git/position.ts";
 import type { Repository } from "../git/repository.ts";
 import { requireCheckout } from "../git/repository.ts";
 import type { Clone } from "../holders/clone.ts";
+import { positionIn } from "../holders/listing.ts";
 import { viewFrom } from "../holders/view.ts";
 import { concernsHere } from "../status/here.ts";
 import { describeUnannounced, unannouncedPeers } from "../tasks/announce/unannounced.ts";
@@ -21,7 +22,7 @@ import { saidIn } from "../tasks/notes/notes.ts";
 import { readQuestions } from "../tasks/notes/questions.ts";
 import { attemptsAt } from "../tasks/task/attempts.ts";
 import { isOver } from "../tasks/task/landed.ts";
-import { absenceOf, ownTaskIfAny, readTask } from "../tasks/task/record.ts";
+import { absenceOf, ownTaskIfAny, readTask, searchFor } from "../tasks/task/record.ts";
 import { shownScope } from "../tasks/task/scope.ts";
 import { unguardedCheckouts } from "../wiring/inspect.ts";
 import { companyFacts } from "./company.ts";
@@ -134,9 +135,8 @@ const meetingsOf = (clone: Clone, who: Pick<Listener, "agent" | "session">): Pro
   orGap(async () => {
     if (!clone.baseIfAny) return issueFacts(who, clone);
     const view = await viewFrom(clone);
-    const search = { task: ownTaskIfAny(clone.repo.root)?.title, caller: { agent: who.agent } };
     // In turn: in a very large clone, each takes most of the memory that a command may have.
-    const sameWork = await sameWorkFacts(view, search);
+    const sameWork = await sameWorkFacts(view, searchFor(clone.repo.root, who.agent));
     const [taken, others] = await Promise.all([takenFacts(view), orGap(() => concernsHere(clone))]);
     return uniqueBy([...taken, ...issueFacts(who, clone), ...sameWork, ...others], (fact) => keysOf(fact).join());
   });
@@ -144,7 +144,7 @@ const meetingsOf = (clone: Clone, who: Pick<Listener, "agent" | "session">): Pro
 async function gitSection(clone: Clone): Promise<Section> {
   const { repo } = clone;
   const [{ branch, head }, uncommitted, distance] = await Promise.all([
-    positionOf(repo),
+    positionIn(repo, clone.listing),
     clone.uncommittedHere(),
     tolerating(
       () => distanceToBase(clone),

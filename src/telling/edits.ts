@@ -18,7 +18,7 @@ import { type Changer, changersOf } from "../paths/changers.ts";
 import { recency } from "../paths/findings.ts";
 import { readingCommand } from "../paths/remedies.ts";
 import { companyOf } from "./company.ts";
-import { type Lines, linesAgainst } from "./same-lines.ts";
+import { type LineVerdict, linesAgainst } from "./same-lines.ts";
 import type { Visit } from "./visit.ts";
 
 export async function firstEditFacts(visit: Visit, targets: readonly Target[]): Promise<Fact[]> {
@@ -28,7 +28,7 @@ export async function firstEditFacts(visit: Visit, targets: readonly Target[]): 
   if (clone.policy.guard.paths === "off") return [];
   const paths = unique(edited.map(({ path }) => path));
   const found = view ? await changersOf(view, paths) : [];
-  const lines = view ? await linesAgainst(view, found, edited) : new Map<Changer, Lines>();
+  const lines = view ? await linesAgainst(view, found, edited) : new Map<Changer, LineVerdict>();
   const changers = found.filter((changer) => lines.get(changer) !== "known");
 
   // An entry of this checkout may be the agent's own, from a client that cannot say who is calling.
@@ -46,7 +46,7 @@ export async function firstEditFacts(visit: Visit, targets: readonly Target[]): 
   return [...(changers.length > 0 ? changeFacts(clone, changers, lines) : []), ...announcements];
 }
 
-function changeFacts(clone: Clone, changers: readonly Changer[], lines: ReadonlyMap<Changer, Lines>): Fact[] {
+function changeFacts(clone: Clone, changers: readonly Changer[], lines: ReadonlyMap<Changer, LineVerdict>): Fact[] {
   const reader = readerOf(clone);
   function urgency(changer: Changer): number {
     if (changer.holder.kind === "base") return 3;
@@ -86,7 +86,7 @@ function remedyFor(changer: Changer, isUrgent: boolean, { base, typed }: Reader)
 const doingOf = ({ theirs, movedTo }: Changer): string =>
   theirs.kind !== "deleted" ? "changing it" : movedTo ? `moving it to ${quoted(movedTo)}` : "deleting it";
 
-function describeChange(changer: Changer, lines: Lines | undefined): string {
+function describeChange(changer: Changer, lines: LineVerdict | undefined): string {
   const { holder, theirs, lastEdit } = changer;
   if (holder.kind === "base")
     return `${describeHolder(holder)} has ${changer.movedTo ? `moved it to ${quoted(changer.movedTo)}` : "deleted it"}`;

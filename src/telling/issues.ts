@@ -8,6 +8,7 @@ import { ifPossible } from "../core/problem.ts";
 import { warn } from "../core/report.ts";
 import { shellWord } from "../core/text.ts";
 import { ago } from "../core/time.ts";
+import { addressOf } from "../forge/pull-requests.ts";
 import { configValue, remotesIn } from "../git/config.ts";
 import type { Clone } from "../holders/clone.ts";
 import { tellingBranch } from "../similar/read/efforts.ts";
@@ -27,7 +28,7 @@ export function keepIssuesOf(
   if (policy.guard.similar === "off") return [];
   const repositories = remotesIn(listing.config).flatMap((remote) => {
     const url = configValue(listing.config, `remote.${remote}.url`) ?? "";
-    return /^(?!file:)[^/]+:.*?([\w.-]+?)(?:\.git)?\/?$/.exec(url.toLowerCase())?.[1] ?? [];
+    return addressOf(url)?.path.toLowerCase().split("/").at(-1) || [];
   });
   const issues = issuesGivenIn(prompt, repositories);
   if (agent === session) ifPossible(() => assign(checkout, agent, issues));

@@ -3,18 +3,17 @@
 import { join } from "node:path";
 import type { Replacement } from "../clients/dialect.ts";
 import { entryOf, unique } from "../core/collections.ts";
-import { LIMITS } from "../core/limits.ts";
 import { withLineFeeds } from "../core/text.ts";
-import { withContents } from "../git/contents.ts";
-import { blobsNamed } from "../git/position.ts";
+import { contentOnDisk, readTexts } from "../git/contents.ts";
+import { blobsNamed } from "../git/objects.ts";
 import type { Target } from "../guards/write/target.ts";
 import type { View } from "../holders/view.ts";
 import type { Changer } from "../paths/changers.ts";
 import { type Hunk, hasChange, hunksBetween, wordyLines } from "../similar/text/hunks.ts";
-import { entryAt, readText } from "../system/read.ts";
+import { entryAt } from "../system/read.ts";
 
 /** `known` is a change whose lines the base or the head has, though under other bytes: squashed in, or picked. */
-export type Lines = "the same lines" | "other lines" | "known";
+export type LineVerdict = "the same lines" | "other lines" | "known";
 
 const MOST_COMPARED = 40;
 /** A branch lands soon after its last commit, and what it wrote may be rewritten since. */
@@ -23,7 +22,7 @@ const NEXT_VERSIONS = 3;
 /** Nothing is said of a file that is binary or too large, nor of an edit whose text the tool did not give. */
 export async function linesAgainst({ clone, head }: View, changers: readonly Changer[], targets: readonly Target[]) {
   const compared = changers.filter(({ theirs }) => theirs.kind === "changed").slice(0, MOST_COMPARED);
-  const found = new Map<Changer, Lines>();
+  const found = new Map<Changer, LineVerdict>();
   if (compared.length === 0) return found;
   const [fork] = await head.forks();
   const namesOf = ({ subject, before }: Changer) => [
@@ -37,13 +36,7 @@ export async function linesAgainst({ clone, head }: View, changers: readonly Cha
     ...namesOf(each).map((name) => named.get(name)),
     ...each.laterInBase.slice(0, NEXT_VERSIONS),
   ];
-  const texts = new Map<string | undefined, string[]>();
-  await withContents(
-    clone.repo,
-    unique(compared.flatMap(versionsOf).flatMap((blob) => blob ?? [])),
-    (blob) => [blob],
-    (blob, [content]) => typeof content === "object" && texts.set(blob, wordyLines(content.text)),
-  );
+  const texts = await readTexts(clone.repo, compared.flatMap(versionsOf), wordyLines);
 
   const ourTexts = new Map<string, string[] | undefined>();
   for (const changer of compared) {
@@ -63,17 +56,20 @@ export async function linesAgainst({ clone, head }: View, changers: readonly Cha
 }
 
 function linesAt(file: string, edits: readonly Replacement[] = []): string[] | undefined {
-  const text = (entryAt(file)?.size ?? 0) <= LIMITS.compared ? readText(file) : undefined;
-  return text === undefined || text.includes("\0")
-    ? undefined
-    : wordyLines(edits.reduce(replaced, withLineFeeds(text)));
+  const content = entryAt(file)?.isFile() ? contentOnDisk(file) : "missing";
+  return typeof content === "string" ? undefined : wordyLines(edits.reduce(replaced, withLineFeeds(content.text)));
 }
 
 const replaced = (whole: string, { old, text }: Replacement): string =>
   old === undefined ? text : whole.replace(withLineFeeds(old), () => text);
 
 /** `inherited` is where our side started. What differs there is the base's doing, and not ours. */
-function meeting(theirs: readonly Hunk[], start: string[], inherited: string[], edited: string[]): Lines | undefined {
+function meeting(
+  theirs: readonly Hunk[],
+  start: string[],
+  inherited: string[],
+  edited: string[],
+): LineVerdict | undefined {
   const drift = new Set(hunksBetween(start, inherited).map((hunk) => JSON.stringify(hunk)));
   const ours = hunksBetween(start, edited).filter((hunk) => !drift.has(JSON.stringify(hunk)));
   if (ours.length === 0 || theirs.length === 0) return undefined;

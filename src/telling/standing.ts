@@ -8,8 +8,7 @@ import { unchecked } from "../guards/write/mode.ts";
 import { noteFirsts } from "../holders/firsts.ts";
 import { readerOf } from "../holders/reader.ts";
 import type { View } from "../holders/view.ts";
-import { sequencesAddedTo } from "../numbers/check.ts";
-import { docketsOf, ruleOn } from "../numbers/dockets.ts";
+import { ruleOnAdded } from "../numbers/check.ts";
 import { checkPaths, newFoldersAbove } from "../paths/check.ts";
 import { findingFor } from "../similar/findings.ts";
 import type { Search } from "../similar/search.ts";
@@ -55,7 +54,7 @@ async function takenPaths(view: View, ofHook: readonly string[] | undefined): Pr
 async function takenNumbers(view: View): Promise<Fact[]> {
   const { clone } = view;
   if (clone.policy.guard.numbers === "off") return [];
-  const { rulings, unread } = await ruleOn(clone, await docketsOf([view], await sequencesAddedTo(view)));
+  const { rulings, unread } = await ruleOnAdded(view);
   const facts = rulings.flatMap((ruling) => numberFacts(ruling, readerOf(clone, "author")));
   return [...facts, ...unread.filter(isFailure)];
 }

@@ -2,7 +2,7 @@ import { assignmentFile } from "../board/assignments.ts";
 import { keepAlive } from "../board/folders.ts";
 import { entryOf, once } from "../core/collections.ts";
 import { ifPossible } from "../core/problem.ts";
-import { type CheckoutLocation, linkedGitDirs, locateCheckout } from "../git/whereabouts.ts";
+import { type CheckoutLocation, gitDirsOf, locateCheckout } from "../git/whereabouts.ts";
 import { type Clone, readCloneAt } from "../holders/clone.ts";
 import { type View, viewFrom } from "../holders/view.ts";
 import { realPath } from "../system/read.ts";
@@ -42,7 +42,7 @@ export function visitsOf({ agent, session, directory: typed }: Listener): Visits
       return checkout && to(checkout);
     },
     elsewhere: ({ checkout: { commonDir, gitDir: own } }) =>
-      [commonDir, ...linkedGitDirs(commonDir)].flatMap((gitDir) => {
+      gitDirsOf(commonDir).flatMap((gitDir) => {
         const root = gitDir !== own && new Memory({ gitDir }, agent).read(WORKS_IN);
         const checkout = root ? locateCheckout(root) : undefined;
         return checkout?.gitDir === gitDir ? to(checkout) : [];

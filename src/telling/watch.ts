@@ -10,14 +10,14 @@ import { parentOf } from "../core/paths.ts";
 import { ifPossible } from "../core/problem.ts";
 import { refListing } from "../git/refs.ts";
 import { readUncommitted, type Uncommitted } from "../git/status.ts";
-import { linkedGitDirs, ownPath } from "../git/whereabouts.ts";
+import { gitDirsOf, ownPath } from "../git/whereabouts.ts";
 import type { Clone } from "../holders/clone.ts";
 import type { View } from "../holders/view.ts";
 import { LAYER } from "../layer/layout.ts";
 import { quickNameFor } from "../system/digest.ts";
 import { entriesOf, entryAt } from "../system/read.ts";
 import { replaceFile } from "../system/write.ts";
-import { ownTaskIfAny } from "../tasks/task/record.ts";
+import { searchFor } from "../tasks/task/record.ts";
 import { companyFacts } from "./company.ts";
 import { issueFacts } from "./issues.ts";
 import { sameWorkFacts, takenFacts } from "./standing.ts";
@@ -66,7 +66,7 @@ export async function keepWatch(visit: Visit, { uncommitted, created = [] }: AtH
   const [clone, view] = await Promise.all([visit.clone(), visit.view()]);
   const places = view && !isResting ? await placesIn(view) : [];
   const look: LastLook = { at: Date.now(), scene: sceneWith(places), places, isDear: isDear(clone) };
-  const search = { task: ownTaskIfAny(checkout.root)?.title, caller: { agent } };
+  const search = searchFor(checkout.root, agent);
   const [taken = [], sameWork = []] = view
     ? await Promise.all([takenFacts(view, created), isResting ? [] : sameWorkFacts(view, search)])
     : [];
@@ -88,7 +88,7 @@ export function beat({ checkout }: Visit): void {
 }
 
 function signsOfOthers({ checkout }: Visit): string[] {
-  const others = [checkout.commonDir, ...linkedGitDirs(checkout.commonDir)].filter((each) => each !== checkout.gitDir);
+  const others = gitDirsOf(checkout.commonDir).filter((each) => each !== checkout.gitDir);
   const reservations = boardPath(checkout, "reservations");
   return [
     ...others.flatMap((gitDir) => [ownPath(gitDir, PULSE), join(gitDir, "HEAD")]),

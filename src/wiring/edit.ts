@@ -53,7 +53,7 @@ export function nearestExisting(path: string): string {
   return exists(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }
 
-function readEditable(repo: Repository, { file, within }: FileEdit): Content {
+function contentBefore(repo: Repository, { file, within }: FileEdit): Content {
   const again = "then run this again";
   if (!isInProject(repo, file, within)) {
     throw new UnfitFile(`leads out of this checkout, to ${realPath(file)}`, `put a real file in its place, ${again}`);
@@ -80,7 +80,7 @@ export function planChanges(
   const blocked = new Map<string, Finding[]>();
   const plan = (file: string, edit: FileEdit) => {
     const change = entryOf(changes, file, () => {
-      const before = readEditable(repo, edit);
+      const before = contentBefore(repo, edit);
       return { file, what: [], mode: edit.mode, before, after: startFrom(file, before) };
     });
     const after = edit.apply(change.after);

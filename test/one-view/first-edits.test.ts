@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { blobsNamed } from "../../src/git/position.ts";
+import { blobsNamed } from "../../src/git/objects.ts";
 import { policy } from "../support/policy.ts";
 import { repository } from "../support/repository.ts";
 import { agentIn, FILES, lines } from "../telling/support.ts";

@@ -1,6 +1,6 @@
 import { currentAgent } from "../../clients/clients.ts";
 import { similar } from "../../similar/similar.ts";
-import { ownTaskIfAny } from "../../tasks/task/record.ts";
+import { searchFor } from "../../tasks/task/record.ts";
 import { type Command, VIEW_OPTIONS } from "../command.ts";
 
 export const similarCommand: Command = {
@@ -16,8 +16,7 @@ export const similarCommand: Command = {
   runInClone: (clone, call) =>
     similar(clone, {
       text: call.args.length > 0 ? call.args.join(" ") : undefined,
-      task: ownTaskIfAny(clone.repo.root)?.title,
-      caller: { agent: currentAgent() },
+      ...searchFor(clone.repo.root, currentAgent()),
       all: call.flag("all"),
       exclude: call.list("exclude"),
       head: call.text("head"),

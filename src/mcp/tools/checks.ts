@@ -7,7 +7,7 @@ import { nextNumber } from "../../numbers/next.ts";
 import { collisionCheck } from "../../paths/collision-check.ts";
 import type { Project } from "../../project/project.ts";
 import { similar } from "../../similar/similar.ts";
-import { ownTaskIfAny } from "../../tasks/task/record.ts";
+import { searchFor } from "../../tasks/task/record.ts";
 import {
   ADDS,
   base,
@@ -45,10 +45,8 @@ export const checkTools: McpTool[] = [
       offline,
     },
     data: { similar: records },
-    runInClone: (clone, { text, all, exclude, head, offline }, agent) => {
-      const task = ownTaskIfAny(clone.repo.root)?.title;
-      return similar(clone, { text, all, exclude: listOf(exclude), head, offline, task, caller: { agent } });
-    },
+    runInClone: (clone, { text, all, exclude, head, offline }, agent) =>
+      similar(clone, { text, all, exclude: listOf(exclude), head, offline, ...searchFor(clone.repo.root, agent) }),
   }),
   tool({
     name: "collision_check",

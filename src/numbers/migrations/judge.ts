@@ -26,7 +26,7 @@ export async function ruleOnMigrations(
   const merges = await Promise.all(dockets.map((docket) => mergeOf(docket, unmergedIn(docket))));
   const wanted = merges.map(({ docket: { sequence, view }, everywhere, base, merged }) => [
     ...unique([base, merged].flatMap((sources) => worthReading(sequence, sources))),
-    ...settingsAbove(sequence, everywhere, view.head.checkout?.root ?? clone.repo.root),
+    ...settingsAbove(sequence, everywhere, view.head.root),
   ]);
   const others = merges.flatMap(({ elsewhere }) => elsewhere.flat().map(({ source }) => source));
   const readingOf = await readSources(clone, [...wanted.flat(), ...others]);

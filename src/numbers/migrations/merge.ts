@@ -43,7 +43,7 @@ export async function mergeOf(docket: Docket, unmerged: readonly Claim[]): Promi
   const merged = new Map(base);
   for (const path of touched) {
     const source = ours.get(path);
-    const root = source?.blob ? undefined : (head.checkout?.root ?? clone.repo.root);
+    const root = source?.blob ? undefined : head.root;
     if (source) merged.set(path, { ...source, root, text: head.texts?.get(path) });
     else merged.delete(path);
   }

@@ -1,5 +1,7 @@
 // Reads the literals that a Python module assigns, without running it.
 
+import { withLineFeeds } from "../../core/text.ts";
+
 /** A list stands for a tuple too. Of a call, only the last name of its function is kept. */
 export type Literal = string | null | Literal[] | { call: string };
 
@@ -15,7 +17,7 @@ const TOKEN = String.raw`[ \t\f]+|\\\n|#[^\n]*|([a-zA-Z]{0,2}(?:${quoted('"')}|$
 
 /** Undefined for what is no Python: an open bracket or string, or the marks of a conflict. */
 export function statementsIn(source: string): Statement[] | undefined {
-  const text = `${source.replace(/\r\n?/g, "\n")}\n`;
+  const text = `${withLineFeeds(source)}\n`;
   const statements: Statement[] = [];
   let [tokens, indent, depth, end, lineStart] = [[] as string[], 0, 0, 0, 0];
   for (const { 0: whole, 1: token, index } of text.matchAll(new RegExp(TOKEN, "gsy"))) {

@@ -2,6 +2,7 @@
 
 import { groupBy } from "../../core/collections.ts";
 import type { NumberedName } from "../../core/numbered-name.ts";
+import { withLineFeeds } from "../../core/text.ts";
 import { columnsOn, type Field, fieldOn, IS_DATE, IS_STATUS, isTableRule, stated } from "../decision-fields.ts";
 import { isUnderlined, type Outline, outlineOf, type Section, sectionsOf, withHeading } from "../decision-text.ts";
 import { type Draft, dateLike, leadOf, statusLike, titledLike } from "./draft.ts";
@@ -23,7 +24,7 @@ interface Form {
 }
 
 function formOf({ name, text }: Neighbour): Form {
-  const outline = outlineOf(text.replace(/\r\n?/g, "\n"));
+  const outline = outlineOf(withLineFeeds(text));
   const { lines, bodyStart, heading } = outline;
   const frontMatter: Form["frontMatter"] = [];
   for (const line of lines.slice(1, Math.max(1, bodyStart - 1))) {

@@ -7,9 +7,10 @@ import { ifPossible, tolerating } from "../../core/problem.ts";
 import { type Finding, warn } from "../../core/report.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
 import { exclusively } from "../../system/lock.ts";
-import { entriesOf, entryAt, readText } from "../../system/read.ts";
+import { entriesOf, readText } from "../../system/read.ts";
 import { readEditable } from "../../system/transaction.ts";
 import { isReadOnly, replaceFile } from "../../system/write.ts";
+import { PLACEHOLDER } from "../documents.ts";
 import { isIndexOf, rowConflicts } from "../indexes.ts";
 import type { Survey } from "../survey.ts";
 import type { Entry } from "./index-row.ts";
@@ -23,7 +24,7 @@ export async function addToIndex(
 ): Promise<{ index?: string; findings: Finding[] }> {
   const { clone, sequence } = result;
   const { repo } = clone;
-  const documents = sequence.here.filter(({ isAttachment, value }) => !isAttachment && value !== 9999);
+  const documents = sequence.here.filter(({ isAttachment, value }) => !isAttachment && value !== PLACEHOLDER);
   const old = documents.find(({ path }) => path === superseded);
   const edited = (text: string | undefined) => (text === undefined ? undefined : withRow(text, documents, entry, old));
   const pages = unique([sequence.dir, parentOf(sequence.dir)])
@@ -40,7 +41,7 @@ export async function addToIndex(
 
   const file = absolutePath(repo, index);
   const edit = () => {
-    const before = entryAt(file)?.isFile() ? readEditable(file) : undefined;
+    const before = readEditable(file);
     const text = edited(before);
     if (text === undefined)
       return before === undefined ? "is a link or not UTF-8" : "has no line that could be followed";

@@ -7,12 +7,12 @@ import { ok, report } from "../../core/report.ts";
 import { excerpt, oneLine } from "../../core/text.ts";
 import { absolutePath, type Repository, requireCheckout } from "../../git/repository.ts";
 import type { Clone } from "../../holders/clone.ts";
-import { entriesOf, entryAt, readText } from "../../system/read.ts";
+import { entriesOf, readText } from "../../system/read.ts";
 import { readEditable } from "../../system/transaction.ts";
 import { createFile, removeAbandonedDraftsIn, replaceFile } from "../../system/write.ts";
 import { statusIn } from "../decision-fields.ts";
 import { outlineOf } from "../decision-text.ts";
-import { isProse, isTemplate, textFileOf } from "../documents.ts";
+import { isProse, isTemplate, PLACEHOLDER, textFileOf } from "../documents.ts";
 import { type OpenSequence, openSequence, type SequenceChoice } from "../folders.ts";
 import { reserveNext } from "../reserve.ts";
 import type { Sequence } from "../sequence.ts";
@@ -97,7 +97,7 @@ const NEIGHBOURS = 5;
 /** The newest first. One that cannot be read shows no style. */
 const neighboursIn = (repo: Repository, { here }: OpenSequence, extension: string): Neighbour[] =>
   here
-    .filter((document) => textFileOf(document).endsWith(extension) && document.number !== "9999")
+    .filter((document) => textFileOf(document).endsWith(extension) && document.value !== PLACEHOLDER)
     .slice(-NEIGHBOURS)
     .reverse()
     .map((name) => ({ name, text: ifPossible(() => readText(absolutePath(repo, textFileOf(name)))) ?? "" }));
@@ -118,7 +118,7 @@ function decisionNumbered(repo: Repository, sequence: OpenSequence, typed: strin
       "leave it out, and link the right one by hand",
     );
   const file = absolutePath(repo, textFileOf(document));
-  const text = entryAt(file)?.isFile() ? readEditable(file) : undefined;
+  const text = readEditable(file);
   if (text === undefined)
     throw refused(
       "adr",

@@ -1,13 +1,13 @@
 // Where a checkout has two documents at one number, which does "ADR-44" mean? The one that its author could see, or was writing.
 
-import { availableParallelism } from "node:os";
-import { entryOf, mapConcurrently, unique } from "../../core/collections.ts";
+import { entryOf, unique } from "../../core/collections.ts";
 import { progress } from "../../core/progress.ts";
 import { type Blamed, blame } from "../../git/blame.ts";
-import { changesSince } from "../../git/changes.ts";
+import { filesAt } from "../../git/changes.ts";
 import { linesMatching } from "../../git/grep.ts";
 import { type Commit, type Edit, walkEdits } from "../../git/history.ts";
 import type { View } from "../../holders/view.ts";
+import { mapOnCores } from "../../system/process.ts";
 import { type Document, documentsIn, entryHolding, numberIn } from "../documents.ts";
 import type { Sequence } from "../sequence.ts";
 
@@ -50,7 +50,7 @@ export async function readAuthorship(
   const [made, landed, blames] = await Promise.all([
     additions([]),
     additions(["--first-parent", "--diff-merges=first-parent"]),
-    mapConcurrently(tracked, availableParallelism(), async ([path, lines]) => {
+    mapOnCores(tracked, async ([path, lines]) => {
       const [written, brought] = await Promise.all([
         blame(repo, path, lines),
         blame(repo, path, lines, { firstParent: true }),
@@ -62,12 +62,8 @@ export async function readAuthorship(
     ([path, { written }]) => mentions.get(path)?.flatMap((line) => written?.get(line) ?? []) ?? [],
   );
   const commits = unique(authors.map(({ id }) => id));
-  const trees = await changesSince(
-    repo,
-    commits.map((tip) => ({ tip, forks: [] })),
-    { paths: [sequence.dir], keep: isAtNumber },
-  );
-  const inSightOf = new Map(commits.map((id, index) => [id, stemsOf((trees[index] ?? []).map(({ path }) => path))]));
+  const trees = await filesAt(repo, commits, { paths: [sequence.dir], keep: isAtNumber });
+  const inSightOf = new Map([...trees].map(([id, stored]) => [id, stemsOf(stored.map(({ path }) => path))]));
 
   const mains = new Map(
     documentsIn(sequence, present.keys()).flatMap(({ number, stem, files }) =>

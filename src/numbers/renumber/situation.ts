@@ -54,7 +54,7 @@ export async function readSituation(view: View, sequence: Sequence, document: Do
   const unreadable = new Map(unopened.map((path) => [path, "may not be read"]));
   for (const path of unique([...ownTexts, ...mentioning, ...linking])) {
     const entry = entryAt(absolutePath(repo, path));
-    const text = entry?.isFile() && entry.size <= LIMITS.file ? readEditable(absolutePath(repo, path)) : undefined;
+    const text = entry && entry.size <= LIMITS.file ? readEditable(absolutePath(repo, path)) : undefined;
     const obstacle = entry?.isFile()
       ? "is too large or not UTF-8"
       : entry

@@ -5,7 +5,7 @@ import { tolerating } from "../../core/problem.ts";
 import { readTexts } from "../../git/contents.ts";
 import type { UnmergedGraph } from "../../git/graph.ts";
 import { wordsAmong } from "../../git/grep.ts";
-import { blobsNamed } from "../../git/position.ts";
+import { blobsNamed } from "../../git/objects.ts";
 import type { Clone } from "../../holders/clone.ts";
 import { nameFor } from "../../system/digest.ts";
 import type { Step } from "../effort.ts";

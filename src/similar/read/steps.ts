@@ -6,7 +6,7 @@ import { progress } from "../../core/progress.ts";
 import { generatedAmong } from "../../git/attributes.ts";
 import { readCommits } from "../../git/commits.ts";
 import type { Unread } from "../../git/contents.ts";
-import { blobsNamed } from "../../git/position.ts";
+import { blobsNamed } from "../../git/objects.ts";
 import type { Clone } from "../../holders/clone.ts";
 import type { Filter } from "../../holders/filter.ts";
 import { editsOf, type FileEdit, isGeneratedByName, type Step, withoutSilent } from "../effort.ts";

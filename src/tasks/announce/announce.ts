@@ -11,9 +11,9 @@ import { attempt, Problem, tolerating, warningsOf } from "../../core/problem.ts"
 import { asWarning, Exit, type Finding, info, lineOf, ok, type Report, report } from "../../core/report.ts";
 import { count, listed, quoted } from "../../core/text.ts";
 import { timestamp } from "../../core/time.ts";
-import { positionOf } from "../../git/position.ts";
 import { requireCheckout } from "../../git/repository.ts";
 import type { Clone } from "../../holders/clone.ts";
+import { positionIn } from "../../holders/listing.ts";
 import { readerOf } from "../../holders/reader.ts";
 import { viewFrom } from "../../holders/view.ts";
 import { exchangeFindings } from "../../numbers/lost.ts";
@@ -46,7 +46,7 @@ export async function announce(clone: Clone, request: Announcement) {
   const name = request.name === undefined ? null : requireNote("--name", request.name);
   const [reserved, { branch }, inGit] = await Promise.all([
     reserveAnnounced(clone, intent, request.numbers ?? [], offline),
-    positionOf(repo),
+    positionIn(repo, clone.listing),
     claimsInGit(clone, news),
   ]);
   const entry: Entry = {

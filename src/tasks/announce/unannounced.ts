@@ -1,17 +1,17 @@
 // Most agents never announce. Their checkouts show them all the same.
 
-import { availableParallelism } from "node:os";
 import { readAssignments } from "../../board/assignments.ts";
 import type { Board } from "../../board/board.ts";
 import { originOf, recencyIn } from "../../board/entries.ts";
-import { mapConcurrently, unique } from "../../core/collections.ts";
+import { unique } from "../../core/collections.ts";
 import { tolerating } from "../../core/problem.ts";
 import { count, quoted } from "../../core/text.ts";
 import { ago, timestamp } from "../../core/time.ts";
 import { type Checkout, lastMoveOf } from "../../git/checkouts.ts";
-import { readCommits, subjectOf } from "../../git/commits.ts";
 import { lastEditIn } from "../../git/status.ts";
 import type { Clone } from "../../holders/clone.ts";
+import { lastSubjectsOf } from "../../holders/subjects.ts";
+import { mapOnCores } from "../../system/process.ts";
 import { activeSessionsIn } from "../session/sessions.ts";
 
 /** Another checkout with an open session or recent changes, and no entry on the board. */
@@ -34,8 +34,9 @@ export async function unannouncedPeers(clone: Clone, board: Board): Promise<Unan
   const others = listing.checkouts.filter((each) => each.gitDir && each !== listing.here && !announced.has(each.root));
   if (others.length === 0) return [];
   const [recency, assignments] = [recencyIn(clone), readAssignments(clone)];
+  const tips = unique(others.flatMap(({ commit }) => commit ?? []));
   const subjects = await tolerating(
-    () => unmergedSubjects(clone, others),
+    () => lastSubjectsOf(clone, tips),
     () => new Map<string, string>(),
   );
   const peerIn = async (checkout: Checkout): Promise<UnannouncedPeer[]> => {
@@ -52,21 +53,13 @@ export async function unannouncedPeers(clone: Clone, board: Board): Promise<Unan
     const counts = { uncommitted: uncommitted.length, sessions: sessions.length };
     return [{ checkout: root, branch, subject, issues, ...counts, active_at: timestamp(activeAt) }];
   };
-  const peers = await mapConcurrently(others, availableParallelism() + 1, (checkout) =>
+  const peers = await mapOnCores(others, (checkout) =>
     tolerating(
       () => peerIn(checkout),
       () => [],
     ),
   );
   return peers.flat().sort((one, other) => Date.parse(other.active_at) - Date.parse(one.active_at));
-}
-
-async function unmergedSubjects(clone: Clone, checkouts: readonly Checkout[]): Promise<Map<string, string>> {
-  const tips = unique(checkouts.flatMap(({ commit }) => commit ?? []));
-  const graph = await clone.graph(tips);
-  const latest = new Map(tips.flatMap((tip) => graph.latestOf([tip], 1).map((commit) => [tip, commit] as const)));
-  const subjects = await readCommits(clone.repo, unique(latest.values()), ({ message }) => subjectOf(message));
-  return new Map([...latest].map(([tip, commit]) => [tip, subjects.get(commit) ?? ""]));
 }
 
 export function describeUnannounced(peer: UnannouncedPeer): string {

@@ -4,8 +4,9 @@ import { type Finding, info, type Report, report } from "../../core/report.ts";
 import { count } from "../../core/text.ts";
 import { ago } from "../../core/time.ts";
 import { createdAt, isLineageOf, type Lineage, readLineage, readWorkOn } from "../../git/lineage.ts";
-import { distanceFrom, positionOf } from "../../git/position.ts";
+import { distanceFrom } from "../../git/position.ts";
 import type { Clone } from "../../holders/clone.ts";
+import { positionIn } from "../../holders/listing.ts";
 import { viewFrom } from "../../holders/view.ts";
 import { isRecordOf, ownTaskIfAny } from "../task/record.ts";
 import { type Handover, handoverFiles, readHandoverFile, sharedHandoverFiles } from "./store.ts";
@@ -25,7 +26,7 @@ export async function findHandover(
   clone: Clone,
 ): Promise<{ found?: FoundHandover; sequel?: FoundHandover; damage: Finding[] }> {
   const { repo } = clone;
-  const { branch } = await positionOf(repo);
+  const { branch } = await positionIn(repo, clone.listing);
   const lineage = branch === null ? undefined : await readLineage(repo, branch);
   const isOfBranch = branchTest(clone, lineage);
   const damage: Finding[] = [];

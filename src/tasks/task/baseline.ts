@@ -26,8 +26,12 @@ const nameOf = (id: string): string => `baselines/${encodeURIComponent(id)}.json
 export const baselineFile = (repo: Repository, id: string): string => statePath(repo, nameOf(id));
 
 export async function takeBaseline(clone: Clone): Promise<Baseline> {
-  const { repo } = clone;
-  const [tips, uncommitted] = await Promise.all([localBranchTips(repo), clone.uncommittedHere()]);
+  const { repo, listing } = clone;
+  const listed = listing.branches.flatMap(({ remote, commit }) => (remote ? [] : commit));
+  const [tips, uncommitted] = await Promise.all([
+    listing.failure ? localBranchTips(repo) : listed,
+    clone.uncommittedHere(),
+  ]);
   const paths = uncommitted.map(({ path }) => path);
   const versions = await readWorkingVersions(repo, paths);
   return { version: 1, tips: unique(tips), dirty: paths.map((path) => [path, versions.get(path)?.id ?? null]) };

@@ -85,6 +85,9 @@ export function ownTaskIfAny(root: string): Task | undefined {
   return record?.state === "own" ? record.task : undefined;
 }
 
+/** What `similar` needs to know of who asks: the task's title, and whose entries on the board are their own. */
+export const searchFor = (root: string, agent: string) => ({ task: ownTaskIfAny(root)?.title, caller: { agent } });
+
 /** This checkout's task, for a command that is about to change it. */
 export function requireOwnTask(root: string): Task {
   const record = readTask(root);

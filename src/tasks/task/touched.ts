@@ -1,11 +1,12 @@
 import { byText, groupBy, unique } from "../../core/collections.ts";
 import { type Finding, warn } from "../../core/report.ts";
 import { excerpt } from "../../core/text.ts";
-import { changesSince } from "../../git/changes.ts";
+import { changesSince, EVERYTHING } from "../../git/changes.ts";
 import { branchBeingRebased, mergingCommits } from "../../git/checkouts.ts";
 import { type Edit, readEdits, walkEdits } from "../../git/history.ts";
+import { blobsNamed } from "../../git/objects.ts";
 import { ownCommits } from "../../git/own-commits.ts";
-import { blobsNamed, type ListedCommit, type Position, positionOf } from "../../git/position.ts";
+import { type ListedCommit, type Position, positionOf } from "../../git/position.ts";
 import { mergeBases, resolveCommit } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { readUncommitted } from "../../git/status.ts";
@@ -81,7 +82,7 @@ export async function broughtByGit(repo: Repository): Promise<Set<string>> {
   );
   const replayed = branchBeingRebased(repo.gitDir) && (await resolveCommit(repo, "REBASE_HEAD"));
   const replaying = replayed ? [{ tip: replayed, forks: [`${replayed}^`] }] : [];
-  const changes = await changesSince(repo, [...merging, ...replaying], { paths: [""], keep: () => true });
+  const changes = await changesSince(repo, [...merging, ...replaying], EVERYTHING);
   return new Set(changes.flat().map(({ path }) => path));
 }
 
