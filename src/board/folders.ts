@@ -1,6 +1,5 @@
 import { utimesSync } from "node:fs";
-import { join } from "node:path";
-import { type CheckoutLocation, checkoutIdOf } from "../git/whereabouts.ts";
+import { type CheckoutLocation, checkoutIdOf, ownPath } from "../git/whereabouts.ts";
 import { readText } from "../system/read.ts";
 import { recordFilesIn } from "../system/records.ts";
 
@@ -19,7 +18,7 @@ type Part =
 
 /** The board is under the git directory that all checkouts share, so it is never committed and outlives each of them. */
 export const boardPath = ({ commonDir }: { commonDir: string }, part: Part, ...names: string[]): string =>
-  join(commonDir, "majordomus", part, ...names);
+  ownPath(commonDir, part, ...names);
 
 /** Marks a checkout as active: an entry's file time is its last activity. It runs on every edit, and never fails. */
 export function keepAlive(checkout: CheckoutLocation): void {

@@ -14,15 +14,23 @@ import { mayHaveChanged } from "../holders/footprints.ts";
 import { describeHolder } from "../holders/holder.ts";
 import { viewFrom } from "../holders/view.ts";
 import { readWork, workOfBase } from "../holders/work.ts";
+import { type Policy, ruleFor } from "../layer/policy.ts";
 import { decode, readText } from "../system/read.ts";
 import type { Claim } from "./claims.ts";
 import { isProse } from "./documents.ts";
+import { isAdrFolderName } from "./sequence.ts";
 
 /** In the folder, or just above it. */
 export const isIndexOf = (dir: string, path: string): boolean =>
   [dir, parentOf(dir)].includes(parentOf(path)) &&
   /^_?(readme|index|toc|summary)\b/i.test(nameOf(path)) &&
   isProse(path);
+
+/** Whether a file is the index in a folder of decisions, by that folder's name or the policy. */
+export function isAdrIndex(policy: Policy, path: string): boolean {
+  const dir = parentOf(path);
+  return isIndexOf(dir, path) && (isAdrFolderName(dir) || ruleFor(policy, dir)?.kind === "adr");
+}
 
 export const KEEP_BOTH_ROWS = "keep both rows, in the order of their numbers";
 

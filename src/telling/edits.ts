@@ -3,7 +3,6 @@
 import { readBoard } from "../board/board.ts";
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import { type Fact, factAbout, keysOf } from "../core/fact.ts";
-import { parentOf } from "../core/paths.ts";
 import { warn } from "../core/report.ts";
 import { listed, quoted, shellWord } from "../core/text.ts";
 import { ago } from "../core/time.ts";
@@ -12,8 +11,7 @@ import type { Target } from "../guards/write/target.ts";
 import type { Clone } from "../holders/clone.ts";
 import { describeHolder } from "../holders/holder.ts";
 import { type Reader, readerOf } from "../holders/reader.ts";
-import { isIndexOf, KEEP_BOTH_ROWS } from "../numbers/indexes.ts";
-import { isAdrFolderName } from "../numbers/sequence.ts";
+import { isAdrIndex, KEEP_BOTH_ROWS } from "../numbers/indexes.ts";
 import { type Changer, changersOf } from "../paths/changers.ts";
 import { recency } from "../paths/findings.ts";
 import { readingCommand } from "../paths/remedies.ts";
@@ -59,7 +57,7 @@ function changeFacts(clone: Clone, changers: readonly Changer[], lines: Readonly
     const [first, ...others] = here as [Changer, ...Changer[]];
     const rest = others.map((other) => `${other.holder.name} (${lines.get(other) ?? doingOf(other)})`);
     const message = describeChange(first, lines.get(first)) + (rest.length > 0 ? `; also ${listed(rest, 2)}` : "");
-    const finding = warn("shared", path, message, remedyFor(first, urgency(first) > 0, reader));
+    const finding = warn("shared", path, message, remedyFor(clone, first, urgency(first) > 0, reader));
     const fact = factAbout(
       here.map(({ holder }) => holder.name),
       finding,
@@ -69,12 +67,11 @@ function changeFacts(clone: Clone, changers: readonly Changer[], lines: Readonly
   });
 }
 
-function remedyFor(changer: Changer, isUrgent: boolean, { base, typed }: Reader): string {
+function remedyFor({ policy }: Clone, changer: Changer, isUrgent: boolean, { base, typed }: Reader): string {
   const { subject, holder, theirs, movedTo } = changer;
   const other = movedTo ? ` ${shellWord(theirs.uncommitted ? movedTo : typed(movedTo))}` : "";
-  const dir = parentOf(subject);
   const withPeer =
-    theirs.kind === "changed" && isAdrFolderName(dir) && isIndexOf(dir, subject)
+    theirs.kind === "changed" && isAdrIndex(policy, subject)
       ? `go on: when git merges the two, ${KEEP_BOTH_ROWS}`
       : isUrgent
         ? "build on it, or agree who goes first"

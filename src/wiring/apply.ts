@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { tolerating } from "../core/problem.ts";
 import { type Finding, fail } from "../core/report.ts";
 import type { Repository } from "../git/repository.ts";
+import { ownPath } from "../git/whereabouts.ts";
 import { digest, nameFor } from "../system/digest.ts";
 import { readText } from "../system/read.ts";
 import { type Parsed, parseRecord } from "../system/records.ts";
@@ -54,7 +55,7 @@ const receiptSchema = () =>
   });
 type Receipt = Parsed<typeof receiptSchema>;
 
-const receiptsOf = ({ commonDir }: Repository): string => join(commonDir, "majordomus", "wired");
+const receiptsOf = ({ commonDir }: Repository): string => ownPath(commonDir, "wired");
 
 /** Once nothing is wired. Some outlive their files, as when a merge took those away. */
 export const removeReceipts = (repo: Repository): void => removeFolder(receiptsOf(repo));

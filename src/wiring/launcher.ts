@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { shellWord } from "../core/text.ts";
 import type { Repository } from "../git/repository.ts";
+import { ownPath } from "../git/whereabouts.ts";
 import { readText } from "../system/read.ts";
 import { FOUND } from "./calls.ts";
 import type { FileEdit } from "./edit.ts";
 
 /** The last place where a hook looks for majordomus, and the only one that knows this machine's paths. */
-export const launcherPath = (repo: Repository): string => join(repo.commonDir, "majordomus", "bin", "majordomus");
+export const launcherPath = (repo: Repository): string => ownPath(repo.commonDir, "bin", "majordomus");
 
 const script = () => `#!/bin/sh
 # Written by majordomus wire: the installation and the Node that it was run from.

@@ -190,8 +190,12 @@ test("a backup of the agent's own amended commit is nobody else's change", async
   expect(await agentIn(mine).edit("src/core.ts", "second try")).toBeNull();
 });
 
-test("two rows at one place in the index of decisions are both wanted", async () => {
-  const { mine, theirs } = await twoWorktrees({ "docs/adr/README.md": "- first\nend\n" });
-  theirs.write({ "docs/adr/README.md": "- first\n- theirs\nend\n" });
-  expect(await agentIn(mine).edit("docs/adr/README.md", "end", "- mine\nend")).toMatch(/then go on.*keep both rows/);
+test.each([
+  ["docs/adr", {}],
+  ["docs/rfc", policy("sequences: [{ dir: docs/rfc, kind: adr }]")],
+])("two rows at one place in the index of decisions in %s are both wanted", async (dir, files) => {
+  const index = `${dir}/README.md`;
+  const { mine, theirs } = await twoWorktrees({ ...files, [index]: "- first\nend\n" });
+  theirs.write({ [index]: "- first\n- theirs\nend\n" });
+  expect(await agentIn(mine).edit(index, "end", "- mine\nend")).toMatch(/then go on.*keep both rows/);
 });
