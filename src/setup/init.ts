@@ -166,7 +166,8 @@ async function sequencesOf(project: Project): Promise<ListedSequence[]> {
 
 /** `wire` is also the step after an upgrade, so it gives the state of every checkout its spare. */
 export async function wireUp(project: Project, options: WireOptions) {
-  const wired = await wire(project, options);
+  const { json } = await readStyle(workingFiles(project.repo));
+  const wired = await wire(project, { ...options, indent: json.indent });
   if (!options.dryRun) (await listCheckouts(project.repo)).forEach(catchUpSpare);
   return wired;
 }

@@ -29,6 +29,8 @@ export interface WireOptions {
   dryRun?: boolean;
   /** What cannot be wired is a warning, and no failure. */
   skipBlocked?: boolean;
+  /** For a new JSON file, as the project's formatter wants it. */
+  indent?: string;
 }
 
 /** Gives every guard a caller. What cannot be wired is named, and the rest is wired all the same. */
@@ -41,7 +43,7 @@ export async function wire({ repo, policy }: Project, options: WireOptions = {})
   const config = await readConfig(repo);
   const hooks = hooksOf(repo.root, repo.commonDir, config);
   const gitHooks = addGitHooks(repo, hooks);
-  const agents = repo.hasCheckout ? addAgents(repo, policy.tools) : [];
+  const agents = repo.hasCheckout ? addAgents(repo, policy.tools, options.indent) : [];
   const plan = planChanges(repo, [...gitHooks.edits, addLauncher(repo), ...agents, ...jobs.map(({ edit }) => edit)]);
   const outcome = { changes: plan.changes, withDriver: !hasMergeDriver(config) || hasLossyMergeDriver(config) };
   const { changes, withDriver, refusals } = dryRun ? { ...outcome, refusals: [] } : await putIn(repo, outcome);

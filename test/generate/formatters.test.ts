@@ -89,27 +89,21 @@ const passes = async (repo, script) => {
   expect(exit, output).toBe(0);
 };
 
-for (const [name, { files, write, check }, flags = ""] of [
+for (const [name, { files, write, check }] of [
   ["Prettier's defaults", prettier()],
-  [
-    "Prettier with its own options",
-    prettier({ singleQuote: true, tabWidth: 4, printWidth: 100, semi: false }),
-    "--no-wire",
-  ],
-  [
-    "Prettier under an .editorconfig",
-    { ...prettier(), files: { ".editorconfig": "[*]\nindent_style = tab\n" } },
-    "--no-wire",
-  ],
-  ["Biome's defaults", biome({}), "--no-wire"],
+  ["Prettier with its own options", prettier({ singleQuote: true, tabWidth: 4, printWidth: 100, semi: false })],
+  ["Prettier under an .editorconfig", { ...prettier(), files: { ".editorconfig": "[*]\nindent_style = tab\n" } }],
+  ["Biome's defaults", biome({})],
   ["Biome with its own options", biome({ formatter: { indentStyle: "space" }, markdown: FRONT_MATTER })],
 ]) {
   testWith("prettier", "just")(`what init writes passes ${name}`, async () => {
     const settings = { ".claude/settings.json": '{\n"hooks": {\n"Stop": [] }, "model": "opus" }\n' };
     const repo = await repository({ ...PLAIN_LAYER, ...settings, ...files });
     await passes(repo, write);
-    await passes(repo, `majordomus init --tools ${TOOLS} ${flags}`);
-    if (!flags) await passes(repo, "majordomus wire --ci github && majordomus wire --ci gitlab");
+    await passes(repo, `majordomus init --tools ${TOOLS}`);
+    // The CI jobs have one style, whatever the options.
+    if (!name.includes("Prettier with"))
+      await passes(repo, "majordomus wire --ci github && majordomus wire --ci gitlab");
     await passes(repo, check);
   });
 }

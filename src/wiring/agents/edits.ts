@@ -40,9 +40,10 @@ function splicing(
   required: Record<string, unknown> | undefined,
   splice: (settings: Settings) => void,
   isAdding: boolean,
+  indent: string | undefined,
 ) {
   return (content: Content): Content => {
-    const settings = new Settings(file, content);
+    const settings = new Settings(file, content, indent);
     for (const [key, value] of Object.entries((isAdding && required) || {})) {
       if (settings.at(key) === undefined) settings.insert([key], value);
     }
@@ -58,13 +59,13 @@ export const pluginText = (agent: Agent, { plugin }: PluginSettings): string => 
 export const isSamePlugin = (one: string, other: string): boolean =>
   one.replace(/[^\w$]/g, "") === other.replace(/[^\w$]/g, "");
 
-function editsOf(repo: Repository, agent: Agent, isAdding: boolean): FileEdit[] {
+function editsOf(repo: Repository, agent: Agent, isAdding: boolean, indent?: string): FileEdit[] {
   const { title, hooks, mcp } = agent;
   const onServer = (settings: Settings) => (isAdding ? addServer : removeServer)(settings, agent);
   const server = {
     file: absolutePath(repo, mcp.file),
     what: `${title}'s MCP entry`,
-    apply: splicing(mcp.file, mcp.required, onServer, isAdding),
+    apply: splicing(mcp.file, mcp.required, onServer, isAdding, indent),
   };
   const what = `${title}'s hooks`;
   if ("plugin" in hooks) {
@@ -75,7 +76,7 @@ function editsOf(repo: Repository, agent: Agent, isAdding: boolean): FileEdit[] 
   if (!hasHandlers(agent)) return [];
   const { file, required, cloneFile } = agent.hooks;
   const onHooks = (settings: Settings) => (isAdding ? addHandlers(settings, agent) : removeOwnHandlers(settings));
-  const apply = splicing(file, required, onHooks, isAdding);
+  const apply = splicing(file, required, onHooks, isAdding, indent);
   // Where git cannot be told to ignore it, the file would be committed.
   const ofClone =
     cloneFile && (!isAdding || isAllowed(() => accessSync(repo.commonDir, constants.W_OK)))
@@ -112,8 +113,8 @@ function ignoring({ commonDir }: Repository, path: string, isAdding: boolean): F
   };
 }
 
-export const addAgents = (repo: Repository, tools: readonly Tool[]): FileEdit[] =>
-  agentsToWire(tools).flatMap((agent) => editsOf(repo, agent, true));
+export const addAgents = (repo: Repository, tools: readonly Tool[], indent?: string): FileEdit[] =>
+  agentsToWire(tools).flatMap((agent) => editsOf(repo, agent, true, indent));
 
 /** Every agent, since one may have left the policy's tools after it was wired. */
 export const removeAgents = (repo: Repository): FileEdit[] =>
