@@ -57,6 +57,10 @@ export function serverCall(before = ""): { command: string; args: string[] } {
 /** Whether `wire` wrote this command, as opposed to a person. */
 export const isOwnCall = (command: string): boolean => command.includes(SIGNATURE);
 
+/** The same, where nobody has put anything before it or after it. Only such a call may be replaced or removed. */
+export const isPlainOwnCall = (command: string): boolean =>
+  isOwnCall(command) && /^sh -c '[^']*' majordomus [a-z -]+(; exit 0)?$/.test(withoutForgiveness(command.trim()));
+
 /** Whether a file has a call that `wire` wrote, and would now write otherwise. */
 export const hasOlderCall = (text: string): boolean =>
   text

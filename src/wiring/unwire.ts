@@ -54,7 +54,7 @@ export async function unwire(
     ...(dryRun ? preview(steps, "would remove") : summary(steps, "unwired")),
     ...obstacles,
     ...byHand.map((place) =>
-      warn(CATEGORY, place, "still calls majordomus, in a line that wire did not write", BY_HAND),
+      warn(CATEGORY, place, "still calls majordomus, in a line that wire did not write, or that was added to", BY_HAND),
     ),
     ...others.flatMap(({ findings }) => findings),
   ];

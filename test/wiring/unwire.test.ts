@@ -83,3 +83,22 @@ test.each([
   expect(repo.read(path)).toBe(edited);
   expect(repo.exists(".git/hooks/pre-commit")).toBe(false);
 });
+
+test("what a person has added to an MCP entry or a hook survives wire's renewal, and unwire", async () => {
+  const repo = await project(tools("claude", "codex"));
+  await repo.run("wire");
+  const [servers, hooks, toml] = [".mcp.json", ".claude/settings.json", ".codex/config.toml"];
+  const older = (text) => text.replaceAll("MAJORDOMUS_FOUND", "EARLIER");
+  repo.write({
+    [servers]: older(repo.read(servers)).replace('"type"', '"env": { "KEY": "mine" }, "type"'),
+    [hooks]: older(repo.read(hooks)).replace("hook claude;", "hook claude; echo mine;"),
+    [toml]: `${older(repo.read(toml))}\n[mcp_servers.majordomus.env]\nKEY = "mine"\n`,
+  });
+  expect(await repo.run("wire")).toMatchObject({ exit: 0 });
+  for (const file of [servers, toml]) expect(repo.read(file)).toContain("MAJORDOMUS_FOUND");
+  for (const command of ["wire", "unwire"]) {
+    const { warning } = await repo.json(command);
+    for (const file of [servers, hooks, toml]) expect(repo.read(file), `${command} ${file}`).toContain("mine");
+    if (command === "unwire") expect(warning.toSorted()).toEqual([hooks, toml, servers]);
+  }
+});

@@ -5,7 +5,7 @@ import type { Agent } from "../../clients/clients.ts";
 import { type Dialect, MOMENTS, type Moment } from "../../clients/dialect.ts";
 import { entryOf, unique, valueAt } from "../../core/collections.ts";
 import { bestOf, type CallState, callPattern, callStateIn, flawed, LIVE } from "../call-state.ts";
-import { agentHookCall, forgivingHookCall, isOwnCall, withoutForgiveness } from "../calls.ts";
+import { agentHookCall, forgivingHookCall, isOwnCall, isPlainOwnCall, withoutForgiveness } from "../calls.ts";
 import { itemsOf, type Path } from "../settings/format.ts";
 import type { Settings } from "../settings/settings.ts";
 import { commandOf, type Flaw, keysOf, type SettingsEntry } from "./entries.ts";
@@ -99,7 +99,8 @@ const isMet = (agent: HookedAgent, need: Need, handlers: readonly Handler[]): bo
 
 /** One at a time, since each removal moves the others. */
 function removeHandlers(settings: Settings, event: string, isUnwanted: (handler: Handler) => boolean): void {
-  const next = () => handlersOf(settings, event).find((handler) => isOwnCall(handler.command) && isUnwanted(handler));
+  const next = () =>
+    handlersOf(settings, event).find((handler) => isPlainOwnCall(handler.command) && isUnwanted(handler));
   for (let handler = next(); handler; handler = next()) settings.remove(handler.extent);
 }
 
@@ -112,7 +113,7 @@ export function addHandlers(settings: Settings, agent: HookedAgent): void {
   for (const event of unique(needs.map((need) => need.event))) {
     const wanted = needs.filter((need) => need.event === event);
     const stays = (handler: Handler) =>
-      !isOwnCall(handler.command) || (!!hooks.trust && wanted.some((need) => isMet(agent, need, [handler])));
+      !isPlainOwnCall(handler.command) || (!!hooks.trust && wanted.some((need) => isMet(agent, need, [handler])));
     const unmet = wanted.filter((need) => !isMet(agent, need, handlersOf(settings, event).filter(stays)));
     const names = unmet.flatMap(({ tools }) => tools);
     const matcher = names.length > 0 ? hooks.matcher?.(names.join("|")) : undefined;

@@ -1,4 +1,4 @@
-import { gitHookCall, isOwnCall } from "../calls.ts";
+import { gitHookCall, isPlainOwnCall } from "../calls.ts";
 import type { GitGuard } from "./sites.ts";
 
 export const SHEBANG = "#!/bin/sh\n";
@@ -54,7 +54,7 @@ export function hasForeignLines(script: string, guard: GitGuard): boolean {
   const linesOf = (text: string) => text.split("\n").map((line) => line.replace(/^[#\s]+/, "").trim());
   const known = new Set(linesOf(blockOf(guard, { isShared: true, uploads: true })));
   const present = linesOf(script.match(blockPattern(guard.hook))?.join("") ?? "");
-  return present.some((line) => !known.has(line) && !isOwnCall(line));
+  return present.some((line) => !known.has(line) && !isPlainOwnCall(line.replace(/ \|\| exit 1$/, "")));
 }
 
 /**

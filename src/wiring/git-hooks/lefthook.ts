@@ -3,7 +3,7 @@ import { tolerating } from "../../core/problem.ts";
 import { pathInside } from "../../git/repository.ts";
 import { exists, readText } from "../../system/read.ts";
 import { ABSENT, bestOf, type CallState, callStateIn, flawed } from "../call-state.ts";
-import { gitHookCall, isOwnCall } from "../calls.ts";
+import { gitHookCall, isPlainOwnCall } from "../calls.ts";
 import type { Content } from "../edit.ts";
 import { isTable, type Table } from "../settings/format.ts";
 import { Settings } from "../settings/settings.ts";
@@ -56,7 +56,7 @@ export function addToLefthook(root: string, file: string, content: Content, guar
   const command = { files: `echo ${pathInside(root, file)}`, run: gitHookCall(guard.args) };
   const present = settings.at(...path, "run");
   if (present === command.run && settings.at(...path, "files") === command.files) return content;
-  if (isOwnCall(String(present))) settings.remove(path);
+  if (isPlainOwnCall(String(present))) settings.remove(path);
   if (stateBelow(settings.at(guard.hook), guard.call).kind !== "live") settings.insert(path, command);
   return settings.text;
 }
@@ -64,6 +64,6 @@ export function addToLefthook(root: string, file: string, content: Content, guar
 export function removeFromLefthook(file: string, content: Content, { hook }: GitGuard): Content {
   if (!content?.includes("majordomus")) return content;
   const settings = new Settings(file, content);
-  if (isOwnCall(String(settings.at(...commandPath(hook), "run")))) settings.remove(commandPath(hook));
+  if (isPlainOwnCall(String(settings.at(...commandPath(hook), "run")))) settings.remove(commandPath(hook));
   return settings.text;
 }

@@ -1,8 +1,16 @@
 import { parse, TomlError } from "smol-toml";
 import { escapeRegExp, lineEndOf } from "../../core/text.ts";
-import { type Format, invalid, type Table } from "./format.ts";
+import { type Format, invalid, isTable, type Table } from "./format.ts";
 
-/** Entries are whole tables, at the end of the file. Their values are strings and lists, which JSON spells alike. */
+/** JSON spells all but a table alike. */
+const spelled = (value: unknown): string =>
+  isTable(value)
+    ? `{ ${Object.entries(value)
+        .map(([key, inner]) => `${JSON.stringify(key)} = ${spelled(inner)}`)
+        .join(", ")} }`
+    : JSON.stringify(value);
+
+/** Entries are whole tables, at the end of the file. */
 export const TOML: Format = {
   parse(text) {
     try {
@@ -15,7 +23,7 @@ export const TOML: Format = {
 
   insert(text, path, value) {
     const eol = lineEndOf(text);
-    const keys = Object.entries(value as Table).map(([key, inner]) => `${key} = ${JSON.stringify(inner)}`);
+    const keys = Object.entries(value as Table).map(([key, inner]) => `${key} = ${spelled(inner)}`);
     const blank = text === "" ? "" : text.endsWith("\n") ? eol : eol + eol;
     return text + blank + [`[${path.join(".")}]`, ...keys, ""].join(eol);
   },
