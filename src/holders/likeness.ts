@@ -7,8 +7,8 @@ import { withLineFeeds } from "../core/text.ts";
 export interface Lines {
   /** A checksum of each distinct line, ascending. */
   marks: Uint32Array;
-  /** Of the whole text. */
-  checksum: number;
+  /** Of the whole text. Undefined where it had bytes that are not UTF-8, which all read alike. */
+  checksum: number | undefined;
 }
 
 export function linesOf(text: string): Lines {
@@ -17,7 +17,10 @@ export function linesOf(text: string): Lines {
     .trimEnd();
   const lines = new Set(whole.split("\n").map((line) => line.trim()));
   lines.delete("");
-  return { marks: Uint32Array.from(lines, (line) => crc32(line)).sort(), checksum: crc32(whole) };
+  return {
+    marks: Uint32Array.from(lines, (line) => crc32(line)).sort(),
+    checksum: whole.includes("\uFFFD") ? undefined : crc32(whole),
+  };
 }
 
 /** How many lines two versions share, and how many the smaller and the larger have. */
@@ -41,7 +44,7 @@ export function likenessOf(one: Lines | undefined, other: Lines | undefined): Li
     shared,
     smaller: Math.min(...sizes),
     larger: Math.max(...sizes),
-    isSameText: one.checksum === other.checksum,
+    isSameText: one.checksum !== undefined && one.checksum === other.checksum,
   };
 }
 

@@ -119,3 +119,9 @@ test("an open question needs attention until its command has answered it", async
   expect(await repo.sh(/Next: (.*)/.exec(stdout)[1])).toMatchObject({ exit: 0 });
   expect(await concernsIn(repo)).toEqual([]);
 });
+
+test("new files that differ only in Latin-1 letters are not the same file", async () => {
+  const repo = await apart({});
+  for (const name of ["café", "cafè"]) await agent(repo, name, { "menu.txt": Buffer.from(name, "latin1") });
+  expect(await concernsIn(repo)).toMatchObject([{ kind: "collision" }]);
+});
