@@ -2,13 +2,10 @@
 
 import { contestsIn } from "../board/acceptances.ts";
 import { groupBy, once, unique, uniqueBy } from "../core/collections.ts";
-import { parentOf } from "../core/paths.ts";
 import { listed, shellWord, together } from "../core/text.ts";
 import type { Versions } from "../git/merge-forecast.ts";
 import type { Clone } from "../holders/clone.ts";
-import { ruleFor } from "../layer/policy.ts";
-import { isIndexOf, KEEP_BOTH_ROWS } from "../numbers/indexes.ts";
-import { isAdrFolderName } from "../numbers/sequence.ts";
+import { isAdrIndex, KEEP_BOTH_ROWS } from "../numbers/indexes.ts";
 import type { Explains } from "./causes.ts";
 import { baseName, type CheckoutWork } from "./checkouts.ts";
 import { circlesOf, isEachWithEach } from "./circles.ts";
@@ -118,10 +115,9 @@ function concernOf(clone: Clone, circle: readonly Conflict[]): Concern {
       pairs: each.map(({ holders, file }) => ({ holders, lines: file.lines })),
     };
   });
-  const isAdrIndex = ({ path }: ContestedFile) =>
-    isIndexOf(parentOf(path), path) &&
-    (isAdrFolderName(parentOf(path)) || ruleFor(clone.policy, parentOf(path))?.kind === "adr");
-  const advice = files.some(isAdrIndex) ? `; in the index of decisions, ${KEEP_BOTH_ROWS}` : "";
+  const advice = files.some(({ path }) => isAdrIndex(clone.policy, path))
+    ? `; in the index of decisions, ${KEEP_BOTH_ROWS}`
+    : "";
   return {
     kind: "conflict",
     urgent: true,

@@ -18,7 +18,11 @@ export async function concernsHere(clone: Clone): Promise<Finding[]> {
   const here = works.find(({ checkout }) => checkout === clone.listing.here);
   if (!here || !graph) return gaps;
   const { trials } = await forecastCheckouts(clone, works, graph, here);
-  const landed = await landedAmong(clone, unique(trials.flatMap(({ one, other }) => [one, other ?? one])), graph);
+  const landed = await landedAmong(
+    clone,
+    unique([here, ...trials.flatMap(({ one, other }) => [one, other ?? one])]),
+    graph,
+  );
   const met = here.changes.length > 0 ? await meetingConcerns(clone, works, trials, { landed }) : [];
   const concerns = [...met, ...overlapConcerns(works, readBoard(clone))];
   const message = `has landed in ${clone.base.name}`;

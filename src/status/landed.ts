@@ -5,7 +5,7 @@ import { groupBy, unique } from "../core/collections.ts";
 import { isMidway } from "../git/checkouts.ts";
 import { without } from "../git/commits.ts";
 import type { UnmergedGraph } from "../git/graph.ts";
-import { readEdits } from "../git/history.ts";
+import { readEdits, walkEdits } from "../git/history.ts";
 import { forecastMerges } from "../git/merge-forecast.ts";
 import { readMoves } from "../git/reflog.ts";
 import { treesOf } from "../git/refs.ts";
@@ -57,45 +57,56 @@ async function mergedAmong(clone: Clone, works: readonly CheckoutWork[]): Promis
   return lastWritten.flatMap(({ work, commit }) => (graph.isUnmerged(commit) ? [] : work));
 }
 
-/** Of the base's commits that touch all of a checkout's files, these many are tried as its squash. */
+/** For one checkout: of the base's commits that brought one of its versions, and of those that touch all its files. */
 const MOST_TRIED = 3;
 
-/** Squashed, rebased or picked: the base has had the same bytes since, or a merge into one of its commits changes nothing. */
+/** Squashed, rebased or picked: a merge into one of the base's commits since then would change nothing. */
 async function rewrittenAmong(clone: Clone, works: readonly CheckoutWork[], graph: UnmergedGraph) {
   const landed = await clone.cachedByBase<boolean>("landed").rememberAll(works.map(tipOf), async (tips) => {
-    const asked = works.filter((work) => tips.includes(tipOf(work)));
-    const gains = await gainsSince(clone, asked, graph);
-    const hasArrived = (work: CheckoutWork) =>
-      work.changes.every(({ path, blob }) => gains(work, path).some((edit) => edit.blob === blob));
-
     const attributes = new Map<string, string>();
-    const trials = asked.flatMap((work) => {
-      const [first = [], ...others] = work.changes.map(({ path }) => gains(work, path).map(({ commit }) => commit.id));
-      if (hasArrived(work) || [first, ...others].some((commits) => commits.length === 0)) return [];
-      const squashes = first.filter((commit) => others.every((commits) => commits.includes(commit)));
-      const targets = unique([clone.base.commit, ...squashes.slice(-MOST_TRIED)]);
-      return targets.map((ours) => ({ ours, theirs: tipOf(work), attributes }));
+    const asked = works.filter((work) => tips.includes(tipOf(work)));
+    const tried = await mapOnCores(asked, async (work) => {
+      const targets = await landingsOf(clone, work, await graph.forksOf(tipOf(work)));
+      return { tip: tipOf(work), merges: targets.map((ours) => ({ ours, theirs: tipOf(work), attributes })) };
     });
+    const every = tried.flatMap(({ merges }) => merges);
     const [forecasts, trees] = await Promise.all([
-      forecastMerges(clone.repo, clone.listing.config, trials),
-      treesOf(clone.repo, unique(trials.map(({ ours }) => ours))),
+      forecastMerges(clone.repo, clone.listing.config, every),
+      treesOf(clone.repo, unique(every.map(({ ours }) => ours))),
     ]);
-    const idle = trials.filter((trial) => forecasts.get(trial)?.tree === trees.get(trial.ours));
-    return asked.map((work) => [tipOf(work), hasArrived(work) || idle.some(({ theirs }) => theirs === tipOf(work))]);
+    return tried.flatMap(({ tip, merges }): [string, boolean][] => {
+      if (merges.some((merge) => forecasts.get(merge)?.tree === trees.get(merge.ours))) return [[tip, true]];
+      // What a partial clone cannot merge today, it may tomorrow.
+      return merges.some((merge) => forecasts.get(merge)?.verdict === "unknown") ? [] : [[tip, false]];
+    });
   });
   return works.filter((work) => landed.get(tipOf(work)));
 }
 
-/** The base's edits of a checkout's files since it left. What the base had before that, a revert brings back. */
-async function gainsSince({ repo, base }: Clone, works: readonly CheckoutWork[], graph: UnmergedGraph) {
-  const forks = new Map<CheckoutWork, string>();
-  for (const work of works) forks.set(work, (await graph.forksOf(tipOf(work))).join());
-  const behind = [...groupBy(works, (work) => forks.get(work) ?? "")].filter(([fork]) => fork !== base.commit);
-  const edits = new Map(
-    await mapOnCores(behind, async ([fork, alike]) => {
-      const paths = new Set(alike.flatMap(({ changes }) => changes.map(({ path }) => path)));
-      return [fork, await readEdits(repo, [base.commit, ...without(fork.split(","))], paths)] as const;
-    }),
-  );
-  return (work: CheckoutWork, path: string) => edits.get(forks.get(work) ?? "")?.get(path) ?? [];
+/** The base's commits by which a checkout's work may have landed. What the base had before the fork, a revert brings back. */
+async function landingsOf({ repo, base }: Clone, work: CheckoutWork, forks: readonly string[]): Promise<string[]> {
+  if (forks.includes(base.commit)) return [];
+  const since = (tip: string, paths: Iterable<string>) => readEdits(repo, [tip, ...without(forks)], new Set(paths));
+  const changed = new Set(work.changes.map(({ path }) => path));
+  const gains = await since(base.commit, changed);
+  if (gains.size < changed.size) return [];
+
+  // No merge sees that a file was changed and then changed back. The base may have taken only the first half.
+  const undone = new Map<string, string | undefined>();
+  await walkEdits(repo, { revisions: [tipOf(work), ...without(forks)] }, ({ path, blob }) => {
+    if (!changed.has(path) && !undone.has(path)) undone.set(path, blob);
+  });
+  for (const [path, edits] of await since(base.commit, undone.keys()))
+    if (!edits.some(({ blob }) => blob === undone.get(path))) return [];
+
+  const arrivals = work.changes
+    .flatMap(({ path, blob }) => gains.get(path)?.find((edit) => edit.blob === blob)?.commit ?? [])
+    .sort((one, other) => other.committedAt - one.committedAt);
+  const [first = [], ...others] = [...gains.values()].map((edits) => edits.map(({ commit }) => commit.id));
+  const squashes = first.filter((commit) => others.every((commits) => commits.includes(commit)));
+  return unique([
+    base.commit,
+    ...unique(arrivals.map(({ id }) => id)).slice(0, MOST_TRIED),
+    ...squashes.slice(-MOST_TRIED),
+  ]);
 }

@@ -1,6 +1,6 @@
 // The whole picture as `status --json` gives it. The screen and the page are both drawn from this alone.
 import { type Finding, info, warn } from "../core/report.ts";
-import { listed } from "../core/text.ts";
+import { listed, oneLine } from "../core/text.ts";
 
 export interface Picture {
   /** Null when nothing could be compared. */
@@ -90,8 +90,9 @@ export function describeLines(ranges: readonly LineRange[]): string {
   return `${/^\d+$/.test(shown.join()) ? "line" : "lines"} ${listed(shown)}`;
 }
 
-/** In a remedy, a command stands first, after a colon, or in brackets. */
-export const COMMAND = /(?<=^|: )(?:majordomus|git|cd|cat) .*|(?<=\()[^()]+(?=\))/g;
+/** Words and commands by turns. A command stands first, after a colon, or in brackets. */
+export const partsOfRemedy = (remedy: string): string[] =>
+  oneLine(remedy.replace(/ {2}# .*/, "")).split(/((?<=^|: )(?:majordomus|git|cd|cat) .*|(?<=\()[^()]+(?=\)))/);
 
 export const subjectOf = (files: readonly { path: string }[]): string =>
   listed(

@@ -2,12 +2,13 @@
 
 import { join } from "node:path";
 import { type Peer, recencyIn } from "../board/entries.ts";
-import { byText, unique } from "../core/collections.ts";
+import { byText, groupBy, unique } from "../core/collections.ts";
 import { LIMITS } from "../core/limits.ts";
 import { childOf, isWithin, nameOf } from "../core/paths.ts";
 import { tolerating } from "../core/problem.ts";
 import { listed, shellWord } from "../core/text.ts";
 import { type Checkout, lastMoveOf } from "../git/checkouts.ts";
+import { readMoves } from "../git/reflog.ts";
 import { pathInside } from "../git/repository.ts";
 import { unseenIn } from "../git/unseen.ts";
 import type { Clone } from "../holders/clone.ts";
@@ -26,17 +27,18 @@ export async function landedConcerns(
   peers: readonly Peer[],
   questions: readonly Concern[],
 ): Promise<Concern[]> {
-  const done = [...landed].filter(
+  const idle = [...landed].filter(
     ({ name, checkout }) =>
       checkout.gitDir !== clone.repo.commonDir &&
       (checkout.gitDir || checkout.absence === "gone") &&
       !hasNextJob(checkout, peers) &&
       !questions.some(({ holders }) => holders.includes(name)),
   );
-  done.sort((one, other) => byText(one.name, other.name));
-  return mapOnCores(done, async ({ name, checkout }): Promise<Concern> => {
+  const done = (await withoutNewcomers(clone, idle)).sort((one, other) => byText(one.name, other.name));
+  return mapOnCores(done, async (work): Promise<Concern> => {
+    const { name, checkout } = work;
     const obstacle = await tolerating(
-      () => obstacleIn(clone, checkout),
+      () => obstacleIn(clone, work),
       ({ message }): Obstacle => [`it could not be read: ${message}`, "look at it yourself"],
     );
     return {
@@ -58,12 +60,26 @@ function hasNextJob(checkout: Checkout, peers: readonly Peer[]): boolean {
   return begun.some((time) => time && Date.parse(time) > lastMoveOf(checkout));
 }
 
+/** A branch that was started from another, and has no commit of its own yet, has its work ahead of it. */
+async function withoutNewcomers({ repo }: Clone, works: readonly CheckoutWork[]): Promise<CheckoutWork[]> {
+  const refOf = ({ checkout: { branch } }: CheckoutWork) => (branch ? `refs/heads/${branch}` : []);
+  const logs = groupBy(await readMoves(repo, works.flatMap(refOf)), ({ ref }) => ref);
+  return works.filter(({ checkout: { branch } }) => {
+    const moves = logs.get(`refs/heads/${branch}`) ?? [];
+    const isStacked = moves.some(({ kind, action }) => kind === "created" && !action.endsWith(`/${branch}`));
+    return !isStacked || moves.some(({ kind }) => kind === "made");
+  });
+}
+
 type Obstacle = [what: string, remedy: string];
 
-async function obstacleIn(clone: Clone, checkout: Checkout): Promise<Obstacle | undefined> {
+async function obstacleIn(clone: Clone, { checkout, changes }: CheckoutWork): Promise<Obstacle | undefined> {
   const { root, gitDir } = checkout;
   // A folder that is not where git lists it may have been moved, or lie on a disk that is not mounted.
   if (!gitDir) return ["its folder is gone", "if it was deleted: git worktree prune"];
+  const inBase = await clone.baseFiles();
+  if (changes.length > 0 && changes.every(({ path, before }) => inBase.get(path) === before))
+    return ["was reverted there", "mend it and land it again, or remove the checkout yourself"];
   if (exists(join(gitDir, "locked")))
     return ["it is locked", `if it is not needed any more: git worktree unlock ${shellWord(root)}`];
   if (activeSessionsIn(checkout, recencyIn(clone)).length > 0)
@@ -82,19 +98,30 @@ async function obstacleIn(clone: Clone, checkout: Checkout): Promise<Obstacle | 
 }
 
 /** What a build, a package manager or a test run makes again. */
-const REBUILT =
-  /^(node_modules|dist|build|target|coverage|__pycache__|\.?venv|\.(next|nuxt|turbo|svelte-kit|gradle|tox|cache|DS_Store|eslintcache|coverage)|\.\w+_cache|.*\.(pyc|tsbuildinfo|egg-info))$/;
+const REBUILT = {
+  folder:
+    /^(node_modules|dist|build|target|coverage|__pycache__|\.?venv|\.(next|nuxt|turbo|svelte-kit|gradle|tox|cache|\w+_cache)|.*\.egg-info)$/,
+  file: /^(\.(DS_Store|eslintcache|coverage)|.*\.(pyc|tsbuildinfo))$/,
+};
+
+/** Built pages are published from a clone in such a folder, and a package is worked on in one. */
+const holdsRepository = (folder: string, depth = 2): boolean =>
+  exists(join(folder, ".git")) ||
+  (depth > 0 &&
+    entriesOf(folder).some((entry) => entry.isDirectory() && holdsRepository(join(folder, entry.name), depth - 1)));
 
 /** The records of the work that has landed, and husky's own hooks. */
 const OF_TOOLS = [LAYER.state, `${LAYER.local}/.gitignore`, ".husky/_"];
 
 /** Whether nothing is lost with an ignored path. A copy of the main checkout's file, such as `.env`, is still there. */
 function isReplaceable(root: string, main: string | undefined, path: string): boolean {
-  if (REBUILT.test(nameOf(path)) || OF_TOOLS.some((each) => isWithin(path, each))) return true;
   const entry = entryAt(join(root, path));
-  if (!entry || entry.isSymbolicLink()) return true;
-  if (entry.isDirectory())
+  if (!entry || entry.isSymbolicLink() || OF_TOOLS.some((each) => isWithin(path, each))) return true;
+  if (entry.isDirectory()) {
+    if (REBUILT.folder.test(nameOf(path))) return !holdsRepository(join(root, path));
     return entriesOf(join(root, path)).every(({ name }) => isReplaceable(root, main, childOf(path, name)));
+  }
+  if (REBUILT.file.test(nameOf(path))) return true;
   if (!main || entry.size > LIMITS.file || entryAt(join(main, path))?.size !== entry.size) return false;
   const [ours, kept] = [root, main].map((folder) => readBytes(join(folder, path)));
   return !!ours && !!kept?.equals(ours);

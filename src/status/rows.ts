@@ -2,15 +2,16 @@ import { readAssignments } from "../board/assignments.ts";
 import type { Peer } from "../board/entries.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { parentOf } from "../core/paths.ts";
-import { tolerating } from "../core/problem.ts";
+import { ifPossible, tolerating } from "../core/problem.ts";
 import type { Finding } from "../core/report.ts";
 import { excerpt } from "../core/text.ts";
-import { timestamp } from "../core/time.ts";
+import { DAY, timestamp } from "../core/time.ts";
 import { lastMoveOf } from "../git/checkouts.ts";
 import type { UnmergedGraph } from "../git/graph.ts";
 import { lastEditIn } from "../git/status.ts";
 import type { Clone } from "../holders/clone.ts";
 import { lastSubjectsOf } from "../holders/subjects.ts";
+import { activeSessionsIn } from "../tasks/session/sessions.ts";
 import { readTask } from "../tasks/task/record.ts";
 import { type CheckoutWork, notedIn } from "./checkouts.ts";
 import type { CheckoutRow, PeerRow } from "./picture.ts";
@@ -38,7 +39,12 @@ export async function checkoutRows(
     const own = announced.get(root) ?? [];
     const task = gitDir ? tolerating(() => taskIn(root), notedIn(warnings, name)) : undefined;
     const edited = tolerating(() => lastEditIn(root, uncommitted), notedIn(warnings)) ?? 0;
-    const activeAt = Math.max(lastMoveOf(checkout), edited, ...own.map((peer) => peer.activeAt));
+    const agents = [
+      ...own,
+      ...(assigned.get(root) ?? []),
+      ...(ifPossible(() => activeSessionsIn(checkout, DAY)) ?? []),
+    ];
+    const activeAt = Math.max(lastMoveOf(checkout), edited, ...agents.map((each) => each.activeAt));
     const changed = graph ? changes : uncommitted;
     return {
       name,

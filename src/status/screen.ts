@@ -1,15 +1,14 @@
 import { groupBy } from "../core/collections.ts";
 import { clipped, padded, table, widthOf, wrapped } from "../core/columns.ts";
 import type { Finding } from "../core/report.ts";
-import { count, oneLine } from "../core/text.ts";
+import { count } from "../core/text.ts";
 import { span } from "../core/time.ts";
-import { type CheckoutRow, COMMAND, type Concern, doingOf, type Picture } from "./picture.ts";
+import { type CheckoutRow, type Concern, doingOf, type Picture, partsOfRemedy } from "./picture.ts";
 
 const WIDTH = 80;
 const LABEL = 11;
 const MOST_ALIKE = 3;
 const NAME = 26;
-const NEXT = "Next: ";
 
 /** The picture for a terminal of 80 columns: what needs attention, then everyone, then what is only worth knowing. */
 export function screenOf(picture: Picture, compared: string | undefined, verbose = false): string {
@@ -70,31 +69,32 @@ function itemLines(items: readonly Item[], verbose: boolean): string[] {
     const blocks = shown.map(({ subject, message, remedy }, index) => {
       const statement = `${subject} — ${message}`;
       const isRepeated = shown[index + 1]?.remedy === remedy;
+      const said = widthOf(statement) <= room ? [statement] : [subject, message];
       return [
-        ...(widthOf(statement) <= room
-          ? wrapped(statement, room)
-          : [...wrapped(subject, room), ...wrapped(message, room)]),
+        ...said.flatMap((text) => wrapped(text, room)).map((line) => (verbose ? line : clipped(line, room, 40))),
         ...(remedy && !isRepeated ? remedyLines(remedy, room) : []),
       ];
     });
     if (shown.length < alike.length) blocks.push([`${alike.length - shown.length} more — --verbose lists them`]);
-    return blocks.flatMap((lines) =>
-      lines.map(
-        (line, index) => `  ${padded(index === 0 ? label : "", LABEL)}${verbose ? line : clipped(line, room, 40)}`,
-      ),
-    );
+    return blocks.flatMap((lines) => lines.map((line, index) => `  ${padded(index === 0 ? label : "", LABEL)}${line}`));
   });
 }
 
-/** A command that is broken over several lines can still be pasted. */
+/** A command that is broken over several lines can still be pasted: it is never cut, nor broken within quotes. */
 function remedyLines(remedy: string, room: number): string[] {
-  const steps = oneLine(remedy.replace(/ {2}# .*/, ""));
-  const commands = [...steps.matchAll(COMMAND)];
-  const text = NEXT + steps;
-  let end = -1 - NEXT.length;
-  return wrapped(text, commands.length > 0 && widthOf(text) > room ? room - 2 : room).map((line) => {
-    end += line.length + 1;
-    return commands.some(({ index, 0: { length } }) => index < end && end < index + length) ? `${line} \\` : line;
+  const parts = partsOfRemedy(remedy).map((part, index) => (index === 0 ? `Next: ${part}` : part));
+  const text = parts.join("");
+  const eachPart = (words: (part: string) => string, command: (part: string) => string) =>
+    parts.map((part, index) => (index % 2 === 0 ? words : command)(part)).join("");
+  const breakable = eachPart(String, (part) => part.replace(/\\.|'[^']*'/g, (quoted) => quoted.replaceAll(" ", "_")));
+  const isCommand = eachPart(
+    (part) => " ".repeat(part.length),
+    (part) => "x".repeat(part.length),
+  );
+  let end = -1;
+  return wrapped(breakable, parts.length > 1 && widthOf(text) > room ? room - 2 : room).map(({ length }) => {
+    end += length + 1;
+    return text.slice(end - length, end) + (isCommand[end] === "x" ? " \\" : "");
   });
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { streamSSE } from "hono/streaming";
-import { shownSize } from "../core/limits.ts";
+import { LIMITS, shownSize } from "../core/limits.ts";
 import { errorMessage } from "../core/problem.ts";
 import { readBlob } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
@@ -73,13 +73,15 @@ export function appOf(feed: Feed): Hono {
   return app;
 }
 
-const LARGEST = 512 * 1024;
-
 /** What one side has in a contested file, or why that is not shown. */
 async function readSide(repo: Repository, { checkout, path, object }: FileSide): Promise<SideText> {
-  const content = checkout ? onDisk(join(checkout, path)) : object ? await readBlob(repo, object, LARGEST) : undefined;
+  const content = checkout
+    ? onDisk(join(checkout, path))
+    : object
+      ? await readBlob(repo, object, LIMITS.compared)
+      : undefined;
   if (content === undefined) return { note: "This side has deleted the file, or never had it." };
-  if (content === "too large") return { note: `Larger than ${shownSize(LARGEST)}, so not shown.` };
+  if (content === "too large") return { note: `Larger than ${shownSize(LIMITS.compared)}, so not shown.` };
   if (content === "not fetched") return { note: "Its content is not in this clone." };
   if (content === "link") return { note: "A symbolic link, which is not followed." };
   if (content.includes(0)) return { note: `A binary file of ${content.length} bytes.` };
@@ -91,5 +93,5 @@ function onDisk(file: string): Buffer | "too large" | "link" | undefined {
   // A checkout's root is a real path, so any difference is a link on the way.
   if (entry?.isSymbolicLink() || realPath(file) !== file) return "link";
   if (!entry?.isFile()) return undefined;
-  return entry.size > LARGEST ? "too large" : readBytes(file, LARGEST);
+  return entry.size > LIMITS.compared ? "too large" : readBytes(file, LIMITS.compared);
 }

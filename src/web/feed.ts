@@ -53,7 +53,7 @@ export class Feed {
       try {
         // Stamps are taken first, so that a change during the drawing shows in the next one.
         const roots = this.#roots();
-        const ofFiles = this.#sent ? roots.join() + (await working.stamp(roots)) : "";
+        const ofFiles = this.#sent ? roots.join() + (await working.stamp(roots, this.#landed())) : "";
         if (stampsOf(drawn.paths) + ofFiles !== drawn.stamp || Date.now() > drawn.until) {
           const [paths, started] = [recordedPaths(this.repo, roots), Date.now()];
           const stamp = stampsOf(paths) + ofFiles;
@@ -93,6 +93,12 @@ export class Feed {
 
   #roots(): string[] {
     return (this.picture?.checkouts ?? []).flatMap(({ path, state }) => (state === "gone" ? [] : [path])).sort();
+  }
+
+  #landed(): string[] {
+    const { checkouts = [], concerns = [] } = this.picture ?? {};
+    const names = new Set(concerns.flatMap(({ kind, holders }) => (kind === "landed" ? holders : [])));
+    return checkouts.flatMap(({ name, path }) => (names.has(name) ? path : [])).sort();
   }
 
   #send(failure: Finding | undefined): void {

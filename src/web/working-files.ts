@@ -23,6 +23,8 @@ interface Followed {
   watchers: Map<string, FSWatcher> | undefined;
   stirred: "files" | "folders" | undefined;
   stamp: string;
+  /** How many changes the system has reported, to ignored files too. */
+  events: number;
 }
 
 export class WorkingFiles {
@@ -30,18 +32,22 @@ export class WorkingFiles {
   #room = allowance();
   #nextSweep = 0;
 
-  /** Changes with any uncommitted file of `roots`. It asks git in one checkout at a time, to leave the agents the machine. */
-  async stamp(roots: readonly string[]): Promise<string> {
+  /**
+   * Changes with any uncommitted file of `roots`, and with ignored ones in those that have `landed`, whose removal depends on
+   * them. It asks git in one checkout at a time, to leave the agents the machine.
+   */
+  async stamp(roots: readonly string[], landed: readonly string[]): Promise<string> {
     this.keepOnly(roots);
     for (const root of roots.filter((each) => !this.#followed.has(each)))
-      this.#followed.set(root, { watchers: new Map(), stirred: "folders", stamp: "" });
+      this.#followed.set(root, { watchers: new Map(), stirred: "folders", stamp: "", events: 0 });
     for (const [root, followed] of this.#followed) if (followed.stirred) await this.#look(root, followed);
     const started = Date.now();
     if (started >= this.#nextSweep) {
       for (const [root, followed] of this.#followed) if (!followed.watchers) await this.#look(root, followed);
       this.#nextSweep = Date.now() + Math.max(SWEEP.pause, (Date.now() - started) * SWEEP.pauseForEachMillisecond);
     }
-    return [...this.#followed.values()].map(({ stamp }) => stamp).join();
+    const ofIgnored = (root: string) => [this.#followed.get(root)?.events, ifPossible(() => entryAt(root))?.mtimeMs];
+    return [...[...this.#followed.values()].map(({ stamp }) => stamp), ...landed.map(ofIgnored)].join();
   }
 
   keepOnly(roots: readonly string[]): void {
@@ -88,6 +94,7 @@ export class WorkingFiles {
   }
 
   #notice(followed: Followed, event: string, path: string): void {
+    followed.events++;
     const wasFolder = event === "rename" && followed.watchers?.has(path);
     // A folder of the same name that comes later is another one to the system.
     if (wasFolder) this.#unwatch(followed, path);

@@ -18,6 +18,11 @@ const LANDINGS = {
     await repo.squash("done");
     await repo.commit({ "a.ts": lines("a", { 0: "later", 29: "other" }) });
   },
+  "a rebase of several commits, one of them undone": async (repo, done) => {
+    for (const files of [{ "b.ts": "b", "tmp.ts": "" }, { "c.ts": "c" }, { "tmp.ts": null }]) await done.commit(files);
+    await repo.git("cherry-pick -x main..done");
+    await repo.commit({ "c.ts": "later" });
+  },
   "a squash that it has since merged back": async (repo, done) => {
     await repo.squash("done");
     await done.git("merge -q main");
@@ -47,6 +52,11 @@ const HOLDINGS = {
   "an uncommitted file": [(done) => done.write({ "more.ts": "" })],
   "a later commit": [(done) => done.commit({ "more.ts": "" })],
   "a change of mode": [(done) => done.sh("chmod +x b.ts && git commit -qam mode")],
+  "a change of mode to a file that landed": [(done) => done.sh("chmod +x a.ts && git commit -qam mode")],
+  "the deletion of a file that landed": [(done) => done.commit({ "new.ts": null })],
+  "an edit undone after it landed": [(done) => done.commit({ "a.ts": lines("a") })],
+  "what the base has reverted": [(done) => done.git("-C ../repo revert --no-edit HEAD"), "reverted"],
+  "a repository among its built files": [(done) => done.git("init -q node_modules/pages"), "holds node_modules"],
   "its next task": [(done) => done.run("start Next --scope src")],
   "its next intent": [(done) => done.run("announce Next")],
   "an open question": [(done) => done.run("question add 'Is it right?'")],
@@ -90,6 +100,24 @@ test("a new checkout, one that only kept up, one whose commits were thrown away,
   await dropped.git("reset -q --hard main");
   await repo.worktree("new");
   expect(await concernsOf(repo, "landed")).toEqual([]);
+});
+
+test("a checkout that was started on top of work that then lands has its own still to do", async () => {
+  const repo = await apart(FILES);
+  await agent(repo, "done", WORK);
+  await repo.worktree("next", { from: "done" });
+  await repo.squash("done");
+  expect(await concernsOf(repo, "landed")).toMatchObject([{ subject: "done" }]);
+});
+
+test("a removal on the screen can be pasted, however long its path, and the checkout's own agent hears that it landed", async () => {
+  const repo = await apart(FILES);
+  const done = await repo.worktree("done", { path: `../${"it's a folder with a long name ".repeat(4)}` });
+  await done.commit(WORK);
+  await repo.git("merge -q done");
+  expect((await done.run("context")).stdout).toContain("has landed in main");
+  await repo.sh(/Next: (git worktree.*)/s.exec((await repo.run("status")).stdout)[1]);
+  expect(done.exists("")).toBe(false);
 });
 
 test("the main checkout is never offered for removal", async () => {

@@ -158,3 +158,16 @@ test("an open question and a checkout that has landed each come with a command",
   }
   expect(done.exists("")).toBe(false);
 });
+
+test("a removal is taken back when an ignored file appears in that checkout", async () => {
+  const repo = await repository({ ".gitignore": ".env\n", "src/a.ts": "a" });
+  const done = await agent(repo, "done", { "b.ts": "1" });
+  await repo.squash("done");
+  const { page } = await watching(repo);
+  await page.getByText("holds nothing else").waitFor();
+  await repo.run("announce 'A change that the page shows'");
+  await page.getByText("A change that the page shows").waitFor();
+  done.write({ "src/.env": "KEY=1\n" });
+  await page.getByText("it holds src/.env").waitFor();
+  expect(await page.getByText("worktree remove").count()).toBe(0);
+});

@@ -1,6 +1,6 @@
 import { Fragment } from "preact";
 import { oneLine } from "../../core/text.ts";
-import { COMMAND } from "../../status/picture.ts";
+import { partsOfRemedy } from "../../status/picture.ts";
 
 /** A path or a branch's name. Where it has to wrap, it does so between its words. */
 export const Name = ({ children }: { children: string }) => (
@@ -18,11 +18,10 @@ export const Name = ({ children }: { children: string }) => (
 
 /** One click selects a whole command. */
 export function Remedy({ children }: { children: string }) {
-  const parts = oneLine(children.replace(/ {2}# .*/, "")).split(new RegExp(`(${COMMAND.source})`));
   return (
     <p class="remedy">
       Next:{" "}
-      {parts.map((part, index) =>
+      {partsOfRemedy(children).map((part, index) =>
         index % 2 === 0 ? (
           part
         ) : (
