@@ -3,18 +3,20 @@ import { type CheckoutLocation, checkoutIdOf, ownPath } from "../git/whereabouts
 import { readText } from "../system/read.ts";
 import { recordFilesIn } from "../system/records.ts";
 
-type Part =
-  | "entries"
-  | "reservations"
-  | "holds"
-  | "assignments"
-  | "shells"
-  | "accepted"
-  | "contests"
-  | "attempts"
-  | "handovers"
-  | "remote.json"
-  | "clone-id";
+/** Those that hold no document of a person's. */
+export const BOOKKEEPING = [
+  "entries",
+  "reservations",
+  "holds",
+  "assignments",
+  "shells",
+  "accepted",
+  "contests",
+  "remote.json",
+  "clone-id",
+] as const;
+
+type Part = (typeof BOOKKEEPING)[number] | "attempts" | "handovers";
 
 /** The board is under the git directory that all checkouts share, so it is never committed and outlives each of them. */
 export const boardPath = ({ commonDir }: { commonDir: string }, part: Part, ...names: string[]): string =>

@@ -22,7 +22,7 @@ export interface Files extends Tree {
   addable(): Promise<string[]>;
 }
 
-const withLineFeeds = (texts: Iterable<[string, string]>) =>
+const endingInLf = (texts: Iterable<[string, string]>) =>
   new Map([...texts].map(([path, text]) => [path, text.replaceAll("\r\n", "\n")]));
 
 /** The working files, under an `overlay` of layer files that are not written yet. */
@@ -43,7 +43,7 @@ export function workingFiles(place: Place, overlay: ReadonlyMap<string, string> 
       ];
     },
     read: async (paths, limit) =>
-      withLineFeeds([...(await tree.read(paths, limit)), ...[...overlay].filter(([path]) => paths.includes(path))]),
+      endingInLf([...(await tree.read(paths, limit)), ...[...overlay].filter(([path]) => paths.includes(path))]),
     kindAt: (path) => entryOf(kinds, path, () => probe(path)),
     namesIn: (folder) => entriesOf(join(place.root, folder)).map(({ name }) => name),
     linkTarget: async (path) => readlinkSync(join(place.root, path)),
@@ -79,7 +79,7 @@ export async function storedFiles(tree: Tree): Promise<Files> {
   const tracked = async () => unique(files.map(({ path }) => path));
   return {
     list: async (paths) => paths.flatMap(filesAt),
-    read: async (paths, limit) => withLineFeeds(await tree.read(paths, limit)),
+    read: async (paths, limit) => endingInLf(await tree.read(paths, limit)),
     kindAt,
     namesIn: (folder) => [...entriesIn(folder).keys()],
     linkTarget: async (path) => (await tree.read([path])).get(path) ?? "",

@@ -51,7 +51,7 @@ export async function takeInventory(
   const wantsTasks = target !== "providers" && tools.some((tool) => CLIENTS[tool].reads.taskList);
   const [{ catalogue, texts, obstacles, style }, { skillLinks, personal }, { tasks, notes = [], unknown = [] }] =
     await Promise.all([
-      readTexts(repo, files),
+      readAtOnce(repo, files),
       skillLinksIn(files),
       wantsTasks ? tolerating(() => readTasks(files), unknownTasks) : ({} as Tasks),
     ]);
@@ -75,7 +75,7 @@ export async function takeInventory(
 }
 
 /** The sources, the formatter's settings and the generated files in one read, which for the index or a commit is one git process. */
-async function readTexts(repo: Repository, files: Files) {
+async function readAtOnce(repo: Repository, files: Files) {
   const listed = await files.list(SOURCE_PLACES);
   const obstacles = new Map(ownablePaths(files).map((path) => [path, obstacleTo(files, path)]));
   const reachable = [...obstacles].flatMap(([path, obstacle]) => (obstacle ? [] : path));

@@ -47,7 +47,7 @@ export async function judgeAdditions(clone: Clone, files: Promise<CheckoutFiles>
 
 /** A squash that is committed on the base is the version that stays. */
 function asLanding({ clone: { repo, base }, head }: View): (finding: Finding) => Finding {
-  const isLanding = head.branch === base.branch?.short && exists(join(repo.gitDir, "SQUASH_MSG"));
+  const isLanding = !!head.branch && head.branch === base.branch?.short && exists(join(repo.gitDir, "SQUASH_MSG"));
   const remedy = "once this has landed, that work has to build on it: majordomus status";
   return (finding) =>
     isLanding && finding.category === "collision" && finding.remedy ? { ...finding, remedy } : finding;

@@ -17,7 +17,7 @@ import {
   reservationSource,
   type Source,
 } from "./claims.ts";
-import { isPlaceholder, paddedLike } from "./documents.ts";
+import { isPlaceholder, PLACEHOLDER, paddedLike } from "./documents.ts";
 import { folderChosen, type OpenSequence, openSequence, type SequenceChoice, sequenceOpener } from "./folders.ts";
 import { findingsOf, type LostInUse, lostInUse } from "./lost.ts";
 import { pullRequestSource } from "./proposals.ts";
@@ -165,7 +165,7 @@ function farJumps(result: Survey): Finding[] {
 /** The names that show the folder's habits, newest first: those here and in the base, else those anywhere. */
 function examplesIn({ claims, sequence }: Survey): NumberedName[] {
   const isUsual = (name: NumberedName) =>
-    isCountedIn(sequence, name) && name.number !== "9999" && !sequence.ignore.includes(name.value);
+    isCountedIn(sequence, name) && name.value !== PLACEHOLDER && !sequence.ignore.includes(name.value);
   const current = [...sequence.inBase, ...sequence.here].filter(
     (document) => !document.isAttachment && isUsual(document),
   );

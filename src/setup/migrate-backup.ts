@@ -5,6 +5,7 @@ import { timestamp } from "../core/time.ts";
 import { readObjects } from "../git/objects.ts";
 import { absolutePath, type Repository } from "../git/repository.ts";
 import type { StoredFile } from "../git/trees.ts";
+import { ownPath } from "../git/whereabouts.ts";
 import { entryAt } from "../system/read.ts";
 import { makeFolder, replaceFile } from "../system/write.ts";
 
@@ -32,7 +33,7 @@ export async function backUp(
     if (bytes && !contents.get(path)?.equals(bytes)) contents.set(`staged/${path}`, bytes);
   }
 
-  const backups = join(repo.commonDir, "majordomus", "backups");
+  const backups = ownPath(repo.commonDir, "backups");
   makeFolder(backups);
   const draft = mkdtempSync(join(backups, "unfinished-"));
   try {

@@ -10,7 +10,8 @@ import { filesInIndex, untrack } from "../git/trees.ts";
 import { LAYER } from "../layer/layout.ts";
 import { entriesOf, entryAt, exists } from "../system/read.ts";
 import { workingTree } from "../system/working-tree.ts";
-import { makeFolder, pruneEmptyFolders, removeFile, replaceFile } from "../system/write.ts";
+import { makeFolder, pruneEmptyFolders, removeFile } from "../system/write.ts";
+import { hideLocalState } from "../tasks/spare.ts";
 import { backUp } from "./migrate-backup.ts";
 import { ignoreLocalState } from "./starter-files.ts";
 
@@ -81,8 +82,7 @@ export async function migrate(repo: Repository, { dryRun = false } = {}): Promis
   const backup = await backUp(repo, unique([...moves.map(({ from }) => from), ...untracked]), staged);
   const saved = ok(CATEGORY, "backup", `verified, in ${backup}`);
   const ignored = ignoreLocalState(repo);
-  const ownIgnore = join(absolutePath(repo, LAYER.local), ".gitignore");
-  if (!exists(ownIgnore)) replaceFile(ownIgnore, "*\n");
+  hideLocalState(repo);
   for (const move of moves) moveFile(repo, move);
   await untrack(repo, untracked);
   removeEmptyFolders(absolutePath(repo, LAYER.legacy));

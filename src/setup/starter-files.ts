@@ -70,7 +70,7 @@ export const starterFiles = (
     ],
   ]);
 
-const IGNORE_FILE = ".gitignore";
+export const IGNORE_FILE = ".gitignore";
 const IGNORE_LINE = `${LAYER.local}/`;
 const SAYS_THE_SAME = /^(?:\/|\*\*\/)?\.ai\/local(?:\/\*{0,2})?[ \t]*\r?$/m;
 

@@ -50,11 +50,15 @@ export function storedPath(checkout: Rooted, ...names: string[]): string {
   return condition === "outdated" || (exists(kept) && !exists(path)) ? kept : path;
 }
 
+/** The folder ignores itself, so it stays out of git on a branch whose .gitignore lacks the line. */
+export function hideLocalState({ root }: Rooted): void {
+  const ignore = join(root, LAYER.local, ".gitignore");
+  if (!exists(ignore)) createFile(ignore, "*\n");
+}
+
 /** Readies the state for a write: out of git's sight, and with all that the spare has. */
 export function restoreState(checkout: Rooted): void {
-  // The folder ignores itself, so it stays out of git on a branch whose .gitignore lacks the line.
-  const ignore = join(checkout.root, LAYER.local, ".gitignore");
-  if (!exists(ignore)) createFile(ignore, "*\n");
+  hideLocalState(checkout);
   const condition = conditionOf(checkout);
   if (condition === "whole") return;
   const spare = spareOf(checkout);

@@ -17,7 +17,7 @@ import { filesInCommit } from "../../git/trees.ts";
 import { LAYER } from "../../layer/layout.ts";
 import { entriesOf, entryAt, exists, readBytes, readText, realPath } from "../../system/read.ts";
 import { pruneEmptyFolders, removeFile, replaceFile } from "../../system/write.ts";
-import { starterFiles } from "../starter-files.ts";
+import { IGNORE_FILE, starterFiles } from "../starter-files.ts";
 import { KEPT, keptFile, type Removal } from "./removal.ts";
 
 /** A file or a region with text that `generate` never wrote, and that no commit has, stays whole. */
@@ -87,8 +87,6 @@ export function layerFiles(repo: Repository): Removal {
     },
   };
 }
-
-const IGNORE_FILE = ".gitignore";
 
 /** The line that `init` added. It stays where a person had it first, and where nothing else keeps local state out of git. */
 export async function ignoreLine(repo: Repository): Promise<Removal> {

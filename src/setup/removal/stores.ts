@@ -1,6 +1,6 @@
 // What majordomus keeps in the git directory, and on the board's remote.
 
-import { boardPath } from "../../board/folders.ts";
+import { BOOKKEEPING, boardPath } from "../../board/folders.ts";
 import { BOARD_REFS } from "../../board/snapshot.ts";
 import { errorMessage, tolerating } from "../../core/problem.ts";
 import { type Finding, info, warn } from "../../core/report.ts";
@@ -21,17 +21,6 @@ import { keptFile, type Removal } from "./removal.ts";
 
 // Only what is named here is deleted, so a part that a later release adds is listed.
 const OF_A_CHECKOUT = ["spare", "agents", "pulse", "homes", "checkout-id"];
-const OF_THE_BOARD = [
-  "entries",
-  "reservations",
-  "holds",
-  "assignments",
-  "shells",
-  "accepted",
-  "contests",
-  "remote.json",
-  "clone-id",
-];
 const CACHE = "cache";
 const OF_WIRING = ["wired", "bin"];
 
@@ -46,12 +35,12 @@ export const hasOwnStore = (gitDir: string): boolean => OF_A_CHECKOUT.some((name
 export async function localStores(repo: Repository): Promise<Removal> {
   const { gitDir, commonDir } = repo;
   const own = isCopy(repo) ? [] : OF_A_CHECKOUT.map((name) => ownPath(gitDir, name));
-  const board = OF_THE_BOARD.map((name) => ownPath(commonDir, name));
+  const board = BOOKKEEPING.map((name) => ownPath(commonDir, name));
   const cache = ownPath(commonDir, CACHE);
   const marks = [...(await readConfig(repo)).keys()].filter((key) => /^branch\..+\.majordomus$/.test(key));
   const written = entriesOf(ownPath(commonDir)).filter(
     ({ name }) =>
-      ![...OF_A_CHECKOUT, ...OF_THE_BOARD, CACHE, ...OF_WIRING].includes(name) &&
+      ![...OF_A_CHECKOUT, ...BOOKKEEPING, CACHE, ...OF_WIRING].includes(name) &&
       (!WRITTEN[name] || entriesOf(ownPath(commonDir, name)).length > 0),
   );
   const local = absolutePath(repo, LAYER.local);
