@@ -30,11 +30,12 @@ export function callersIn(repo: Repository, config: Config): Caller[] {
   const hooks = hooksOf(repo.root, repo.commonDir, config);
   const workflows = absolutePath(repo, ".github/workflows");
   const settings = AGENTS.flatMap(({ hooks, mcp }) => ("file" in hooks ? [hooks.file, mcp.file] : []));
+  const copies = AGENTS.flatMap(({ hooks }) => ("cloneFile" in hooks && hooks.cloneFile) || []);
   const files = unique([
     ...GIT_GUARDS.map(({ hook }) => siteOf(hooks, hook).script),
     ...lefthookFiles(hooks.root),
     preCommitFile(hooks),
-    ...[...settings, ...CI_FILES].map((path) => absolutePath(repo, path)),
+    ...[...settings, ...copies, ...CI_FILES].map((path) => absolutePath(repo, path)),
     ...AGENTS.flatMap((agent) => cloneFileOf(repo, agent) ?? []),
     ...(ifPossible(() => entriesOf(workflows)) ?? []).map(({ name }) => join(workflows, name)),
   ]);

@@ -102,3 +102,16 @@ test("what a person has added to an MCP entry or a hook survives wire's renewal,
     if (command === "unwire") expect(warning.toSorted()).toEqual([hooks, toml, servers]);
   }
 });
+
+test("a worktree with a copy of the clone's own settings is named, and what a person wrote there stays ignored", async () => {
+  const LOCAL = ".claude/settings.local.json";
+  const repo = await project(tools("claude"));
+  const earlier = await repo.worktree("earlier");
+  await repo.run("wire");
+  earlier.write({ [LOCAL]: repo.read(LOCAL) });
+  repo.write({ [LOCAL]: repo.read(LOCAL).replace("{", '{ "env": { "KEY": "mine" },') });
+  expect((await repo.json("unwire")).data.still_wired).toEqual([{ path: earlier.root, files: [LOCAL] }]);
+  expect([repo.read(LOCAL), await repo.git("status --porcelain")]).toEqual([expect.stringContaining("mine"), ""]);
+  await earlier.run("unwire");
+  expect((await repo.json("unwire")).data.still_wired).toEqual([]);
+});

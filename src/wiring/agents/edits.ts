@@ -77,15 +77,31 @@ function editsOf(repo: Repository, agent: Agent, isAdding: boolean, indent?: str
   const { file, required, cloneFile } = agent.hooks;
   const onHooks = (settings: Settings) => (isAdding ? addHandlers(settings, agent) : removeOwnHandlers(settings));
   const apply = splicing(file, required, onHooks, isAdding, indent);
-  // Where git cannot be told to ignore it, the file would be committed.
-  const ofClone =
-    cloneFile && (!isAdding || isAllowed(() => accessSync(repo.commonDir, constants.W_OK)))
-      ? [
-          { file: join(mainCheckoutOf(repo), cloneFile), within: mainCheckoutOf(repo), what, apply },
-          ignoring(repo, cloneFile, isAdding),
-        ]
-      : [];
+  const ofClone = cloneFile ? (isAdding ? intoClone : outOfClone)(repo, cloneFile, { what, apply }) : [];
   return [{ file: absolutePath(repo, file), what, apply }, server, ...ofClone];
+}
+
+type Splice = Pick<FileEdit, "what" | "apply">;
+
+const inMainCheckout = (repo: Repository, path: string, splice: Splice): FileEdit => ({
+  ...splice,
+  file: join(mainCheckoutOf(repo), path),
+  within: mainCheckoutOf(repo),
+});
+
+/** Where git cannot be told to ignore it, the file would be committed. */
+const intoClone = (repo: Repository, path: string, splice: Splice): FileEdit[] =>
+  isAllowed(() => accessSync(repo.commonDir, constants.W_OK))
+    ? [inMainCheckout(repo, path, splice), ignoring(repo, path, true)]
+    : [];
+
+/** People copy the file into their worktrees. What they wrote in it while git ignored it stays ignored. */
+function outOfClone(repo: Repository, path: string, splice: Splice): FileEdit[] {
+  const edit = inMainCheckout(repo, path, splice);
+  const text = readText(edit.file);
+  const isPersonal = text !== undefined && !isAsWired(repo, realPath(edit.file), text);
+  const copies = repo.root === edit.within ? [] : [{ ...splice, file: absolutePath(repo, path) }];
+  return [edit, ...copies, ...(isPersonal ? [] : [ignoring(repo, path, false)])];
 }
 
 function withPlugin(content: Content, text: string): Content {
