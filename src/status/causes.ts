@@ -1,8 +1,9 @@
 // One cause is one concern. Two who add one file also conflict in it, and their work is alike.
 
-import { entryOf } from "../core/collections.ts";
+import { entryOf, groupBy } from "../core/collections.ts";
 import { isDrizzleRecord } from "../core/migration-name.ts";
 import { foldersAbove, parentOf } from "../core/paths.ts";
+import { listed } from "../core/text.ts";
 import type { Concern } from "./picture.ts";
 
 /** Whether another concern accounts for these holders' meeting at a path. */
@@ -30,19 +31,19 @@ export const isAmong = (holders: readonly string[], concern: Concern): boolean =
 
 /** Two who mend one thing in one place also conflict there. Git is sure of the conflict, so that says both. */
 export function withSameWork(concerns: readonly Concern[], sameWork: readonly Concern[]): Concern[] {
-  const joined = new Map(concerns.map((concern) => [concern, concern]));
-  const apart = sameWork.filter(({ holders, subject, message, remedy }) => {
-    const conflict = concerns.find((each) => each.kind === "conflict" && isAmong(holders, each));
-    const known = conflict && joined.get(conflict);
-    if (!conflict || !known) return true;
-    const isOfAll = holders.length === conflict.holders.length;
-    joined.set(
-      conflict,
-      isOfAll
-        ? { ...known, message: `${known.message}, and are ${message}`, remedy }
-        : { ...known, message: `${known.message}; ${subject} are ${message}` },
+  const within = groupBy(sameWork, ({ holders }) =>
+    concerns.find((each) => each.kind === "conflict" && isAmong(holders, each)),
+  );
+  const joined = concerns.map((conflict) => {
+    const alike = within.get(conflict) ?? [];
+    const ofAll = alike.find(({ holders }) => holders.length === conflict.holders.length);
+    if (ofAll) return { ...conflict, message: `${conflict.message}, and are ${ofAll.message}`, remedy: ofAll.remedy };
+    const who = listed(
+      alike.map(({ subject }) => subject),
+      2,
+      "; ",
     );
-    return false;
+    return who ? { ...conflict, message: `${conflict.message}; likely the same work: ${who}` } : conflict;
   });
-  return [...joined.values(), ...apart];
+  return [...joined, ...(within.get(undefined) ?? [])];
 }

@@ -1,8 +1,9 @@
 // The merges that git would stop on, as concerns.
 
 import { contestsIn } from "../board/acceptances.ts";
-import { groupBy, once, unique, uniqueBy } from "../core/collections.ts";
+import { byText, groupBy, once, unique, uniqueBy } from "../core/collections.ts";
 import { listed, shellWord, together } from "../core/text.ts";
+import { stoppedOperationIn } from "../git/checkouts.ts";
 import type { Versions } from "../git/merge-forecast.ts";
 import type { Clone } from "../holders/clone.ts";
 import { isAdrIndex, KEEP_BOTH_ROWS } from "../numbers/indexes.ts";
@@ -25,7 +26,16 @@ import type { Renames } from "./renames.ts";
 /** One merge that stops. `other` is undefined for the base. */
 interface Conflict extends Pick<Trial, "one" | "other"> {
   holders: [string, string];
-  files: (Pick<ConflictingPair, "lines"> & { path: string; sides: FileSide[] })[];
+  files: ConflictingFile[];
+}
+
+interface ConflictingFile extends Pick<ConflictingPair, "lines"> {
+  path: string;
+  /** Its path before anyone renamed it. */
+  origin: string;
+  /** Of the first holder. */
+  blob: string | undefined;
+  sides: FileSide[];
 }
 
 interface ConflictChoice {
@@ -40,12 +50,14 @@ const MOST_APART = 3;
 /** Checkouts that conflict with each other in the same files are one concern. So are many that do with the base. */
 export async function conflictConcerns(clone: Clone, trials: readonly Trial[], choice: ConflictChoice) {
   const conflicts = await conflictsAmong(clone, trials, choice);
-  const alike = groupBy(conflicts, ({ other, files }) => [!other, ...files.map(({ path }) => path)].join("\0"));
+  const alike = groupBy(conflicts, ({ other, files }) => [!other, ...files.map(({ origin }) => origin)].join("\0"));
   return [...alike.values()]
     .flatMap((some) => {
-      const isWithBase = !some[0]?.other;
-      if (choice.verbose || (isWithBase && some.length <= MOST_APART)) return some.map((each) => [each]);
-      return circlesOf(some, ({ holders }) => holders);
+      if (choice.verbose) return some.map((each) => [each]);
+      if (some[0]?.other) return circlesOf(some, ({ holders }) => holders);
+      // Stacked branches have one version, and so one conflict with the base.
+      const versions = [...groupBy(some, ({ files }) => files.map(({ blob }) => blob).join()).values()];
+      return versions.length <= MOST_APART ? versions : [some];
     })
     .map((circle) => concernOf(clone, circle));
 }
@@ -66,14 +78,18 @@ async function conflictsAmong(clone: Clone, trials: readonly Trial[], { renames,
     ),
     sideFinder(clone, renames),
   ]);
+  const origins = new Map([...renames].map(([from, to]) => [to.path, from.path]));
   return open.map(
     ({ files, ...pair }): Conflict => ({
       ...pair,
-      files: files.map(([path, merged]) => {
-        // A checkout is merged into the base, and so is "theirs" there.
-        const versions = pair.other ? merged : { ...merged, ours: merged.theirs, theirs: merged.ours };
-        return { path, sides: sidesOf(pair.one, pair.other, path, versions), lines: linesOf(versions) };
-      }),
+      files: files
+        .map(([path, merged]) => {
+          // A checkout is merged into the base, and so is "theirs" there.
+          const versions = pair.other ? merged : { ...merged, ours: merged.theirs, theirs: merged.ours };
+          const sides = sidesOf(pair.one, pair.other, path, versions);
+          return { path, origin: origins.get(path) ?? path, blob: versions.ours, sides, lines: linesOf(versions) };
+        })
+        .sort((one, other) => byText(one.origin, other.origin)),
     }),
   );
 }
@@ -138,7 +154,7 @@ function whoConflicts(circle: readonly Conflict[]): string {
   const clauses = [...groupBy(circle, (each) => each.holders[0])].map(
     ([name, some], index) => `${name} ${index === 0 ? "would conflict " : ""}with ${sideAt(some, 1)}${where(some)}`,
   );
-  return listed(clauses, 3, "; ");
+  return listed(clauses, 4, "; ");
 }
 
 /** The lines, as the first of each pair has them. Those of several files would be too many for a sentence. */
@@ -155,7 +171,10 @@ function where(conflicts: readonly Conflict[]): string {
 
 function remedyFor({ base }: Clone, circle: readonly Conflict[]): string {
   const [{ one, other }] = circle as [Conflict];
-  const merge = `merge ${shellWord(base.name)}`;
+  const isDirty = circle.some((each) => (each.other ?? each.one).uncommitted.length > 0);
+  const merge = `merge ${shellWord(base.name)}${isDirty ? " --autostash" : ""}`;
+  const stopped = !other && one.checkout.gitDir && stoppedOperationIn(one.checkout.gitDir);
+  if (stopped && circle.length === 1) return `finish the ${stopped} that has stopped there: git -C ${one.at} status`;
   if (circle.length > 1)
     return `${other ? "land one, then resolve it in the others" : "resolve it in each"}: git ${merge}`;
   return other

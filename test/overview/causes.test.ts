@@ -125,3 +125,22 @@ test("new files that differ only in Latin-1 letters are not the same file", asyn
   for (const name of ["café", "cafè"]) await agent(repo, name, { "menu.txt": Buffer.from(name, "latin1") });
   expect(await concernsIn(repo)).toMatchObject([{ kind: "collision" }]);
 });
+
+test("a stack whose first commit conflicts with the base is one concern, whose command works over an edit", async () => {
+  const repo = await apart({ "a.ts": lines("a") });
+  const first = await agent(repo, "first", { "a.ts": lines("a", { 0: "1" }) });
+  await repo.commit({ "a.ts": lines("a", { 0: "2" }) });
+  first.write({ "a.ts": lines("a", { 0: "1", 20: "not committed" }) });
+  expect((await repo.sh((await concernsOf(repo, "conflict"))[0].remedy)).stdout).toContain("CONFLICT");
+  expect((await concernsOf(repo, "conflict"))[0].remedy).toMatch(/^finish the merge/);
+  await first.git("merge --abort");
+  await (await repo.worktree("second", { from: "first" })).commit({ "b.ts": "b" });
+  expect(await concernsOf(repo, "conflict")).toMatchObject([{ holders: ["first", "the base main", "second"] }]);
+});
+
+test("three who edit one line are one concern, though one of them renamed the file", async () => {
+  const repo = await apart({ "old.ts": lines("a") });
+  await agent(repo, "a", { "old.ts": null, "new.ts": lines("a", { 0: "a" }) });
+  for (const name of ["b", "c"]) await agent(repo, name, { "old.ts": lines("a", { 0: name }) });
+  expect(await concernsIn(repo)).toMatchObject([{ message: "a, b and c would conflict at line 1" }]);
+});
