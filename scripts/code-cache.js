@@ -24,6 +24,7 @@ const COMMANDS = [
   "check",
   "generate",
   "doctor",
+  "status",
   "mcp",
 ];
 

@@ -30,11 +30,12 @@ function spareOf({ root }: Rooted): string | undefined {
 }
 
 /** `outdated` is an earlier state of this checkout that has been put back, as `git stash pop` does after `--all`. */
-function conditionOf(checkout: Rooted): "whole" | "incomplete" | "outdated" {
-  const [note, spare] = [entryAt(statePath(checkout, NOTE)), spareOf(checkout)];
+function conditionOf(checkout: Rooted, spare = spareOf(checkout)): "whole" | "incomplete" | "outdated" {
+  const note = entryAt(statePath(checkout, NOTE));
+  if (!note) return "incomplete";
   const [path, kept] = [statePath(checkout, LEDGER), join(spare ?? "", LEDGER)];
   const [ledger, keptLedger] = [entryAt(path), spare ? entryAt(kept) : undefined];
-  if (!note || (keptLedger && !ledger)) return "incomplete";
+  if (keptLedger && !ledger) return "incomplete";
   // A ledger that is shorter under the note that was always there has been cut by its owner.
   if (!ledger || !keptLedger || ledger.size >= keptLedger.size || note.mtimeMs < keptLedger.mtimeMs) return "whole";
   const isItsPast = ifPresent(() => readFileSync(kept).subarray(0, ledger.size).equals(readFileSync(path)));
@@ -43,9 +44,9 @@ function conditionOf(checkout: Rooted): "whole" | "incomplete" | "outdated" {
 
 /** Where a file or folder of the state is read. A command that only reads leaves the bringing back to the next write. */
 export function storedPath(checkout: Rooted, ...names: string[]): string {
-  const [path, condition] = [statePath(checkout, ...names), conditionOf(checkout)];
+  const [path, spare] = [statePath(checkout, ...names), spareOf(checkout)];
+  const condition = conditionOf(checkout, spare);
   if (condition === "whole") return path;
-  const spare = spareOf(checkout);
   const kept = spare ? join(spare, ...names) : path;
   return condition === "outdated" || (exists(kept) && !exists(path)) ? kept : path;
 }
