@@ -44,7 +44,7 @@ test("the options of every command change nothing about a hook's answer", async 
 
 test("hook and mcp are in the help, with examples", async () => {
   const repo = await repository();
-  expect((await repo.run("--help")).stdout).toMatch(/Agents:\s+hook [\s\S]*mcp /);
+  expect((await repo.run("--help")).stdout).toMatch(/Clients and CI call these:\s+hook [\s\S]*mcp /);
   expect((await repo.run("hook --help")).stdout).toContain("majordomus hook claude");
   expect((await repo.run("mcp --help")).stdout).toContain("majordomus mcp");
   expect((await repo.run("mcp extra")).exit).toBe(2);
