@@ -53,11 +53,9 @@ export async function statusOf(repo: Repository, choice: StatusChoice = {}): Pro
     tolerating(() => unguardedCheckouts(clone, config, roots), notedIn(warnings)),
   ]);
 
-  const ofCheckouts = [
-    ...questions,
-    ...(board ? overlapConcerns(works, board) : []),
-    ...(board && compared?.landed ? await landedConcerns(clone, compared.landed, peers, questions) : []),
-  ];
+  const done = board && compared?.landed;
+  const landed = done && (await tolerating(() => landedConcerns(clone, done, peers, questions), notedIn(gaps)));
+  const ofCheckouts = [...questions, ...(board ? overlapConcerns(works, board) : []), ...(landed ?? [])];
   const concerns = [...(compared?.concerns ?? []), ...ofCheckouts].sort(byUrgency);
   const picture: Picture = {
     base: graph ? clone.base.name : null,

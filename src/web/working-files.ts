@@ -1,7 +1,7 @@
 // Have a checkout's uncommitted files changed? Where the system reports changes, git is asked only after one.
 
 import { type FSWatcher, readFileSync, watch } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { isWithin } from "../core/paths.ts";
 import { ifPossible, tolerating } from "../core/problem.ts";
 import { visibleFolders } from "../git/folders.ts";
@@ -81,7 +81,11 @@ export class WorkingFiles {
     const news = folders.filter((folder) => !watchers.has(folder) && entryAt(folder)?.isDirectory());
     if (news.length > this.#room) return false;
     for (const folder of news) {
-      const watcher = watch(folder, (event, name) => this.#notice(followed, event, join(folder, name ?? "")));
+      const watcher = watch(folder, (event, name) => {
+        // The folder's own removal is reported under its name, and nobody watches the folder above a checkout.
+        if (folder === root && name === basename(root)) this.#notice(followed, event, root);
+        this.#notice(followed, event, join(folder, name ?? ""));
+      });
       watchers.set(
         folder,
         watcher.on("error", () => this.#notice(followed, "rename", folder)),

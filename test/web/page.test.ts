@@ -171,3 +171,19 @@ test("a removal is taken back when an ignored file appears in that checkout", as
   await page.getByText("it holds src/.env").waitFor();
   expect(await page.getByText("worktree remove").count()).toBe(0);
 });
+
+test("a worktree that is made anew in the same folder is followed too", async () => {
+  const repo = await repository();
+  await repo.worktree("first", { path: "../slot" });
+  const { page, server } = await watching(repo);
+  await repo.run("announce 'A change that the page shows'");
+  await page.getByText("A change that the page shows").waitFor();
+  // So that no look falls between the two.
+  server.signal("SIGSTOP");
+  await repo.git("worktree remove ../slot");
+  const second = await repo.worktree("second", { path: "../slot" });
+  server.signal("SIGCONT");
+  await page.getByRole("rowheader", { name: "second" }).waitFor();
+  second.write({ "new.ts": "" });
+  await page.getByRole("img", { name: "second in top level: 1 file changed" }).waitFor();
+});
