@@ -103,17 +103,23 @@ function waitingFor({ holder, theirs }: PathClaim, { enter }: Reader): string {
   return theirs.uncommitted === "hold" ? "build on it" : `once it is committed there, build on it${merge}`;
 }
 
+/** The holders of one path, from the one that keeps it to the one that gives way first. */
+export function inOrderOfKeeping<Claim extends PathClaim>(claims: readonly Claim[], reader: Reader): Claim[] {
+  const rankOf = ({ subject, holder, theirs }: Claim) =>
+    holder.kind === "base" ? 0 : reader.isFirst(subject, holder) ? 1 : theirs.uncommitted ? 3 : 2;
+  return claims.toSorted((one, other) => rankOf(one) - rankOf(other) || byAge(one, other));
+}
+
+const byAge = (one: PathClaim, other: PathClaim): number => (one.time ?? Infinity) - (other.time ?? Infinity);
+
 function forOnlooker(
   blocking: readonly [Collision, ...Collision[]],
   read: (claim: PathClaim) => string,
   reader: Reader,
 ) {
-  const inBase = blocking.find(({ holder }) => holder.kind === "base");
-  const [oldest = blocking[0]] = blocking
-    .filter((each) => each !== inBase)
-    .sort((one, other) => (one.time ?? Infinity) - (other.time ?? Infinity));
-  const keeper = inBase ?? blocking.find(({ subject, holder }) => reader.isFirst(subject, holder)) ?? oldest;
-  const moving = [oldest, ...blocking].find(({ holder }) => holder.name !== keeper.holder.name) ?? oldest;
+  const [oldest = blocking[0]] = blocking.filter(({ holder }) => holder.kind !== "base").sort(byAge);
+  const [keeper = oldest, ...others] = inOrderOfKeeping(blocking, reader);
+  const moving = others.find(({ holder }) => holder.name !== keeper.holder.name) ?? oldest;
   const mover = moving.holder;
   const head = mover.checkout?.gitDir
     ? `--repo ${shellWord(mover.checkout.root)}`

@@ -10,8 +10,9 @@ import type { Clone } from "../holders/clone.ts";
 import { readerOf } from "../holders/reader.ts";
 import { checkAllPairs } from "../paths/all-pairs.ts";
 import { findingsFor } from "../paths/findings.ts";
+import { inOrderOfKeeping } from "../paths/remedies.ts";
 import { type CheckoutWork, namer, sideOf } from "./checkouts.ts";
-import { type Concern, type FileSide, subjectOf } from "./picture.ts";
+import { type Concern, subjectOf } from "./picture.ts";
 import { nameElsewhere } from "./rows.ts";
 
 /** The path collisions that a checkout is in. Paths that the same holders collide on are one concern. */
@@ -21,6 +22,7 @@ export async function pathCollisions(clone: Clone, works: readonly CheckoutWork[
   const addsAny = works.some(({ changes }) => changes.some(({ kind }) => kind === "added"));
   const check = await checkAllPairs(clone, {}, ({ name }) => addsAny && checkedOut.has(name));
   const { collisions, damage } = check;
+  const reader = readerOf(clone, "onlooker", verbose);
 
   const paths = [...groupBy(collisions, ({ subject }) => subject)].map(([path, here]) => {
     const sides = here.map(({ holder, theirs }) => sideOf(nameOf(holder), holder.checkout, theirs));
@@ -30,31 +32,31 @@ export async function pathCollisions(clone: Clone, works: readonly CheckoutWork[
       excuse,
       sides: uniqueBy(sides, ({ holder }) => holder),
       holders: unique(sides.map(({ holder }) => holder)).sort(),
+      keepers: inOrderOfKeeping(here, reader).map(({ holder }) => nameOf(holder)),
     };
   });
   const concerns = [...groupBy(paths, ({ holders, excuse }) => [...holders, excuse].join("\0")).values()].map(
     (alike): Concern => {
-      const { holders = [], excuse } = alike[0] ?? {};
+      const { holders = [], keepers = [], excuse } = alike[0] ?? {};
       return {
         kind: "collision",
         urgent: !excuse,
         subject: subjectOf(alike),
         message: `added separately by ${together(holders)}${excuse ? ` [${excuse}]` : ""}`,
-        remedy: excuse ? "land only one of them" : remedyFor(works, alike[0]?.sides ?? []),
+        remedy: excuse ? "land only one of them" : remedyFor(works, keepers),
         holders,
         files: alike.map(({ path, sides }) => ({ path, sides })),
       };
     },
   );
-  return { concerns, damage, findings: findingsFor(check, readerOf(clone, "onlooker", verbose)).map(asWarning) };
+  return { concerns, damage, findings: findingsFor(check, reader).map(asWarning) };
 }
 
-/** The check in a checkout prints the commands that put it on top of the other's work. What is not committed gives way first. */
-function remedyFor(works: readonly CheckoutWork[], sides: readonly FileSide[]): string {
-  const movers = sides.toSorted((one, other) => Number(!one.checkout) - Number(!other.checkout));
-  const [mover] = movers.flatMap(({ holder }) =>
-    works.filter(({ name, checkout }) => name === holder && checkout.gitDir),
-  );
+/** The check in a checkout prints the commands that put it on top of the other's work. */
+function remedyFor(works: readonly CheckoutWork[], keepers: readonly string[]): string {
+  const mover = unique(keepers)
+    .flatMap((holder) => works.filter(({ name, checkout }) => name === holder && checkout.gitDir))
+    .at(-1);
   const check = mover ? `--repo ${mover.at} collision-check --added` : "collision-check --all";
   return `keep one, and build on it as this says: majordomus ${check}`;
 }

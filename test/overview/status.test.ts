@@ -31,6 +31,20 @@ test("a path collision is shown when a checkout is in it, and the exit code stay
   expect(data.concerns).toMatchObject([{ kind: "collision", urgent: true, holders: ["idle-1", "one"] }]);
 });
 
+test.each([
+  ["one", "two"],
+  ["two", "one"],
+])("%s keeps its committed file, and %s gives way, in status as in the check of all", async (keeper, mover) => {
+  const repo = await repository();
+  (await repo.worktree(mover)).write({ "a.ts": "not committed" });
+  await agent(repo, keeper, { "a.ts": "committed" });
+  expect(await concernsOf(repo, "collision")).toMatchObject([
+    { remedy: expect.stringContaining(`--repo ../${mover} collision-check`) },
+  ]);
+  const { findings } = await repo.json("collision-check --all");
+  expect(findings[0].remedy).toContain(`for ${mover} to build on ${keeper}`);
+});
+
 test("an accepted collision is only worth knowing", async () => {
   const repo = await repository();
   await repo.branch("old", { "a.ts": "1" });

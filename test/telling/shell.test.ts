@@ -193,6 +193,9 @@ test("of two authors of one file only the later is told to give way, though it c
   expect(await remedyIn(mine)).toMatch(/^keep yours.* To give way instead, .*git merge theirs/);
   expect(await remedyIn(theirs)).toMatch(/^read it .*git merge mine/);
   expect(await remedyIn(repo, " --all")).toContain("for theirs to build on mine");
+  expect((await repo.json("status")).data.concerns).toMatchObject([
+    { remedy: expect.stringContaining("--repo ../theirs collision-check") },
+  ]);
   const third = await repo.worktree("third");
   expect(await remedyIn(third, " --new src/queue.ts")).toContain("git merge mine");
   await third.git("merge -q mine");
