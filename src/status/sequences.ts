@@ -9,7 +9,7 @@ import { isWithin, shownPath } from "../core/paths.ts";
 import { ifPossible } from "../core/problem.ts";
 import type { Clone } from "../holders/clone.ts";
 import { isReservedBy, reservationSource } from "../numbers/claims.ts";
-import { textFileOf } from "../numbers/documents.ts";
+import { paddedLike, textFileOf } from "../numbers/documents.ts";
 import { isNumberedPath, numberedSequenceAt, sequencesAmong } from "../numbers/folders.ts";
 import type { Sequence } from "../numbers/sequence.ts";
 import { distinctDocuments, namesakesOfBase, type Written } from "../numbers/written.ts";
@@ -69,10 +69,11 @@ export function lineOf(clone: Clone, works: readonly CheckoutWork[], sequence: S
   });
   const claims = groupBy([...held, ...unwrittenIn(clone, works, sequence, held)], ({ number }) => number);
 
-  const counted = documents.filter(({ document }) => !document.form);
+  const counted = documents
+    .flatMap(({ document }) => (document.form ? [] : document))
+    .sort((one, other) => other.value - one.value);
   const uncounted = new Set(documents.flatMap(({ document }) => (document.form ? document.number : [])));
-  const width = (counted.findLast(({ side }) => !side.isBase) ?? counted.at(-1))?.document.width ?? 4;
-  const padded = (number: string) => number.replace(/^\d+/, (digits) => digits.padStart(width, "0"));
+  const padded = (number: string) => number.replace(/^\d+/, (digits) => paddedLike(counted, digits));
   const rowWith: Line["rowWith"] = (contested, next) => {
     const numbers = [...claims]
       .filter(([number]) => !uncounted.has(number))

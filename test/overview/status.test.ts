@@ -45,6 +45,13 @@ test.each([
   expect(findings[0].remedy).toContain(`for ${mover} to build on ${keeper}`);
 });
 
+test("a folder that pads no number has none padded in its line", async () => {
+  const repo = await repository({ "docs/adr/8-start.md": "# 8. Start\n", "docs/adr/9-more.md": "# 9. More\n" });
+  await agent(repo, "one", { "docs/adr/10-queues.md": "# 10. Queues\n" });
+  const [{ numbers, next }] = (await repo.json("status")).data.sequences;
+  expect([...numbers.map(({ number }) => number), next]).toEqual(["8", "9", "10", "11"]);
+});
+
 test("an accepted collision is only worth knowing", async () => {
   const repo = await repository();
   await repo.branch("old", { "a.ts": "1" });
