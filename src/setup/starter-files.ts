@@ -71,7 +71,7 @@ export const starterFiles = (
   ]);
 
 export const IGNORE_FILE = ".gitignore";
-const IGNORE_LINE = `${LAYER.local}/`;
+export const IGNORE_LINE = `${LAYER.local}/`;
 const SAYS_THE_SAME = /^(?:\/|\*\*\/)?\.ai\/local(?:\/\*{0,2})?[ \t]*\r?$/m;
 
 /** Adds the one line that keeps local state out of git. It returns nothing when the line is there. */

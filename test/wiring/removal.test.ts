@@ -78,6 +78,28 @@ test.each([
   expect(repo.exists("GEMINI.md")).toBe(false);
 });
 
+const LOCAL = ".claude/settings.local.json";
+const EXCLUDE = ".git/info/exclude";
+
+test("local settings that were only restyled go, with the line that hid them", async () => {
+  const repo = await adopted();
+  repo.write({ [LOCAL]: JSON.stringify(JSON.parse(repo.read(LOCAL)), null, 4) });
+  expect((await done(repo, "unwire --all")).kept).not.toContain(EXCLUDE);
+  expect([repo.exists(LOCAL), repo.read(EXCLUDE)]).toEqual([false, expect.not.stringContaining("majordomus")]);
+});
+
+test("local settings of a person's stay out of git, and the line that does it is named", async () => {
+  const repo = await adopted();
+  repo.write({ [LOCAL]: JSON.stringify({ ...JSON.parse(repo.read(LOCAL)), model: "mine" }) });
+  for (const flags of [" --dry-run", "", ""])
+    expect((await done(repo, `unwire --all${flags}`)).kept).toContain(EXCLUDE);
+  expect(JSON.parse(repo.read(LOCAL))).toEqual({ model: "mine" });
+  expect(await repo.git("status --porcelain -uall")).not.toContain(LOCAL);
+  repo.write({ [LOCAL]: null });
+  expect((await done(repo, "unwire --all")).kept).not.toContain(EXCLUDE);
+  expect(repo.read(EXCLUDE)).not.toContain("majordomus");
+});
+
 test("what was never committed goes too, also while the policy is invalid", async () => {
   const repo = await repository();
   await done(repo, "init");

@@ -17,8 +17,8 @@ import { filesInCommit } from "../../git/trees.ts";
 import { LAYER } from "../../layer/layout.ts";
 import { entriesOf, entryAt, exists, readBytes, readText, realPath } from "../../system/read.ts";
 import { pruneEmptyFolders, removeFile, replaceFile } from "../../system/write.ts";
-import { IGNORE_FILE, starterFiles } from "../starter-files.ts";
-import { KEPT, keptFile, type Removal } from "./removal.ts";
+import { IGNORE_FILE, IGNORE_LINE, starterFiles } from "../starter-files.ts";
+import { KEPT, keptFile, ONCE_GONE, type Removal } from "./removal.ts";
 
 /** A file or a region with text that `generate` never wrote, and that no commit has, stays whole. */
 export async function generatedFiles(repo: Repository): Promise<Removal> {
@@ -93,12 +93,11 @@ export async function ignoreLine(repo: Repository): Promise<Removal> {
   const [file, local] = [absolutePath(repo, IGNORE_FILE), absolutePath(repo, LAYER.local)];
   // As bytes, so that the other lines come back exactly.
   const lines = (entryAt(file)?.isFile() ? (readBytes(file)?.toString("latin1") ?? "") : "").split(/(?<=\n)/);
-  const index = lines.findIndex((line) => line.replace(/\r?\n$/, "") === `${LAYER.local}/`);
+  const index = lines.findIndex((line) => line.replace(/\r?\n$/, "") === IGNORE_LINE);
   const nothing = { removed: [], kept: [], apply() {} };
   if (index === -1 || !(await cameWithLayer(repo, index))) return nothing;
   if (exists(local) && readText(join(local, IGNORE_FILE)) !== "*\n") {
-    const remedy = "once that is gone: majordomus unwire --all";
-    return { ...nothing, kept: [info(KEPT, IGNORE_FILE, `still has to keep ${LAYER.local} out of git`, remedy)] };
+    return { ...nothing, kept: [info(KEPT, IGNORE_FILE, `still has to keep ${LAYER.local} out of git`, ONCE_GONE)] };
   }
   const rest = Buffer.from(lines.toSpliced(index, 1).join(""), "latin1");
   return {

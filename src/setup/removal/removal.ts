@@ -14,6 +14,9 @@ export interface Removal {
 
 export const KEPT = "kept";
 
+/** For a line that keeps something of a person's out of git. */
+export const ONCE_GONE = "once that is gone: majordomus unwire --all";
+
 /** For a file or folder that holds what a person wrote. */
 export function keptFile(repo: Repository, file: string, what: string): Finding {
   const path = pathInside(repo.root, file);

@@ -9,10 +9,12 @@ import { listCheckouts } from "../../git/checkouts.ts";
 import type { Repository } from "../../git/repository.ts";
 import { LAYER } from "../../layer/layout.ts";
 import { exists } from "../../system/read.ts";
+import { stillIgnored } from "../../wiring/agents/edits.ts";
 import { removeReceipts } from "../../wiring/apply.ts";
+import { shownFile } from "../../wiring/edit.ts";
 import { unwire } from "../../wiring/unwire.ts";
 import { generatedFiles, ignoreLine, layerFiles } from "./files.ts";
-import type { Removal } from "./removal.ts";
+import { KEPT, ONCE_GONE, type Removal } from "./removal.ts";
 import { hasOwnStore, localStores, remoteRefs } from "./stores.ts";
 
 const COMMAND = "unwire --all";
@@ -26,6 +28,9 @@ export async function removeTool(
   const stores = await localStores(repo);
   const files = repo.hasCheckout ? [await generatedFiles(repo), layerFiles(repo), await ignoreLine(repo)] : [];
   const remote = await remoteRefs(repo, offline);
+  const ignored = stillIgnored(repo).map(({ path, list }) =>
+    info(KEPT, shownFile(repo, list), `still keeps your own settings in ${path} out of git`, ONCE_GONE),
+  );
   // The hooks go before the files: they would fail on a half-removed layer, and fill the board again.
   const wiring = await unwire(repo, { dryRun, command: COMMAND });
   const wired = wiring.data.still_wired.map(({ path }) => path);
@@ -38,7 +43,7 @@ export async function removeTool(
     return names.length > 0 ? [ok("removal", subject, `removed ${listed(names, 8)}`)] : [];
   };
   const ofFiles = files.flatMap(({ removed }) => removed);
-  const kept = [...files, stores].flatMap((part) => part.kept);
+  const kept = [...[...files, stores].flatMap((part) => part.kept), ...ignored];
   const findings = [
     ...wiring.findings.filter(({ category }) => category !== "checkout"),
     ...told("files to commit", ofFiles),

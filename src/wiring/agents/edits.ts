@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import type { PluginSettings } from "../../clients/client.ts";
 import { AGENTS, type Agent, agentsAmong, type Tool } from "../../clients/clients.ts";
 import { uniqueBy } from "../../core/collections.ts";
+import { tolerating } from "../../core/problem.ts";
 import { absolutePath, type Repository } from "../../git/repository.ts";
 import { readText, realPath } from "../../system/read.ts";
 import { isAllowed } from "../../system/write.ts";
@@ -98,10 +99,29 @@ const intoClone = (repo: Repository, path: string, splice: Splice): FileEdit[] =
 /** People copy the file into their worktrees. What they wrote in it while git ignored it stays ignored. */
 function outOfClone(repo: Repository, path: string, splice: Splice): FileEdit[] {
   const edit = inMainCheckout(repo, path, splice);
-  const text = readText(edit.file);
-  const isPersonal = text !== undefined && !isAsWired(repo, realPath(edit.file), text);
   const copies = repo.root === edit.within ? [] : [{ ...splice, file: absolutePath(repo, path) }];
-  return [edit, ...copies, ...(isPersonal ? [] : [ignoring(repo, path, false)])];
+  return [edit, ...copies, ...(isPersonal(repo, edit.file) ? [] : [ignoring(repo, path, false)])];
+}
+
+/** Whether a person has written in the file since `wire` did. A formatter's changes go with the hooks. */
+function isPersonal(repo: Repository, file: string): boolean {
+  const text = readText(file);
+  if (text === undefined || isAsWired(repo, realPath(file), text)) return false;
+  return tolerating(
+    () => splicing(file, undefined, removeOwnHandlers, false, undefined)(text) !== undefined,
+    () => true,
+  );
+}
+
+/** The files that git goes on ignoring after `unwire`, each with the list that has `wire`'s line for it. */
+export function stillIgnored(repo: Repository): { path: string; list: string }[] {
+  return AGENTS.flatMap((agent) => {
+    const path = hasHandlers(agent) && agent.hooks.cloneFile;
+    if (!path || !isPersonal(repo, join(mainCheckoutOf(repo), path))) return [];
+    const { file, apply } = ignoring(repo, path, false);
+    const text = readText(file);
+    return apply(text) === text ? [] : { path, list: file };
+  });
 }
 
 function withPlugin(content: Content, text: string): Content {
