@@ -17,16 +17,15 @@ const completionsCommand: Command = {
 };
 
 const COMMANDS = [
-  ...[
-    overviewCommands,
-    pathCommands,
-    numberCommands,
-    boardCommands,
-    taskCommands,
-    continuityCommands,
-    setupCommands,
-  ].flat(),
-  ...[similarCommand, completionsCommand],
+  ...overviewCommands,
+  ...pathCommands,
+  ...numberCommands,
+  ...boardCommands,
+  ...taskCommands,
+  ...continuityCommands,
+  ...setupCommands,
+  similarCommand,
+  completionsCommand,
 ];
 
 /** By who types them. The help shows them in this order. */

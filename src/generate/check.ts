@@ -73,10 +73,7 @@ async function compareShared(repo: Repository, inventory: Inventory) {
   const disk = workingFiles(repo);
   const obstructed = missing.filter((path) => obstacleTo(disk, path));
   const reachable = missing.filter((path) => !obstructed.includes(path));
-  const [ignored, texts] = await Promise.all([
-    reachable.length > 0 ? ignoredAmong(repo, reachable) : [],
-    disk.read(reachable),
-  ]);
+  const [ignored, texts] = await Promise.all([ignoredAmong(repo, reachable), disk.read(reachable)]);
   const taken = [...obstructed, ...[...texts].flatMap(([path, text]) => (whyNotOurs(path, text) ? path : []))];
   const { personal = [] } = obstructed.length > 0 ? await skillLinksIn(disk) : {};
   const excused = new Set([...ignored, ...taken, ...blocked]);

@@ -47,6 +47,7 @@ async function withAttributeAt(place: Place, paths: readonly string[], wanted: A
 
 /** Those of `paths` that git ignores. A tracked file is never ignored. */
 export async function ignoredAmong(place: Place, paths: readonly string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
   // check-ignore refuses literal pathspecs; a leading "./" keeps a name from being read as one with magic.
   const options = { input: asFields(paths.map((path) => `./${path}`)), env: { GIT_LITERAL_PATHSPECS: "0" } };
   const { stdout } = await tryGit(place, ["check-ignore", "-z", "--stdin"], options);

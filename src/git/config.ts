@@ -1,6 +1,6 @@
 import { entryOf } from "../core/collections.ts";
 import { isOlder } from "../core/text.ts";
-import { fieldsOf, git, gitFailure, type Place, tryGit } from "./run.ts";
+import { fieldsOf, git, gitFailure, gitVersion, type Place, tryGit } from "./run.ts";
 
 /** Every value of each key, from all of git's files. Section and variable names are in lower case. */
 export type Config = Map<string, string[]>;
@@ -13,7 +13,7 @@ export async function readConfig(place: Place): Promise<Config> {
   }
   // An older git ignores the hooks in its configuration.
   const hooks = [...config.keys()].filter((key) => HOOK_COMMAND.test(key));
-  if (hooks.length > 0 && isOlder(/\d+\.\d+/.exec(await git(place, ["--version"]))?.[0] ?? "", "2.54")) {
+  if (hooks.length > 0 && isOlder((await gitVersion(place)) ?? "", "2.54")) {
     for (const key of hooks) config.delete(key);
   }
   return config;

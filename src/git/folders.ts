@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { unique } from "../core/collections.ts";
 import { childOf, foldersAbove, parentOf } from "../core/paths.ts";
 import { entriesOf, exists } from "../system/read.ts";
-import { asFields, fieldsOf, git, gitOrNone, type Place } from "./run.ts";
+import { ignoredAmong } from "./attributes.ts";
+import { fieldsOf, git, type Place } from "./run.ts";
 
 /** Every folder of a checkout in which git would see a new file: the root as "", and empty ones too. */
 export async function visibleFolders(place: Place): Promise<string[]> {
@@ -19,12 +20,9 @@ export async function visibleFolders(place: Place): Promise<string[]> {
           entry.isDirectory() ? childOf(folder, entry.name) : [],
         ),
       );
-    const options = { input: asFields(below.map((folder) => `./${folder}`)), env: { GIT_LITERAL_PATHSPECS: "0" } };
-    const ignored = new Set(below.length > 0 ? fieldsOf(await gitOrNone(place, CHECK_IGNORE, options)) : []);
-    level = below.filter((folder) => !ignored.has(`./${folder}`));
+    const ignored = await ignoredAmong(place, below);
+    level = below.filter((folder) => !ignored.has(folder));
     for (const folder of level) folders.push(folder);
   }
   return unique(folders);
 }
-
-const CHECK_IGNORE = ["check-ignore", "-z", "--stdin"];

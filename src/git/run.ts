@@ -66,8 +66,13 @@ const USAGE_ERROR = 129;
 
 /** Asked only once git has misunderstood something, so that no other run pays for it. */
 export async function requireRecentGit(place: Place): Promise<void> {
-  const version = /\d+\.\d+/.exec((await run("git", ["--version"], { cwd: place.root })).stdout.toString())?.[0];
+  const version = await gitVersion(place);
   if (version && isOlder(version, OLDEST_GIT)) throw unmeasured("git", `git ${version}`, "is too old", INSTALL_GIT);
+}
+
+/** Major and minor. */
+export async function gitVersion(place: Place): Promise<string | undefined> {
+  return /\d+\.\d+/.exec((await run("git", ["--version"], { cwd: place.root })).stdout.toString())?.[0];
 }
 
 /** Runs git where a failure is an answer too. A git that was killed, as when memory runs out, has given none. */
