@@ -32,12 +32,13 @@ export async function pathCollisions(clone: Clone, works: readonly CheckoutWork[
       excuse,
       sides: uniqueBy(sides, ({ holder }) => holder),
       holders: unique(sides.map(({ holder }) => holder)).sort(),
-      keepers: inOrderOfKeeping(here, reader).map(({ holder }) => nameOf(holder)),
+      claims: here,
     };
   });
   const concerns = [...groupBy(paths, ({ holders, excuse }) => [...holders, excuse].join("\0")).values()].map(
     (alike): Concern => {
-      const { holders = [], keepers = [], excuse } = alike[0] ?? {};
+      const { holders = [], claims = [], excuse } = alike[0] ?? {};
+      const keepers = inOrderOfKeeping(claims, reader).map(({ holder }) => nameOf(holder));
       return {
         kind: "collision",
         urgent: !excuse,

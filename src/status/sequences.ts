@@ -73,7 +73,8 @@ export function lineOf(clone: Clone, works: readonly CheckoutWork[], sequence: S
     .flatMap(({ document }) => (document.form ? [] : document))
     .sort((one, other) => other.value - one.value);
   const uncounted = new Set(documents.flatMap(({ document }) => (document.form ? document.number : [])));
-  const padded = (number: string) => number.replace(/^\d+/, (digits) => paddedLike(counted, digits));
+  const width = paddedLike(counted, 0).length;
+  const padded = (number: string) => number.replace(/^\d+/, (digits) => digits.padStart(width, "0"));
   const rowWith: Line["rowWith"] = (contested, next) => {
     const numbers = [...claims]
       .filter(([number]) => !uncounted.has(number))

@@ -8,7 +8,7 @@ import { type Finding, warn } from "../core/report.ts";
 import type { Config } from "../git/config.ts";
 import { absolutePath, type Repository } from "../git/repository.ts";
 import { entriesOf, realPath } from "../system/read.ts";
-import { cloneFileOf } from "./agents/edits.ts";
+import { CLONE_FILES, cloneFileOf } from "./agents/edits.ts";
 import { wordsIn } from "./call-state.ts";
 import { CI_FILES } from "./ci/edits.ts";
 import { CATEGORY, shownFile } from "./edit.ts";
@@ -30,12 +30,11 @@ export function callersIn(repo: Repository, config: Config): Caller[] {
   const hooks = hooksOf(repo.root, repo.commonDir, config);
   const workflows = absolutePath(repo, ".github/workflows");
   const settings = AGENTS.flatMap(({ hooks, mcp }) => ("file" in hooks ? [hooks.file, mcp.file] : []));
-  const copies = AGENTS.flatMap(({ hooks }) => ("cloneFile" in hooks && hooks.cloneFile) || []);
   const files = unique([
     ...GIT_GUARDS.map(({ hook }) => siteOf(hooks, hook).script),
     ...lefthookFiles(hooks.root),
     preCommitFile(hooks),
-    ...[...settings, ...copies, ...CI_FILES].map((path) => absolutePath(repo, path)),
+    ...[...settings, ...CLONE_FILES, ...CI_FILES].map((path) => absolutePath(repo, path)),
     ...AGENTS.flatMap((agent) => cloneFileOf(repo, agent) ?? []),
     ...(ifPossible(() => entriesOf(workflows)) ?? []).map(({ name }) => join(workflows, name)),
   ]);

@@ -31,6 +31,9 @@ export function agentsToWire(tools: readonly Tool[]): Agent[] {
 export const mainCheckoutOf = ({ root, gitDir, commonDir }: Repository): string =>
   gitDir !== commonDir && basename(commonDir) === ".git" ? dirname(commonDir) : root;
 
+/** From a checkout's root. People copy these from the main checkout into their worktrees. */
+export const CLONE_FILES = AGENTS.flatMap((agent) => (hasHandlers(agent) && agent.hooks.cloneFile) || []);
+
 /** The file of the main checkout that guards every worktree and subfolder, for an agent that reads one. */
 export const cloneFileOf = (repo: Repository, agent: Agent): string | undefined =>
   hasHandlers(agent) && agent.hooks.cloneFile ? join(mainCheckoutOf(repo), agent.hooks.cloneFile) : undefined;
@@ -96,7 +99,7 @@ const intoClone = (repo: Repository, path: string, splice: Splice): FileEdit[] =
     ? [inMainCheckout(repo, path, splice), ignoring(repo, path, true)]
     : [];
 
-/** People copy the file into their worktrees. What they wrote in it while git ignored it stays ignored. */
+/** Also out of a copy in this worktree. What a person wrote in the file while git ignored it stays ignored. */
 function outOfClone(repo: Repository, path: string, splice: Splice): FileEdit[] {
   const edit = inMainCheckout(repo, path, splice);
   const copies = repo.root === edit.within ? [] : [{ ...splice, file: absolutePath(repo, path) }];
@@ -115,9 +118,8 @@ function isPersonal(repo: Repository, file: string): boolean {
 
 /** The files that git goes on ignoring after `unwire`, each with the list that has `wire`'s line for it. */
 export function stillIgnored(repo: Repository): { path: string; list: string }[] {
-  return AGENTS.flatMap((agent) => {
-    const path = hasHandlers(agent) && agent.hooks.cloneFile;
-    if (!path || !isPersonal(repo, join(mainCheckoutOf(repo), path))) return [];
+  return CLONE_FILES.flatMap((path) => {
+    if (!isPersonal(repo, join(mainCheckoutOf(repo), path))) return [];
     const { file, apply } = ignoring(repo, path, false);
     const text = readText(file);
     return apply(text) === text ? [] : { path, list: file };
