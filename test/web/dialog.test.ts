@@ -2,6 +2,7 @@
 
 import { expect } from "vitest";
 import { agent, apart, fiveInTwoPlaces, lines } from "../overview/fleet.ts";
+import { repository } from "../support/repository.ts";
 import { test, watching } from "./watching.ts";
 
 const concernOn = (page, text) => page.locator(".concern button", { hasText: text });
@@ -106,4 +107,16 @@ test("of five who edit one file in two places, only the pairs that conflict are 
   await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "e in src: Merge conflict" }).click();
   expect(await pairs.allTextContents()).toEqual(["d and e line 28"]);
+});
+
+test("where three do the same work in one file, the picker tells the pairs apart", async () => {
+  const repo = await repository({ "limits.ts": lines("limit") });
+  for (const [index, name] of ["one", "two", "six"].entries()) {
+    const edit = { "limits.ts": lines("limit", { [index * 10]: `const backoffLimit = ${name};` }) };
+    await (await repo.worktree(name)).commit(edit, `Cap the retry backoff at ${name}\n\nFixes #12`);
+  }
+  const { dialog } = await opened(repo, "likely the same work");
+  const labels = await dialog.getByLabel("File", { exact: true }).locator("option").allTextContents();
+  expect(labels).toEqual(Array(2).fill(expect.stringMatching(/^limits\.ts — \w+ and \w+$/)));
+  expect(new Set(labels).size).toBe(2);
 });

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { unique } from "../../core/collections.ts";
-import { oneLine } from "../../core/text.ts";
+import { oneLine, together } from "../../core/text.ts";
 import { type Concern, doingOf, type Picture } from "../../status/picture.ts";
 import { Dialog } from "./dialog.tsx";
 import { type Chosen, LOOK, Sign, successorOf } from "./kinds.tsx";
@@ -50,7 +50,7 @@ export function Details({ picture, chosen, close }: { picture: Picture; chosen: 
     >
       {choices.map((choice, index) => (
         <option key={choice.key} value={index}>
-          {oneLine(concerns.length > 1 ? `${choice.file.path} — ${choice.concern.message}` : choice.file.path)}
+          {oneLine(labelOf(choice.concern, choice.file, concerns.length > 1))}
         </option>
       ))}
     </select>
@@ -70,6 +70,13 @@ export function Details({ picture, chosen, close }: { picture: Picture; chosen: 
       )}
     </Dialog>
   );
+}
+
+/** Three who do the same work have a file for each pair, and those may share a path. */
+function labelOf({ kind, holders, message }: Concern, file: Concern["files"][number], isOneOfSeveral: boolean): string {
+  if (kind === "similar" && holders.length > 2 && file.sides.length > 0)
+    return `${file.path} — ${together(file.sides.map(({ holder }) => holder))}`;
+  return isOneOfSeveral ? `${file.path} — ${message}` : file.path;
 }
 
 const sidesIn = ({ sides }: Concern["files"][number]): string => sides.map(({ holder }) => holder).join();
